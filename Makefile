@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: demo test lint results
+
+demo: $(READY)
+	$(BIN)/python predict.py -i examples/changes -o out/demo
+	$(BIN)/python -m pan_eval changes -p out/demo -t examples/changes
+
+test: $(READY)
+	$(BIN)/python -m pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# DATA is a folder with the corpora that docs/training.md lists.
+results: $(READY)
+	$(BIN)/python -m benchmarks --data $(DATA)
+
+$(READY): pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,19 @@
+"""Who wrote which part of a text. The names in `__all__` are the public interface; everything else may change."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from styleseam.changes.detector import ChangeDetector, Changes
+    from styleseam.errors import StyleseamError
+
+__all__ = ["ChangeDetector", "Changes", "StyleseamError"]
+
+# Imported on first use, so that `--help` and the scorers never wait for torch.
+_HOMES = {"ChangeDetector": "changes.detector", "Changes": "changes.detector", "StyleseamError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'styleseam' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"styleseam.{_HOMES[name]}"), name)

@@ -1,0 +1,27 @@
+"""The gate: a two-layer MLP that decides how much each expert's logits count."""
+
+import torch
+from torch import nn
+
+HIDDEN_SIZE = 128
+
+
+class Gate(nn.Module):
+    def __init__(self, inputs: int, experts: int, *, hidden: int = HIDDEN_SIZE, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.Linear(inputs, hidden), nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, experts)
+        )
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        """(rows, inputs) to the log of each expert's weight, (rows, experts)."""
+        return self.layers(states).log_softmax(-1)
+
+
+def mix(weights: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+    """The weighted sum of the experts' logits, (boundaries, experts), with weights by boundary or for all.
+
+    A logit here is "change" less "no change". Mixing those differences and taking a sigmoid is the same as mixing
+    both classes' logits and taking a softmax.
+    """
+    return (weights * logits).sum(-1)

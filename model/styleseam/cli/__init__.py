@@ -1,0 +1,11 @@
+"""The `styleseam` command. Each subcommand imports the models only once it runs."""
+
+import click
+
+from styleseam.cli.predict import predict
+
+
+@click.group(commands=[predict], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="styleseam")
+def main() -> None:
+    """Find where the author of a text changes, and who the author is."""

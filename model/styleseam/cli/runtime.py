@@ -1,0 +1,29 @@
+"""The options of every command that runs a model."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from styleseam.console import PATH, device_option, threads_option
+
+
+def model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the arguments of the models' `load`, under the same names."""
+    options: list[Callable[..., Any]] = [
+        click.option("--model", type=PATH, help="A model folder.  [default: the shipped model]"),
+        click.option("--backbone", type=PATH, help="A folder with the model's backbone, in place of the hub."),
+        device_option,
+        threads_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def quieten_thread_pools() -> None:
+    """Call before numpy or torch is imported. Their pools, sized by the host, would fight the encoder's threads."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")

@@ -1,0 +1,1 @@
+"""Counted features of text, shared by the three jobs."""

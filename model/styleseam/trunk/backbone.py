@@ -1,0 +1,76 @@
+"""Finds a pretrained model's files: in a folder, in the hub's cache, or by downloading them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from styleseam.errors import StyleseamError
+
+DEFAULT_NAME = "FacebookAI/roberta-base"
+DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+@dataclass(frozen=True)
+class Backbone:
+    """A RoBERTa model, and where it is cut.
+
+    `name` is a hub name or a folder. Layers up to `depth` are the trunk; the `top` layers after it can be adapted.
+    """
+
+    name: str = DEFAULT_NAME
+    revision: str | None = DEFAULT_REVISION
+    depth: int = 8
+    top: int = 2
+
+    @property
+    def middle(self) -> int:
+        """The lower layer whose states are also read, because it is closer to the surface of the text."""
+        return max(1, self.depth // 2)
+
+    def folder(self) -> Path:
+        """Where the files are. This goes online only if they have never been downloaded."""
+        folder = Path(self.name) if self.revision is None else self._download()
+        for name in FILES:
+            if not (folder / name).is_file():
+                raise StyleseamError(f"{folder}: the backbone folder has no {name}; it needs {', '.join(FILES)}")
+        return folder
+
+    def width(self) -> int:
+        path = self.folder() / "config.json"
+        try:
+            return int(json.loads(path.read_bytes())["hidden_size"])
+        except (OSError, ValueError, KeyError) as error:
+            raise StyleseamError(f"{path}: not a RoBERTa model's config; download the backbone again") from error
+
+    def fingerprint(self) -> str:
+        """Changes whenever the weights do."""
+        if self.revision:
+            return f"{self.name}@{self.revision}:{self.depth}+{self.top}"
+        weights = (self.folder() / "model.safetensors").resolve()
+        return f"{weights}:{weights.stat().st_size}:{weights.stat().st_mtime_ns}:{self.depth}+{self.top}"
+
+    def _download(self) -> Path:
+        import huggingface_hub as hub
+
+        paths = []
+        for name in FILES:
+            try:
+                cached = hub.try_to_load_from_cache(self.name, name, revision=self.revision)
+                paths.append(
+                    cached if isinstance(cached, str) else hub.hf_hub_download(self.name, name, revision=self.revision)
+                )
+            except Exception as error:  # the hub's client passes on its HTTP library's own errors
+                raise StyleseamError(
+                    f"the backbone {self.name} is not on this machine and could not be downloaded "
+                    f"({type(error).__name__}); run once with a network, or name a folder that holds it with --backbone"
+                ) from error
+        return Path(paths[0]).parent
+
+
+def pin(name: str, *, depth: int = 8, top: int = 2) -> Backbone:
+    """The backbone that a user names, fixed to its folder's full path or to the hub's current revision."""
+    if Path(name).is_dir():
+        return Backbone(str(Path(name).resolve()), None, depth, top)
+    revision = DEFAULT_REVISION if name == DEFAULT_NAME else Backbone(name, "main").folder().name
+    return Backbone(name, revision, depth, top)

@@ -1,0 +1,84 @@
+"""The CPU path: int8 graphs in ONNX Runtime, one unpadded window a call and one thread a window.
+
+Dynamic quantisation takes its scales from the whole input, so batching would make a document's answer depend on
+its neighbours.
+"""
+
+import hashlib
+import logging
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import platformdirs
+
+from styleseam import atomic
+from styleseam.errors import StyleseamError
+from styleseam.trunk.backbone import Backbone
+
+GRAPH_VERSION = 1  # raise it with any change to graph.py, so that cached graphs are built again
+log = logging.getLogger(__name__)
+onnxruntime.disable_telemetry_events()
+
+
+class OnnxBackend:
+    def __init__(self, backbone: Backbone, adaptations: Mapping[str, Mapping[str, np.ndarray]], threads: int) -> None:
+        self._backbone, self._adaptations = backbone, adaptations
+        self._pool = ThreadPoolExecutor(threads)
+        self._sessions: dict[str | None, onnxruntime.InferenceSession] = {}
+        self._opening = threading.Lock()
+
+    def lower(self, windows: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
+        return [(middle[0], last[0]) for middle, last in self._run(None, windows)]
+
+    def upper(self, adaptation: str, states: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return [last[0] for (last,) in self._run(adaptation, states)]
+
+    def _run(self, adaptation: str | None, inputs: Sequence[np.ndarray]) -> list[list[np.ndarray]]:
+        if not inputs:
+            return []
+        with self._opening:
+            if adaptation not in self._sessions:
+                self._sessions[adaptation] = self._open(None if adaptation is None else self._adaptations[adaptation])
+        run = self._sessions[adaptation].run
+        longest_first = sorted(range(len(inputs)), key=lambda i: -len(inputs[i]))  # so that the threads end together
+        jobs = {i: self._pool.submit(run, None, {"input": inputs[i][None]}) for i in longest_first}
+        try:
+            return [jobs[i].result() for i in range(len(inputs))]
+        finally:
+            for job in jobs.values():  # after Ctrl-C
+                job.cancel()
+
+    def _open(self, adaptation: Mapping[str, np.ndarray] | None) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would plan and keep a buffer for every window length
+        # The graph is already fused where that pays; the runtime's own fused LayerNorm is slower than the plain one.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.log_severity_level = 4
+        path = self._cache_path(adaptation)
+        with suppress(Exception):  # missing or damaged: ONNX Runtime's errors have no common base
+            return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+        from styleseam.trunk.graph import build
+
+        log.info("building an int8 graph in %s, once", path.parent)
+        graph = build(self._backbone, adaptation)
+        try:
+            atomic.write_bytes(path, graph)
+        except StyleseamError:
+            log.warning("%s is not writable, so every start is slow; set STYLESEAM_CACHE to a folder", path.parent)
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+    def _cache_path(self, adaptation: Mapping[str, np.ndarray] | None) -> Path:
+        digest = hashlib.sha256(f"{GRAPH_VERSION}:{self._backbone.fingerprint()}".encode())
+        for name in sorted(adaptation or {}):
+            assert adaptation
+            digest.update(adaptation[name].astype(np.float32).tobytes())
+        folder = Path(os.environ.get("STYLESEAM_CACHE") or platformdirs.user_cache_dir("styleseam"))
+        return folder / f"{'trunk' if adaptation is None else 'top'}-{digest.hexdigest()[:24]}.onnx"

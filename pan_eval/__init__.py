@@ -1,0 +1,1 @@
+"""Scorers for PAN's tasks. Run them as `python -m pan_eval`."""

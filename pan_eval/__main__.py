@@ -1,0 +1,53 @@
+"""`python -m pan_eval`."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from pan_eval.changes import evaluate
+from styleseam import atomic
+from styleseam.console import PATH, Command, Faults, json_option
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+def main() -> None:
+    """Score answers to PAN's tasks."""
+
+
+def scorer_options(command: Callable[..., None]) -> Callable[..., None]:
+    command = json_option(command)
+    command = click.option("-o", "--output", type=PATH, help="A folder for evaluation.prototext.")(command)
+    command = click.option("-t", "--truth", type=PATH, required=True, help="The truth.")(command)
+    return click.option("-p", "--predictions", type=PATH, required=True, help="The answers.")(command)
+
+
+def write_prototext(folder: Path | None, measures: Mapping[str, float]) -> None:
+    if folder:
+        text = "".join(f'measure{{\n  key: "{key}"\n  value: "{value}"\n}}\n' for key, value in measures.items())
+        atomic.write_text(folder / "evaluation.prototext", text)
+
+
+@main.command(cls=Command)
+@scorer_options
+@click.option("--split", help="The split to score against.  [default: the one whose ids match]")
+def changes(predictions: Path, truth: Path, output: Path | None, as_json: bool, split: str | None) -> None:
+    """F1-macro of style change solutions, for each level."""
+    result, faults = evaluate(predictions, truth, split=split), Faults()
+    for error in result.errors:
+        faults.report(error)
+    write_prototext(output, result.measures())
+    if as_json:
+        click.echo(json.dumps(asdict(result)))
+    else:
+        click.echo("level   F1-macro  95% interval     documents  boundaries")
+        for level, s in result.levels.items():
+            row = f"{s.f1:8.4f}  {s.low:.4f} - {s.high:.4f}  {s.documents:9}  {s.boundaries:10}" if s else "no score"
+            click.echo(f"{level:8}{row}")
+    faults.finish()
+
+
+if __name__ == "__main__":
+    main()

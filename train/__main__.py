@@ -1,0 +1,18 @@
+"""`python -m train`."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's pool would fight the encoder's threads
+
+import click
+
+from train.changes.command import changes
+
+
+@click.group(commands=[changes], context_settings={"help_option_names": ["-h", "--help"]})
+def main() -> None:
+    """Train styleseam's models."""
+
+
+if __name__ == "__main__":
+    main()

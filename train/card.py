@@ -1,0 +1,41 @@
+"""Writes a model folder's card."""
+
+import platform
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from styleseam import atomic
+from train.workspace import Workspace, command_line
+
+PAN = "Reddit comments, compiled for PAN {} by Zangerle, Mayerl, Potthast and Stein (Zenodo {}); for research use"
+CREDITS = {
+    "pan25": PAN.format(2025, 14891299),
+    "pan24": PAN.format(2024, 10677876),
+    "pan23": PAN.format(2023, 7729178),
+    "blog": "the Blog Authorship Corpus (Schler, Koppel, Argamon and Pennebaker 2006); for non-commercial research",
+    "fiction": "Project Gutenberg, LitBank, ELTeC (CC BY 4.0) and 100 English Novels",
+    "ling582": "the LING 582 class competition, University of Arizona, from Project Gutenberg; for research use",
+}
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
+
+
+def credit(corpus: str) -> str:
+    return CREDITS.get(corpus, "supplied by whoever trained this model; its terms apply")
+
+
+def hardware(threads: int) -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
+    name = next((line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine())
+    return f"{name}, {threads} threads"
+
+
+def write_card(space: Workspace, title: str, sections: dict[str, str]) -> None:
+    where = "a CUDA card" if space.device.type == "cuda" else hardware(space.threads)
+    made = f"```sh\n{command_line()}\n```\n\nSeed {space.seed}, on {where}. That command also wrote this card."
+    terms = "These weights are not under the code's licence. They carry the terms of the data and the backbone above."
+    body = "".join(f"\n## {name}\n\n{text}\n" for name, text in {**sections, "Command": made, "Terms": terms}.items())
+    atomic.write_text(space.output / "README.md", f"# {title}\n{body}")

@@ -1,0 +1,110 @@
+"""`python -m train changes`."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from styleseam import ChangeDetector
+from styleseam.console import PATH, Command
+from styleseam.formats.layout import LEVELS
+from train import card
+from train.changes import baselines, default_recipe, paper_recipe, scoring
+from train.changes.data import Splits, read_splits
+from train.workspace import Workspace, chosen, workspace_options
+
+COUNT, AMOUNT = click.IntRange(1), click.FloatRange(0)
+POSITIVE = click.FloatRange(0, min_open=True)
+
+
+def data_options(command: Any) -> Any:
+    for option in (
+        click.option("--extra-limit", type=COUNT, help="The same for each --extra."),
+        click.option("--limit", type=COUNT, help="Use only this many problems a level and split."),
+        click.option("--extra", type=PATH, multiple=True, help="Another edition, less what it shares with the others."),
+        click.option("--data", type=PATH, required=True, help="PAN's download: LEVEL/train, and LEVEL/validation."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command(cls=Command)
+@data_options
+@workspace_options
+@click.option("--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True)
+@click.option("--backbone", help="A hub name or a folder. With the paper's recipe, for all three experts.")
+@click.option("--epochs", type=POSITIVE, help="For each expert.")
+@click.option("--batch-size", type=COUNT)
+@click.option("--learning-rate", type=POSITIVE)
+@click.option("--weight-decay", type=AMOUNT)
+@click.option("--level-weight", type=AMOUNT, help="The factor on the level's cross-entropy in the gate's loss.")
+@click.option("--depth", type=COUNT, help="Default recipe: layers in the trunk.")
+@click.option("--heads", type=COUNT, help="Default recipe: heads on the trunk for each expert.")
+@click.option("--shared-epochs", type=POSITIVE, help="Default recipe: on all levels, before the experts part.")
+@click.option("--adapt-epochs", type=AMOUNT, help="Default recipe: for the top layers; 0 leaves them out.")
+@click.option("--rank", type=COUNT, help="Default recipe: of each adaptation.")
+@click.option("--easy-backbone", help="Paper's recipe.")
+@click.option("--medium-backbone", help="Paper's recipe.")
+@click.option("--hard-backbone", help="Paper's recipe.")
+@click.option("--max-tokens", type=click.IntRange(8), help="Paper's recipe: in a pair.")
+@click.option("--gate-size", type=COUNT, help="Paper's recipe: the gate's hidden layer.")
+@click.option("--gate-epochs", type=POSITIVE, help="Paper's recipe.")
+@click.option("--gate-learning-rate", type=POSITIVE, help="Paper's recipe.")
+@click.option("--augment/--no-augment", default=None, help="Paper's recipe: add pairs for the gate.")
+@click.option("--baselines/--no-baselines", default=None, help="Paper's recipe: score its baselines too, in the card.")
+def changes(
+    data: Path, extra: tuple[Path, ...], limit: int | None, extra_limit: int | None, recipe: str, **options: Any
+) -> None:
+    """Train a change detector. Run it again to resume. docs/training.md has each recipe's defaults."""
+    where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
+    kind = paper_recipe.Settings if recipe == "paper" else default_recipe.Settings
+    settings = kind(**chosen(kind, recipe, options))
+    splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
+    space = Workspace.open(**where)
+    if isinstance(settings, paper_recipe.Settings):
+        paper_recipe.train(splits, settings, space)
+        detector = ChangeDetector.load(space.output, device=space.device.type, threads=space.threads)
+        summary = "Three fully fine-tuned sentence-pair cross-encoders, and a gate over their [CLS] states."
+    else:
+        run = default_recipe.Run(splits, settings, space)
+        run.train()
+        run.save()
+        detector = ChangeDetector(scoring.CachedJudge.load(space.output, space))
+        revision = f" at revision `{run.backbone.revision}`" if run.backbone.revision else ""
+        summary = f"An easy, a medium and a hard expert, and a gate, over `{settings.backbone}`{revision}."
+    summary += "\n\n" + ", ".join(f"{k} `{v}`" for k, v in asdict(settings).items() if v is not None) + "."
+    sections = {"Model": summary, "Data": _data(splits), "Scores": _scores(detector, splits)}
+    if isinstance(settings, paper_recipe.Settings) and settings.baselines and splits.validation:
+        rows = baselines.scores(splits, settings, space).items()
+        sections["Baselines"] = card.table(
+            ["F1-macro", *LEVELS], ([name, *(f"{x:.3f}" for x in row)] for name, row in rows)
+        )
+    card.write_card(space, "Change detector", sections)
+    click.echo(f"Wrote {space.output}")
+
+
+def _data(splits: Splits) -> str:
+    fit, held_out = (Counter(document.corpus for document in part) for part in (splits.fit, splits.held_out))
+    rows = [(f"`{corpus}`", fit[corpus], held_out[corpus], card.credit(corpus)) for corpus in held_out]
+    note = (
+        "Checkpoints, calibration and thresholds come from the held-out problems, which are part of the training split."
+    )
+    return card.table(["Corpus", "Problems fitted", "Held out", "Credit and terms"], rows) + "\n\n" + note
+
+
+def _scores(detector: ChangeDetector, splits: Splits) -> str:
+    if not splits.validation:
+        return "The data has no validation split, so there is nothing to score on that training did not use."
+    rows = [
+        (
+            f"`{corpus}`",
+            level,
+            len(group),
+            *(f"{scoring.f1(group, scoring.answers(detector, group, known)).f1:.3f}" for known in (level, None)),
+        )
+        for (corpus, level), group in scoring.groups(splits.validation).items()
+    ]
+    header = ["Corpus", "Level", "Problems", "Level known", "Gated"]
+    return "F1-macro on the validation split, which training did not use.\n\n" + card.table(header, rows)

@@ -1,0 +1,68 @@
+"""What every training command shares: its options, its device and its folder of resumable work."""
+
+import hashlib
+import shlex
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import torch
+
+from styleseam import atomic
+from styleseam.console import PATH, device_option, threads_option
+from styleseam.errors import StyleseamError
+from styleseam.trunk.backbone import Backbone
+from styleseam.trunk.encoder import Encoder, thread_count, wants_cuda
+from train.states import StateCache
+
+
+@dataclass(frozen=True)
+class Workspace:
+    output: Path
+    work: Path
+    device: torch.device
+    threads: int
+    seed: int
+
+    @classmethod
+    def open(cls, output: Path, work: Path | None, device: str, threads: int | None, seed: int) -> "Workspace":
+        work = work or output.resolve().with_name(output.resolve().name + ".work")
+        atomic.require_writable(output)
+        atomic.require_writable(work)
+        torch.set_num_threads(thread_count(threads))
+        return cls(output, work, torch.device("cuda" if wants_cuda(device) else "cpu"), thread_count(threads), seed)
+
+    def file(self, name: str, *depends_on: object) -> Path:
+        """A checkpoint's path. It changes with what it depends on, so a changed run never resumes a stale one."""
+        digest = hashlib.sha256(repr(depends_on).encode("utf-8", "replace")).hexdigest()[:12]
+        return self.work / digest / f"{name}.safetensors"
+
+    def encoder(self, backbone: Backbone, adaptations: dict | None = None) -> Encoder:
+        return Encoder(backbone, adaptations, device=self.device.type, threads=self.threads)
+
+    def states(self, backbone: Backbone) -> StateCache:
+        return StateCache(self.work, self.encoder(backbone))
+
+
+def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The arguments of `Workspace.open`."""
+    command = device_option(threads_option(command))
+    command = click.option("--seed", default=0, show_default=True, type=click.IntRange(0))(command)
+    command = click.option("--work", type=PATH, help="For cached states and checkpoints.  [default: OUTPUT.work]")(
+        command
+    )
+    return click.option("--output", type=PATH, required=True, help="The folder to write.")(command)
+
+
+def chosen(settings: type, recipe: str, options: dict[str, object]) -> dict:
+    """The options that the user gave, which must all be fields of the recipe's settings."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() - settings.__annotations__.keys():
+        raise StyleseamError(f"--{name.replace('_', '-')} does not apply to the {recipe} recipe")
+    return given
+
+
+def command_line() -> str:
+    return shlex.join(["python", "-m", "train", *sys.argv[1:]])
