@@ -13,7 +13,7 @@ RUN apt-get update \
 ENV PATH=/app:/opt/venv/bin:$PATH
 WORKDIR /app
 
-COPY requirements.txt docker/check_torch.py ./
+COPY requirements.txt container/check_torch.py ./
 RUN pip install --no-cache-dir --index-url "$TORCH_INDEX" "$TORCH" \
  && python3 check_torch.py \
  && grep -v '^torch==' requirements.txt > rest.txt \
@@ -29,7 +29,7 @@ RUN rm -r model/styleseam/weights/changes
 COPY ${MODEL} model/styleseam/weights/changes
 
 ENV HF_HOME=/opt/huggingface STYLESEAM_CACHE=/opt/styleseam
-COPY docker/warm_up.py ./
+COPY container/warm_up.py ./
 RUN pip install --no-cache-dir --no-deps -e . \
  && python3 warm_up.py \
  && rm warm_up.py \

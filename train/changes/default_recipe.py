@@ -1,7 +1,7 @@
 """The shipped recipe, stage by stage: trunk, generalists, experts' heads, adaptations, calibration, gate."""
 
 import hashlib
-import logging
+import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from train.changes.gating import GateExample, fit_gate
 from train.loop import Schedule
 from train.workspace import Workspace
 
-log = logging.getLogger(__name__)
+GATE_STEPS = 600
 ADAPT_SHARE = {"easy": 0.5, "medium": 0.75, "hard": 1.0}  # of `adapt_epochs`: easy has the least to gain
 
 
@@ -152,9 +152,14 @@ class Run:
                 )
                 for i, example in enumerate(self.held_out)
             ]
-        schedule = Schedule(epochs=15, batch_size=32, learning_rate=1e-3, weight_decay=0.3, seed=self.space.seed)
+        epochs = GATE_STEPS / math.ceil(len(examples) / 32)
+        schedule = Schedule(epochs, batch_size=32, learning_rate=1e-3, weight_decay=0.3, seed=self.space.seed)
         fit_gate(
-            self.ensemble.gate, examples, self.settings.level_weight, schedule, self.checkpoint("gate", self.settings)
+            self.ensemble.gate,
+            examples,
+            self.settings.level_weight,
+            schedule,
+            self.checkpoint("gate", self.settings, schedule),
         )
 
 

@@ -1,0 +1,65 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from styleseam import ChangeDetector
+from styleseam.trunk.backbone import pin
+from tests import synthetic
+from train.__main__ import main as train_main
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STYLESEAM_CACHE", str(tmp_path_factory.mktemp("graphs")))
+        patch.delenv("TIRA_INPUT_DATASET", raising=False)
+        patch.delenv("TIRA_OUTPUT_DIR", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs a command, and lets any exception that a user would see as a traceback fail the test."""
+
+    def invoke(command, *arguments, status=0, **options):
+        result = CliRunner().invoke(command, [str(each) for each in arguments], catch_exceptions=False, **options)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    def find(name):
+        folder = Path(os.environ.get("STYLESEAM_DATA", "no data"), name)
+        if not folder.is_dir():
+            pytest.skip(f"needs the {name} corpus in the folder that STYLESEAM_DATA names")
+        return folder
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def backbone(tmp_path_factory):
+    return pin(str(synthetic.write_backbone(tmp_path_factory.mktemp("backbone"))), depth=2)
+
+
+@pytest.fixture(scope="session")
+def download(tmp_path_factory):
+    return synthetic.write_download(tmp_path_factory.mktemp("download"))
+
+
+@pytest.fixture(scope="session")
+def tiny_changes(tmp_path_factory, run, download, backbone):
+    folder = tmp_path_factory.mktemp("tiny") / "changes"
+    options = ["--backbone", backbone.name, "--depth", 2, "--heads", 2, "--shared-epochs", 8, "--rank", 2]
+    run(train_main, "changes", "--data", download, "--output", folder, "--threads", 1, *options)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def detector(tiny_changes):
+    return ChangeDetector.load(tiny_changes, device="cpu")

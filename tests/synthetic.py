@@ -1,0 +1,64 @@
+"""Generated writers with marked habits, and a tiny backbone, so that whole pipelines run in seconds."""
+
+import json
+import random
+
+import torch
+from tokenizers import ByteLevelBPETokenizer
+from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
+
+SMALL_WORDS = ["the", "a", "of", "and", "but", "so", "then", "very", "quite", "just", "we", "they", "it", "was", "is", "not", "with", "for", "upon", "while"]
+SUBJECTS = {
+    "easy": ["garden", "spade", "tulip", "hedge", "compost", "seed", "lawn", "bloom"],
+    "medium": ["ballot", "senate", "budget", "mayor", "treaty", "debate", "tax", "vote"],
+    "hard": ["engine", "piston", "valve", "torque", "gasket", "clutch", "fuel", "gear"],
+}
+
+
+def sentence(writer, rng, subject="easy"):
+    habits = random.Random(f"writer {writer}")
+    words = rng.choices(habits.sample(SMALL_WORDS, 4), k=6) + rng.choices(SUBJECTS[subject], k=3)
+    rng.shuffle(words)
+    text = habits.choice([" ", ", ", " - "]).join([" ".join(words[:4]), " ".join(words[4:])])
+    return habits.choice([str.capitalize, str.lower, str.upper])(text) + habits.choice([".", "!", "...", "?"])
+
+
+def passage(writer, rng, sentences=8, subject="easy"):
+    return " ".join(sentence(writer, rng, subject) for _ in range(sentences))
+
+
+def write_download(root, train=60, validation=15):
+    rng = random.Random(0)
+    for level in SUBJECTS:
+        for split, count in (("train", train), ("validation", validation)):
+            folder = root / level / split
+            folder.mkdir(parents=True)
+            for number in range(1, count + 1):
+                writers = [writer for writer in rng.sample(range(500), 3) for _ in range(rng.randint(1, 4))]
+                changes = [int(a != b) for a, b in zip(writers, writers[1:], strict=False)]
+                (folder / f"problem-{number}.txt").write_text("\n".join(sentence(w, rng, level) for w in writers))
+                (folder / f"truth-problem-{number}.json").write_text(json.dumps({"authors": 3, "changes": changes}))
+    return root
+
+
+def write_backbone(folder):
+    rng = random.Random(0)
+    bpe = ByteLevelBPETokenizer()
+    texts = [sentence(writer, rng, subject) for writer in range(100) for subject in SUBJECTS]
+    special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    bpe.train_from_iterator(texts, vocab_size=700, special_tokens=special, show_progress=False)
+    model = json.loads(bpe.to_str())["model"]
+    RobertaTokenizer(vocab=model["vocab"], merges=[tuple(m) for m in model["merges"]]).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = RobertaConfig(
+        vocab_size=700,
+        hidden_size=32,
+        num_hidden_layers=4,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=514,
+        type_vocab_size=1,
+        initializer_range=0.1,
+    )
+    RobertaForMaskedLM(config).save_pretrained(folder)
+    return folder
