@@ -40,4 +40,5 @@ RUN pip install --no-cache-dir --no-deps -e . \
 
 # torch asks for the user's name, and an arbitrary user id has none.
 ENV HF_HUB_OFFLINE=1 USER=styleseam HOME=/tmp
+ENTRYPOINT []
 CMD ["predict.py"]

@@ -1,12 +1,14 @@
 """`python -m pan_eval`."""
 
 import json
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from pan_eval import verification as verification_scorer
 from pan_eval.changes import evaluate
 from styleseam import atomic
 from styleseam.console import PATH, Command, Faults, json_option
@@ -46,6 +48,20 @@ def changes(predictions: Path, truth: Path, output: Path | None, as_json: bool, 
         for level, s in result.levels.items():
             row = f"{s.f1:8.4f}  {s.low:.4f} - {s.high:.4f}  {s.documents:9}  {s.boundaries:10}" if s else "no score"
             click.echo(f"{level:8}{row}")
+    faults.finish()
+
+
+@main.command(cls=Command)
+@scorer_options
+def verification(predictions: Path, truth: Path, output: Path | None, as_json: bool) -> None:
+    """PAN's five measures and their mean, F1-macro and Cllr, for JSON Lines or CSV."""
+    faults = Faults()
+    measures, missing = verification_scorer.evaluate(predictions, truth, faults.report)
+    if missing:
+        logging.getLogger("pan_eval").warning("%d ids have no answer and count as 0.5, such as %s", len(missing), missing[0])
+    write_prototext(output, {name: value for name, value in measures.items() if value is not None})
+    rows = (f"{name:10}{'undefined' if value is None else f'{value:.3f}'}" for name, value in measures.items())
+    click.echo(json.dumps(measures) if as_json else "\n".join(rows))
     faults.finish()
 
 

@@ -63,3 +63,16 @@ def tiny_changes(tmp_path_factory, run, download, backbone):
 @pytest.fixture(scope="session")
 def detector(tiny_changes):
     return ChangeDetector.load(tiny_changes, device="cpu")
+
+
+@pytest.fixture(scope="session")
+def writers(tmp_path_factory):
+    return synthetic.write_writers(tmp_path_factory.mktemp("writers"))
+
+
+@pytest.fixture(scope="session")
+def tiny_verifier(tmp_path_factory, run, writers, backbone):
+    folder = tmp_path_factory.mktemp("tiny") / "verifier"
+    options = ["--backbone", backbone.name, "--depth", 2, "--groups", 100, "--rank", 2]
+    run(train_main, "verifier", "--writers", writers, "--output", folder, "--threads", 1, *options)
+    return folder

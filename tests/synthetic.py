@@ -62,3 +62,28 @@ def write_backbone(folder):
     )
     RobertaForMaskedLM(config).save_pretrained(folder)
     return folder
+
+
+def write_writers(folder, writers=80):
+    rng = random.Random(0)
+    folder.mkdir(exist_ok=True)
+    rows = [
+        {"author": f"w{writer}", "text": passage(writer, rng, 14, rng.choice(list(SUBJECTS)))}
+        for writer in range(writers)
+        for _ in range(5)
+    ]
+    (folder / "generated.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return folder
+
+
+def labelled_pairs(count, seed=0):
+    """(first, second, same), by writers who are not in `write_writers`. A quarter have one author."""
+    rng = random.Random(seed)
+    writers = [(1000 + i, 1000 + i if i % 4 == 0 else 5000 + i) for i in range(count)]
+    return [(passage(a, rng, 6), passage(b, rng, 6), a == b) for a, b in writers]
+
+
+def write_csv(path, pairs):
+    rows = "".join(f'{i},"{a} [SNIPPET] {b}",{int(same)}\n' for i, (a, b, same) in enumerate(pairs))
+    path.write_text("ID,TEXT,LABEL\n" + rows)
+    return path

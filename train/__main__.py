@@ -7,9 +7,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's pool would fight t
 import click
 
 from train.changes.command import changes
+from train.verifier.command import verifier
 
 
-@click.group(commands=[changes], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[changes, verifier], context_settings={"help_option_names": ["-h", "--help"]})
 def main() -> None:
     """Train styleseam's models."""
 

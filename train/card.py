@@ -2,7 +2,9 @@
 
 import platform
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from styleseam import atomic
 from train.workspace import Workspace, command_line
@@ -20,6 +22,10 @@ CREDITS = {
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
+
+
+def settings(values: Any) -> str:
+    return "Settings: " + ", ".join(f"{k} `{v}`" for k, v in asdict(values).items() if v is not None) + "."
 
 
 def credit(corpus: str) -> str:

@@ -17,6 +17,8 @@ from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.encoder import Encoder, thread_count, wants_cuda
 from train.states import StateCache
 
+COUNT, AMOUNT, POSITIVE = click.IntRange(1), click.FloatRange(0), click.FloatRange(0, min_open=True)
+
 
 @dataclass(frozen=True)
 class Workspace:
@@ -62,6 +64,11 @@ def chosen(settings: type, recipe: str, options: dict[str, object]) -> dict:
     for name in given.keys() - settings.__annotations__.keys():
         raise StyleseamError(f"--{name.replace('_', '-')} does not apply to the {recipe} recipe")
     return given
+
+
+def source_of(name: str) -> str | Path:
+    """A folder if there is one of that name, or else a hub name."""
+    return Path(name) if Path(name).is_dir() else name
 
 
 def command_line() -> str:

@@ -6,11 +6,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from styleseam.changes.detector import ChangeDetector, Changes
     from styleseam.errors import StyleseamError
+    from styleseam.stylometry.habits import Habit
+    from styleseam.verification.verifier import Verification, Verifier
 
-__all__ = ["ChangeDetector", "Changes", "StyleseamError"]
+__all__ = ["ChangeDetector", "Changes", "Habit", "StyleseamError", "Verification", "Verifier"]
 
 # Imported on first use, so that `--help` and the scorers never wait for torch.
-_HOMES = {"ChangeDetector": "changes.detector", "Changes": "changes.detector", "StyleseamError": "errors"}
+_HOMES = {
+    "ChangeDetector": "changes.detector",
+    "Changes": "changes.detector",
+    "Habit": "stylometry.habits",
+    "StyleseamError": "errors",
+    "Verification": "verification.verifier",
+    "Verifier": "verification.verifier",
+}
 
 
 def __getattr__(name: str) -> Any:

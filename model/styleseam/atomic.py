@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from styleseam.errors import StyleseamError
 
@@ -34,6 +35,16 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode("utf-8"))
+
+
+@contextmanager
+def streaming(path: Path) -> Iterator[TextIO]:
+    """For output of whole lines, which is worth keeping even if the run is killed."""
+    try:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+    except OSError as error:
+        raise _unwritable(path, error) from error
 
 
 def require_writable(folder: Path) -> None:

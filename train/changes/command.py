@@ -1,7 +1,6 @@
 """`python -m train changes`."""
 
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,8 @@ from styleseam.formats.layout import LEVELS
 from train import card
 from train.changes import baselines, default_recipe, paper_recipe, scoring
 from train.changes.data import Splits, read_splits
-from train.workspace import Workspace, chosen, workspace_options
+from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspace_options
 
-COUNT, AMOUNT = click.IntRange(1), click.FloatRange(0)
-POSITIVE = click.FloatRange(0, min_open=True)
 
 
 def data_options(command: Any) -> Any:
@@ -74,7 +71,7 @@ def changes(
         detector = ChangeDetector(scoring.CachedJudge.load(space.output, space))
         revision = f" at revision `{run.backbone.revision}`" if run.backbone.revision else ""
         summary = f"An easy, a medium and a hard expert, and a gate, over `{settings.backbone}`{revision}."
-    summary += "\n\n" + ", ".join(f"{k} `{v}`" for k, v in asdict(settings).items() if v is not None) + "."
+    summary += "\n\n" + card.settings(settings)
     sections = {"Model": summary, "Data": _data(splits), "Scores": _scores(detector, splits)}
     if isinstance(settings, paper_recipe.Settings) and settings.baselines and splits.validation:
         rows = baselines.scores(splits, settings, space).items()

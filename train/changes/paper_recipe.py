@@ -20,7 +20,7 @@ from styleseam.trunk.pair_encoder import PairEncoder
 from train.changes.data import Document, Splits
 from train.changes.gating import GateExample, fit_gate
 from train.loop import Schedule, autocast, fit
-from train.workspace import Workspace
+from train.workspace import Workspace, source_of
 
 log = logging.getLogger(__name__)
 ERNIE = "nghuyong/ernie-2.0-base-en"
@@ -47,8 +47,7 @@ class Settings:
     baselines: bool = False
 
     def source(self, level: str) -> str | Path:
-        name = self.backbone or getattr(self, f"{level}_backbone")
-        return Path(name) if Path(name).is_dir() else name
+        return source_of(self.backbone or getattr(self, f"{level}_backbone"))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from styleseam import atomic
-from styleseam.cli.runtime import model_options, quieten_thread_pools
+from styleseam.cli.runtime import PRIOR, model_options, quieten_thread_pools
 from styleseam.console import PATH, Command, Faults
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
@@ -30,26 +30,41 @@ if TYPE_CHECKING:
     help="The expert to use.  [default: by the folder's name, or else the gate weighs them]",
 )
 @click.option("--split", help="Read only the split with this folder name, such as validation.")
+@click.option("--abstain", is_flag=True, help="For pairs: answer 0.5 when the evidence is inconclusive.")
+@click.option("--prior", type=PRIOR, default=0.5, show_default=True, help="For pairs: the expected share by one author.")
 @model_options
 def predict(
-    source: Path | None, output: Path | None, dataset: str | None, level: str | None, split: str | None, **loading: Any
+    source: Path | None,
+    output: Path | None,
+    dataset: str | None,
+    level: str | None,
+    split: str | None,
+    abstain: bool,
+    prior: float,
+    **loading: Any,
 ) -> None:
-    """Solve a folder of PAN problems."""
+    """Solve a folder of PAN's style change problems, or answer its pairs.jsonl."""
     quieten_thread_pools()
     if source and dataset:
         raise click.UsageError("give --input or --dataset, not both")
     output = output or _from_environment("TIRA_OUTPUT_DIR", "--output")
     source = _locate(dataset) if dataset else source or _from_environment("TIRA_INPUT_DATASET", "--input")
     entries = layout.find(source, layout.PROBLEMS, split=split)
-    if not entries:
+    pairs = layout.find_pairs(source, split=split)
+    if not entries and not pairs:
         where = f" in a split named {split}" if split else ""
-        raise StyleseamError(f"{source}: no problem-N.txt files{where}; name the folder that holds PAN's data")
+        raise StyleseamError(f"{source}: no problem-N.txt or pairs.jsonl{where}; name the folder that holds PAN's data")
     atomic.require_writable(output)
-
-    from styleseam import ChangeDetector
-
     faults = Faults()
-    _solve(ChangeDetector.load(**loading), entries, output, level, faults)
+    if entries:
+        from styleseam import ChangeDetector
+
+        _solve(ChangeDetector.load(**loading), entries, output, level, faults)
+    if pairs:
+        from styleseam import Verifier
+        from styleseam.cli.answering import write_jsonl
+
+        write_jsonl(Verifier.load(**loading), pairs, output / "answers.jsonl", prior=prior, abstain=abstain, faults=faults)
     faults.finish()
 
 

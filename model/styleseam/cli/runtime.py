@@ -8,6 +8,8 @@ import click
 
 from styleseam.console import PATH, device_option, threads_option
 
+PRIOR = click.FloatRange(0, 1, min_open=True, max_open=True)
+
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the arguments of the models' `load`, under the same names."""

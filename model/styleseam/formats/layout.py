@@ -63,3 +63,15 @@ def find(root: Path, pattern: str, *, split: str | None = None) -> list[Entry]:
                 f"{other.path} and {path} have the same id; choose one split with --split, or name a deeper folder"
             )
     return sorted(entries.values(), key=lambda e: ((*LEVELS, None).index(e.level), len(e.id), e.id))
+
+
+def find_pairs(root: Path, *, split: str | None = None) -> Path | None:
+    """The folder's `pairs.jsonl`. Two would share one `answers.jsonl`, which is an error."""
+    paths = [
+        path
+        for path in walk(root, r"pairs\.jsonl")
+        if not split or split.lower() in (part.lower() for part in (root.name, *path.relative_to(root).parts))
+    ]
+    if len(paths) > 1:
+        raise StyleseamError(f"{paths[0]} and {paths[1]} would share their answers; choose one with --split")
+    return paths[0] if paths else None

@@ -1,6 +1,8 @@
 """Words, punctuation marks and character n-grams."""
 
 import re
+import unicodedata
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 
@@ -8,6 +10,13 @@ import numpy as np
 
 TOKEN = re.compile(r"\w+(?:['’]\w+)*|[^\w\s]")
 SENTENCE_BREAK = re.compile(r"[.!?][\"'”’)]*\s+[\"'“‘(]*[A-Z]")
+TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("‘’‚‛′´`", "'")
+    | dict.fromkeys("“”„‟″«»", '"')
+    | dict.fromkeys("–—―", "--")
+    | dict.fromkeys("‐‑−", "-")
+    | dict.fromkeys("\u00ad\u200b\ufeff", "")
+)
 
 
 def tokenize(text: str) -> list[str]:
@@ -23,8 +32,42 @@ def commonest(texts: Iterable[Iterable[str]], count: int) -> list[str]:
 
 def character_ngrams(text: str, length: int) -> np.ndarray:
     """A 64-bit code for every run of `length` characters, the same on every machine."""
-    points = np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4").astype(np.uint64)
-    codes = np.zeros(max(0, len(points) - length + 1), dtype=np.uint64)
+    return ngram_codes(np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4").astype(np.uint64), length)
+
+
+def plain(text: str) -> str:
+    """The text without what an editor or a typesetter decides: the shape of quotes and dashes, and where lines break."""
+    text = unicodedata.normalize("NFKC", text.translate(TYPOGRAPHY))
+    text = " ".join(text.split())
+    text = re.sub(r" ?-(?: ?-)+ ?", "--", text)
+    return re.sub(r"(?<=\w)- (?=\w)", "-", text)  # a line may be wrapped at a hyphen
+
+
+def count_words(text: str) -> int:
+    return sum(token[0].isalnum() for token in tokenize(plain(text)))
+
+
+def word_code(word: str) -> int:
+    """A number for a token, the same on every machine."""
+    return zlib.crc32(word.encode("utf-8", "replace"))
+
+
+def ngram_codes(codes: np.ndarray, length: int) -> np.ndarray:
+    """A 64-bit code for every run of `length` items."""
+    runs = np.zeros(max(0, len(codes) - length + 1), dtype=np.uint64)
     for offset in range(length):
-        codes = codes * np.uint64(0x110003) + points[offset : offset + len(codes)] + np.uint64(1)
-    return codes
+        runs = runs * np.uint64(0x110003) + codes[offset : offset + len(runs)] + np.uint64(1)
+    return runs
+
+
+def lookup(vocabulary: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """Each code's place in a sorted vocabulary, or -1."""
+    places = np.minimum(np.searchsorted(vocabulary, codes), len(vocabulary) - 1)
+    return np.where(vocabulary[places] == codes, places, -1)
+
+
+def commonest_codes(texts: Iterable[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The codes that occur in the most texts, sorted by code, and the number of texts that have each."""
+    codes, spread = np.unique(np.concatenate([np.unique(text) for text in texts]), return_counts=True)
+    kept = np.sort(np.argsort(-spread, kind="stable")[:count])
+    return codes[kept], spread[kept]

@@ -1,0 +1,1 @@
+"""Tells whether one author wrote two texts."""

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from pan_eval.__main__ import main as pan_eval
+from styleseam.cli import main
+from tests.synthetic import labelled_pairs, write_csv
+
+PAIRS = labelled_pairs(20, seed=2)
+
+
+@pytest.fixture
+def styleseam(run, tiny_verifier):
+    return lambda command, *arguments, **options: run(main, command, "--model", tiny_verifier, *arguments, **options)
+
+
+def test_predict_answers_pairs_despite_bad_lines(styleseam, tmp_path):
+    rows = [{"id": 7, "pair": PAIRS[0][:2]}, {"id": "é", "pair": ["", "a"]}, {"id": 7, "pair": ["a", "b"]}]
+    rows.append({"id": "007", "pair": ["Yes.", "No."]})
+    (tmp_path / "pairs.jsonl").write_text("\n".join(["oops", *map(json.dumps, rows)]))
+
+    def values(*options):
+        result = styleseam("predict", "-i", tmp_path, "-o", tmp_path / "out", *options, status=1)
+        assert all(message in result.stderr for message in ("line 1: not a", "line 3: a text is empty", "line 4: the id"))
+        lines = (tmp_path / "out" / "answers.jsonl").read_text().splitlines()
+        return {row["id"]: row["value"] for row in map(json.loads, lines)}
+
+    plain = values()
+    assert list(plain) == [7, "é", "007"]
+    assert plain[7] > 0.7
+    assert plain["é"] == 0.5 != plain["007"]
+    assert values("--abstain") == plain | {"007": 0.5}
+
+
+def test_a_csv_is_labelled_and_scored(styleseam, run, tmp_path):
+    table = write_csv(tmp_path / "pairs.csv", PAIRS)
+    styleseam("verify", "--csv", table, "-o", tmp_path / "labels.csv")
+    assert (tmp_path / "labels.csv").read_text().startswith("ID,LABEL\n0,1\n")
+    result = run(pan_eval, "verification", "-p", tmp_path / "labels.csv", "-t", table, "--json")
+    assert json.loads(result.stdout)["f1_macro"] > 0.8
+    assert "the input" in styleseam("verify", "--csv", table, "-o", table, status=1).stderr
+
+
+def test_files_get_a_verdict_in_words_and_in_json(styleseam, tmp_path):
+    files = [tmp_path / "a.txt", tmp_path / "b.txt"]
+    for file, text in zip(files, PAIRS[0], strict=False):
+        file.write_text(text)
+    assert "evidence for one author" in styleseam("verify", *files).stdout
+    result = json.loads(styleseam("verify", *files, "--json", "--prior", 0.2).stdout)
+    assert (result["prior"], result["words"]) == (0.2, [54, 54])
+    assert "absent.txt: cannot read" in styleseam("verify", files[0], tmp_path / "absent.txt", status=1).stderr
+    styleseam("verify", files[0], status=2)
