@@ -58,7 +58,9 @@ def verification(predictions: Path, truth: Path, output: Path | None, as_json: b
     faults = Faults()
     measures, missing = verification_scorer.evaluate(predictions, truth, faults.report)
     if missing:
-        logging.getLogger("pan_eval").warning("%d ids have no answer and count as 0.5, such as %s", len(missing), missing[0])
+        logging.getLogger("pan_eval").warning(
+            "%d ids have no answer and count as 0.5, such as %s", len(missing), missing[0]
+        )
     write_prototext(output, {name: value for name, value in measures.items() if value is not None})
     rows = (f"{name:10}{'undefined' if value is None else f'{value:.3f}'}" for name, value in measures.items())
     click.echo(json.dumps(measures) if as_json else "\n".join(rows))

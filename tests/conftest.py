@@ -56,6 +56,7 @@ def download(tmp_path_factory):
 def tiny_changes(tmp_path_factory, run, download, backbone):
     folder = tmp_path_factory.mktemp("tiny") / "changes"
     options = ["--backbone", backbone.name, "--depth", 2, "--heads", 2, "--shared-epochs", 8, "--rank", 2]
+    options += ["--batch-size", 8, "--epochs", 1, "--adapt-epochs", 1]
     run(train_main, "changes", "--data", download, "--output", folder, "--threads", 1, *options)
     return folder
 

@@ -1,13 +1,15 @@
 """Generated writers with marked habits, and a tiny backbone, so that whole pipelines run in seconds."""
 
+import itertools
 import json
 import random
+import re
 
 import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
 
-SMALL_WORDS = ["the", "a", "of", "and", "but", "so", "then", "very", "quite", "just", "we", "they", "it", "was", "is", "not", "with", "for", "upon", "while"]
+SMALL_WORDS = re.findall(r"\w+", "the a of and but so then very quite just we they it was is not with for upon while")
 SUBJECTS = {
     "easy": ["garden", "spade", "tulip", "hedge", "compost", "seed", "lawn", "bloom"],
     "medium": ["ballot", "senate", "budget", "mayor", "treaty", "debate", "tax", "vote"],
@@ -35,7 +37,7 @@ def write_download(root, train=60, validation=15):
             folder.mkdir(parents=True)
             for number in range(1, count + 1):
                 writers = [writer for writer in rng.sample(range(500), 3) for _ in range(rng.randint(1, 4))]
-                changes = [int(a != b) for a, b in zip(writers, writers[1:], strict=False)]
+                changes = [int(a != b) for a, b in itertools.pairwise(writers)]
                 (folder / f"problem-{number}.txt").write_text("\n".join(sentence(w, rng, level) for w in writers))
                 (folder / f"truth-problem-{number}.json").write_text(json.dumps({"authors": 3, "changes": changes}))
     return root

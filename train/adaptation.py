@@ -1,6 +1,6 @@
 """The top layers with a trainable low-rank adaptation (LoRA), run on the trunk's cached states."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,9 @@ class AdaptedTop(nn.Module):
             for name, value in self.layers.named_parameters()
             if value.requires_grad
         }
+
+    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self.layers.load_state_dict({name: torch.tensor(value) for name, value in arrays.items()}, strict=False)
 
     def _tokens(self, windows: list[np.ndarray]) -> Sequence[torch.Tensor]:
         """The windows lie end to end through the matrices, unpadded, and are told apart only by attention."""

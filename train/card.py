@@ -6,7 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from styleseam import atomic
+from styleseam.formats.text import read_text
 from train.workspace import Workspace, command_line
 
 PAN = "Reddit comments, compiled for PAN {} by Zangerle, Mayerl, Potthast and Stein (Zenodo {}); for research use"
@@ -32,16 +35,22 @@ def credit(corpus: str) -> str:
     return CREDITS.get(corpus, "supplied by whoever trained this model; its terms apply")
 
 
-def hardware(threads: int) -> str:
+def hardware(space: Workspace) -> str:
+    if space.device.type == "cuda":
+        return torch.cuda.get_device_name()
     info = Path("/proc/cpuinfo")
     lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
     name = next((line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine())
-    return f"{name}, {threads} threads"
+    flags = next((line for line in lines if line.startswith("flags")), "vnni")
+    return f"{name}{'' if 'vnni' in flags else ' (no VNNI)'}, {space.threads} threads"
 
 
-def write_card(space: Workspace, title: str, sections: dict[str, str]) -> None:
-    where = "a CUDA card" if space.device.type == "cuda" else hardware(space.threads)
-    made = f"```sh\n{command_line()}\n```\n\nSeed {space.seed}, on {where}. That command also wrote this card."
+def write_card(space: Workspace, title: str, sections: dict[str, str], *, start: Path | None = None) -> None:
+    """A model that went on from `start` lists that one's commands before its own."""
+    made = f"```sh\n{command_line()}\n```\n\nSeed {space.seed}, on {hardware(space)}."
+    if start and (start / "README.md").is_file():
+        earlier = read_text(start / "README.md").partition("## Command\n\n")[2].partition("\n\n## ")[0]
+        made = f"{earlier} Then:\n\n{made}"
     terms = "These weights are not under the code's licence. They carry the terms of the data and the backbone above."
     body = "".join(f"\n## {name}\n\n{text}\n" for name, text in {**sections, "Command": made, "Terms": terms}.items())
     atomic.write_text(space.output / "README.md", f"# {title}\n{body}")

@@ -15,7 +15,7 @@ from styleseam.console import PATH, device_option, threads_option
 from styleseam.errors import StyleseamError
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.encoder import Encoder, thread_count, wants_cuda
-from train.states import StateCache
+from train.states import Adaptations, StateCache
 
 COUNT, AMOUNT, POSITIVE = click.IntRange(1), click.FloatRange(0), click.FloatRange(0, min_open=True)
 
@@ -41,11 +41,11 @@ class Workspace:
         digest = hashlib.sha256(repr(depends_on).encode("utf-8", "replace")).hexdigest()[:12]
         return self.work / digest / f"{name}.safetensors"
 
-    def encoder(self, backbone: Backbone, adaptations: dict | None = None) -> Encoder:
+    def encoder(self, backbone: Backbone, adaptations: Adaptations | None = None) -> Encoder:
         return Encoder(backbone, adaptations, device=self.device.type, threads=self.threads)
 
-    def states(self, backbone: Backbone) -> StateCache:
-        return StateCache(self.work, self.encoder(backbone))
+    def states(self, backbone: Backbone, adaptations: Adaptations | None = None) -> StateCache:
+        return StateCache(self.work, backbone, adaptations, device=self.device.type, threads=self.threads)
 
 
 def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -60,7 +60,7 @@ def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def chosen(settings: type, recipe: str, options: dict[str, object]) -> dict:
     """The options that the user gave, which must all be fields of the recipe's settings."""
-    given = {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in options.items() if value not in (None, ())}
     for name in given.keys() - settings.__annotations__.keys():
         raise StyleseamError(f"--{name.replace('_', '-')} does not apply to the {recipe} recipe")
     return given

@@ -21,7 +21,9 @@ def test_predict_answers_pairs_despite_bad_lines(styleseam, tmp_path):
 
     def values(*options):
         result = styleseam("predict", "-i", tmp_path, "-o", tmp_path / "out", *options, status=1)
-        assert all(message in result.stderr for message in ("line 1: not a", "line 3: a text is empty", "line 4: the id"))
+        assert all(
+            message in result.stderr for message in ("line 1: not a", "line 3: a text is empty", "line 4: the id")
+        )
         lines = (tmp_path / "out" / "answers.jsonl").read_text().splitlines()
         return {row["id"]: row["value"] for row in map(json.loads, lines)}
 

@@ -40,7 +40,14 @@ def test_json_lines_as_people_save_them(tmp_path, encoding):
 
 
 def test_bad_rows_are_named_by_line_and_the_rest_are_read(tmp_path):
-    rows = ["1,none", "2,a [SNIPPET] b [SNIPPET] c", "x,a [SNIPPET] b", "3,a, b [SNIPPET] c", '4,"open', "5,y [SNIPPET] z"]
+    rows = [
+        "1,none",
+        "2,a [SNIPPET] b [SNIPPET] c",
+        "x,a [SNIPPET] b",
+        "3,a, b [SNIPPET] c",
+        '4,"open',
+        "5,y [SNIPPET] z",
+    ]
     pairs, errors = read(tmp_path, "a.csv", (CLEAN + "\n".join(rows)).encode())
     assert pairs == [*EXPECTED, ("5", ("y", "z"))]
     starts = ["line 5: has 0 [", "line 6: has 2 [", "line 7: the id x is rep", "line 8: has 3 cells", "line 9: a quot"]

@@ -36,7 +36,9 @@ def test_what_sees_the_subject_has_no_say_on_long_texts():
 
 def test_the_skeleton_cannot_see_the_subject():
     a, b = (
-        habits.items(f"The {noun} was {verb} by {name}.", frozenset(["the", "was", "by"]), ["skeleton n-grams", habits.TAGS])
+        habits.items(
+            f"The {noun} was {verb} by {name}.", frozenset(["the", "was", "by"]), ["skeleton n-grams", habits.TAGS]
+        )
         for noun, verb, name in (("garden", "planted", "Maud"), ("engine", "repaired", "Oswald"))
     )
     assert all(np.array_equal(a[family], b[family]) for family in a)
@@ -88,4 +90,6 @@ def test_the_reports_recipe_trains_and_runs(run, backbone, tmp_path):
     ("settings", "factor"), [(Settings(), 1), (Settings(class_weights=True), 2.5), (Settings(focal_gamma=2), 0.25)]
 )
 def test_the_reports_losses_by_hand(settings, factor):
-    assert weighted_loss(torch.zeros(1), torch.tensor([True]), 0.2, settings).item() == pytest.approx(factor * math.log(2))
+    assert weighted_loss(torch.zeros(1), torch.tensor([True]), 0.2, settings).item() == pytest.approx(
+        factor * math.log(2)
+    )

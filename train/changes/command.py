@@ -15,7 +15,6 @@ from train.changes.data import Splits, read_splits
 from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspace_options
 
 
-
 def data_options(command: Any) -> Any:
     for option in (
         click.option("--extra-limit", type=COUNT, help="The same for each --extra."),
@@ -41,6 +40,9 @@ def data_options(command: Any) -> Any:
 @click.option("--heads", type=COUNT, help="Default recipe: heads on the trunk for each expert.")
 @click.option("--shared-epochs", type=POSITIVE, help="Default recipe: on all levels, before the experts part.")
 @click.option("--adapt-epochs", type=AMOUNT, help="Default recipe: for the top layers; 0 leaves them out.")
+@click.option("--adapt", type=click.Choice(LEVELS), multiple=True, help="Default recipe: a level to adapt; repeatable.")
+@click.option("--adapt-limit", type=COUNT, help="Default recipe: adapt on only this many problems a level.")
+@click.option("--start", type=PATH, help="Default recipe: keep the heads of this model, trained on the same data.")
 @click.option("--rank", type=COUNT, help="Default recipe: of each adaptation.")
 @click.option("--easy-backbone", help="Paper's recipe.")
 @click.option("--medium-backbone", help="Paper's recipe.")
@@ -68,9 +70,10 @@ def changes(
         run = default_recipe.Run(splits, settings, space)
         run.train()
         run.save()
-        detector = ChangeDetector(scoring.CachedJudge.load(space.output, space))
+        detector = ChangeDetector(scoring.cached_judge(space.output, space))
         revision = f" at revision `{run.backbone.revision}`" if run.backbone.revision else ""
-        summary = f"An easy, a medium and a hard expert, and a gate, over `{settings.backbone}`{revision}."
+        summary = f"An easy, a medium and a hard expert, and a gate, over `{run.backbone.name}`{revision}."
+        summary += f" Experts with top layers of their own: {', '.join(run.adaptations) or 'none'}."
     summary += "\n\n" + card.settings(settings)
     sections = {"Model": summary, "Data": _data(splits), "Scores": _scores(detector, splits)}
     if isinstance(settings, paper_recipe.Settings) and settings.baselines and splits.validation:
@@ -78,7 +81,7 @@ def changes(
         sections["Baselines"] = card.table(
             ["F1-macro", *LEVELS], ([name, *(f"{x:.3f}" for x in row)] for name, row in rows)
         )
-    card.write_card(space, "Change detector", sections)
+    card.write_card(space, "Change detector", sections, start=options["start"])
     click.echo(f"Wrote {space.output}")
 
 

@@ -44,7 +44,7 @@ def moments(states: Sequence[np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
 
 def fit_reader(reader: Reader, documents: Sequence[Document], cache: StateCache) -> None:
     sample = random.Random(0).sample(documents, min(SAMPLE, len(documents)))
-    windows = [cache.encoder.windower.windows(document.units) for document in sample]
+    windows = [cache.windower.windows(document.units) for document in sample]
     cache.fill(windows)
     states = [cache.units(each) for each in windows]
     reader.centre, reader.spread = (moment[:2].clone() for moment in moments(states))
@@ -55,7 +55,7 @@ def fit_reader(reader: Reader, documents: Sequence[Document], cache: StateCache)
 
 def read_examples(reader: Reader, documents: Sequence[Document], cache: StateCache, saved: Path) -> list[Example]:
     """The counted features are kept in `saved` for a resumed run."""
-    windows = [cache.encoder.windower.windows(document.units) for document in documents]
+    windows = [cache.windower.windows(document.units) for document in documents]
     cache.fill(windows)
     states = [cache.units(each) for each in windows]
     if not saved.exists():

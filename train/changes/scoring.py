@@ -8,29 +8,16 @@ from tqdm import tqdm
 
 from pan_eval.measures import Score, confusion, score
 from styleseam import ChangeDetector, Changes, model_folder
-from styleseam.changes.judges import EnsembleJudge, Judgement
+from styleseam.changes.judges import EnsembleJudge, read_ensemble
 from train.changes.data import Document
-from train.states import StateCache
 from train.workspace import Workspace
 
 
-class CachedJudge:
-    """The judge that users get, with the trunk's states kept on disk for the next question about a document."""
-
-    def __init__(self, judge: EnsembleJudge, work: Path) -> None:
-        self.inner, self.levels, self.cache = judge, judge.levels, StateCache(work, judge.encoder)
-
-    @classmethod
-    def load(cls, model: Path | None, space: Workspace) -> "CachedJudge":
-        with model_folder.opened(model, "changes") as folder:
-            return cls(
-                EnsembleJudge.load(folder, device=space.device.type, threads=space.threads, backbone=None), space.work
-            )
-
-    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement]:
-        windows = [self.inner.encoder.windower.windows(units) for units in sections]
-        self.cache.fill(windows, quiet=True)
-        return self.inner.judge_encoded(sections, [self.cache.read(each) for each in windows], level)
+def cached_judge(model: Path | None, space: Workspace) -> EnsembleJudge:
+    """The judge that users get, with the encoder's states kept on disk for the next question about a document."""
+    with model_folder.opened(model, "changes") as folder:
+        ensemble, adaptations = read_ensemble(folder)
+        return EnsembleJudge(ensemble, space.states(folder.backbone(None), adaptations))
 
 
 def groups(documents: Sequence[Document]) -> dict[tuple[str, str], list[Document]]:

@@ -60,7 +60,9 @@ def verifier(writers: Path | None, pairs: Path | None, model: Path | None, recip
             credits = [(f"`{genre}`", use.format(fit[genre], fusion[genre]), card.credit(genre)) for genre in fit]
         else:
             base = default_recipe.reopen(model, space)
-            summary = f"{f'`{model}`' if model else 'The shipped verifier'}, recalibrated. Its data and terms apply too."
+            summary = (
+                f"{f'`{model}`' if model else 'The shipped verifier'}, recalibrated. Its data and terms apply too."
+            )
         measured = base.measure_labelled(labelled, space) if labelled else None
         base.save(measured, space.output)
         scores = "None: no labelled pairs were given."
@@ -71,7 +73,9 @@ def verifier(writers: Path | None, pairs: Path | None, model: Path | None, recip
             scores += card.table(["AUC", "F1-macro"], [[f"{value:.3f}" for value in row]])
     if pairs:
         name = (pairs if pairs.is_dir() else pairs.parent).resolve().name
-        credits.append((f"`{name}`", f"{len(labelled)} labelled pairs, which the saved model has seen", card.credit(name)))
+        credits.append(
+            (f"`{name}`", f"{len(labelled)} labelled pairs, which the saved model has seen", card.credit(name))
+        )
     data = card.table(["Corpus", "Use", "Credit and terms"], credits)
     card.write_card(space, "Verifier", {"Model": summary, "Data": data, "Scores": scores})
     click.echo(f"Wrote {space.output}")

@@ -22,7 +22,7 @@ from train.verifier.samples import cut_all, pair_up
 from train.workspace import Workspace
 from train.writers import NameMask, Writer, Writers, read_writers
 
-FUSION_SAMPLES = {20: 3, 50: 2, 100: 2, 300: 2, 1000: 3}  # words: samples from each writer who has that many
+FUSION_SAMPLES = {20: 3, 50: 2, 100: 2, 300: 2, 1000: 2}  # words: samples from each writer who has that many
 WRITERS_PAIR_WEIGHT = 0.05  # their pairs reuse a few samples many times over, and a user's pairs do not
 FOLDS = 5
 
@@ -48,7 +48,9 @@ class Base:
 
     def fuse(self, labelled: Measured | None, *, without: Collection[str] = ()) -> tuple[Fusion, float]:
         """The fusion and its threshold."""
-        sets = [(each, weight) for each, weight in ((self.pairs, WRITERS_PAIR_WEIGHT), (labelled, 1.0)) if each is not None]
+        sets = [
+            (each, weight) for each, weight in ((self.pairs, WRITERS_PAIR_WEIGHT), (labelled, 1.0)) if each is not None
+        ]
         fusion = fit_fusion(sets, self.profiler.measures, start=self.fusion, without=without)
         return fusion, 0.0 if labelled is None else best_threshold(labelled.ratios(fusion), labelled.same)
 
@@ -76,7 +78,9 @@ def load_writers(folder: Path) -> tuple[Writers, NameMask]:
     return writers, NameMask(writers.fit + writers.fusion + writers.test)
 
 
-def fusion_pairs(profiler: Profiler, encoder: Encoder, writers: Sequence[Writer], mask: NameMask, space: Workspace) -> Measured:
+def fusion_pairs(
+    profiler: Profiler, encoder: Encoder, writers: Sequence[Writer], mask: NameMask, space: Workspace
+) -> Measured:
     samples = cut_all(writers, FUSION_SAMPLES, mask)
     profiles = read_profiles(profiler, encoder, [sample.text for sample in samples], space)
     return measure(profiler, profiles, pair_up(samples, like_subject=True))

@@ -66,7 +66,11 @@ def measure(profiler: Profiler, profiles: Sequence[Profile], pairs: Sequence[tup
 
 
 def fit_fusion(
-    sets: Sequence[tuple[Measured, float]], measures: Sequence[str], *, start: Fusion | None = None, without: Collection[str] = ()
+    sets: Sequence[tuple[Measured, float]],
+    measures: Sequence[str],
+    *,
+    start: Fusion | None = None,
+    without: Collection[str] = (),
 ) -> Fusion:
     """Logistic regression on sets of pairs, each with the weight of one of its pairs.
 

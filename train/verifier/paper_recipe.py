@@ -56,7 +56,9 @@ def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> No
         texts = [pair.texts for pair, _ in batch]
         with autocast(space.device):
             states = encoder(texts)[1]
-        return weighted_loss(head(states, texts), torch.tensor([s for _, s in batch], device=space.device), rate, settings)
+        return weighted_loss(
+            head(states, texts), torch.tensor([s for _, s in batch], device=space.device), rate, settings
+        )
 
     def score() -> float:
         texts = [pair.texts for pair, _ in held_out]

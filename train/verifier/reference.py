@@ -17,7 +17,9 @@ WORDS = 400
 TEXTS_A_GENRE = 1000
 
 
-def learn_families(writers: Sequence[Writer], names: Sequence[str], mask: NameMask) -> tuple[list[str], dict[str, habits.Family]]:
+def learn_families(
+    writers: Sequence[Writer], names: Sequence[str], mask: NameMask
+) -> tuple[list[str], dict[str, habits.Family]]:
     """The commonest tokens, and each family's items with their mean and spread. Every genre counts the same."""
     rng, texts = random.Random(0), []
     for _, members in itertools.groupby(writers, lambda writer: writer.genre):

@@ -35,7 +35,9 @@ def cut(writer: Writer, length: int, count: int, mask: NameMask, rng: random.Ran
         if len(words) >= length:
             starts = [0] + [i + 1 for i in range(len(words) - length) if re.search(r"[.!?]\W?$", words[i])]
             start = rng.choice(starts)
-            samples.append(Sample(writer, frozenset(sources), length, mask(" ".join(words[start : start + length]), rng)))
+            samples.append(
+                Sample(writer, frozenset(sources), length, mask(" ".join(words[start : start + length]), rng))
+            )
     return samples if len(samples) > 1 else []
 
 

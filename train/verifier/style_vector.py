@@ -46,7 +46,7 @@ def draw_groups(writers: Sequence[Writer], count: int, mask: NameMask, cache: St
         for writer in itertools.islice(itertools.cycle(members), count):
             texts = [sample.text for sample in cut(writer, rng.choice(SAMPLE_WORDS), GROUP, mask, rng)]
             if texts:
-                groups.append(Group(writer, texts, [style_windows(cache.encoder.windower, text)[:1] for text in texts]))
+                groups.append(Group(writer, texts, [style_windows(cache.windower, text)[:1] for text in texts]))
     return groups
 
 
@@ -90,15 +90,19 @@ def contrastive_loss(vectors: torch.Tensor, writers: torch.Tensor) -> torch.Tens
     return -chances[(writers[:, None] == writers) & ~itself].mean()
 
 
-def fit_adaptation(groups: Sequence[Group], cache: StateCache, rank: int, epochs: float, space: Workspace) -> dict[str, np.ndarray]:
+def fit_adaptation(
+    groups: Sequence[Group], cache: StateCache, rank: int, epochs: float, space: Workspace
+) -> dict[str, np.ndarray]:
     """The projection starts from the discriminant of the trunk's own states, which the top layers' resemble."""
     windows = [each for group in groups for each in group.windows]
     cache.fill(windows)
     torch.manual_seed(space.seed)
-    top = AdaptedTop(cache.encoder.backbone, rank, space.device)
+    top = AdaptedTop(cache.backbone, rank, space.device)
     frozen = np.stack([cache.units(each)[0, :2].ravel() for each in windows]).astype(np.float32)
-    start = discriminant((frozen - frozen.mean(0)) / (frozen.std(0) + 1e-3), [g.writer for g in groups for _ in g.texts])
-    projection = nn.Linear(*start.shape, bias=False, device=space.device)
+    start = discriminant(
+        (frozen - frozen.mean(0)) / (frozen.std(0) + 1e-3), [g.writer for g in groups for _ in g.texts]
+    )
+    projection = nn.Linear(len(start), start.shape[1], bias=False, device=space.device)
     projection.weight.data = torch.from_numpy(start.T.copy()).to(space.device)
 
     def means(batch: Sequence[list[Window]]) -> torch.Tensor:
@@ -110,22 +114,32 @@ def fit_adaptation(groups: Sequence[Group], cache: StateCache, rank: int, epochs
     def loss(batches: list[list[Group]]) -> torch.Tensor:
         (batch,) = batches
         owners = [group.writer for group in batch]
-        writers = torch.tensor([owners.index(group.writer) for group in batch for _ in group.windows], device=space.device)
+        writers = torch.tensor(
+            [owners.index(group.writer) for group in batch for _ in group.windows], device=space.device
+        )
         states = (means([each for group in batch for each in group.windows]) - centre) / (spread + 1e-3)
         return contrastive_loss(projection(states), writers)
 
     schedule = Schedule(epochs, batch_size=1, learning_rate=1.5e-3, seed=space.seed)
-    checkpoint = space.file(ADAPTATION, [g.texts for g in groups], cache.encoder.backbone.fingerprint(), rank, schedule)
+    checkpoint = space.file(ADAPTATION, [g.texts for g in groups], cache.backbone.fingerprint(), rank, schedule)
     model, batches = nn.ModuleDict({"top": top, "projection": projection}), batches_on_like_subjects(groups, space.seed)
     fit(model, batches, loss, schedule, checkpoint=checkpoint, rates=lambda name: 1 if name.startswith("top") else 0.05)
     return top.arrays()
 
 
-def fit_projection(groups: Sequence[Group], cache: StateCache, adaptation: dict[str, np.ndarray], space: Workspace) -> dict[str, np.ndarray]:
+def fit_projection(
+    groups: Sequence[Group], cache: StateCache, adaptation: dict[str, np.ndarray], space: Workspace
+) -> dict[str, np.ndarray]:
     """The profiler's `centre`, `spread` and `projection`, from states that the serving back end computes."""
     windows = [each for group in groups for each in group.windows]
-    adapted = cache.adapted(space.encoder(cache.encoder.backbone, {ADAPTATION: adaptation}), ADAPTATION, windows)
-    states = np.stack([[*cache.units(w)[0, :2], top[0, 1]] for w, top in zip(windows, adapted, strict=True)]).astype(np.float32)
+    adapted = space.states(cache.backbone, {ADAPTATION: adaptation}).adapted(ADAPTATION, windows)
+    states = np.stack([[*cache.units(w)[0, :2], top[0, 1]] for w, top in zip(windows, adapted, strict=True)]).astype(
+        np.float32
+    )
     centre, spread = states.mean(0), states.std(0) + 1e-3
     scaled = ((states - centre) / spread).reshape(len(states), -1)
-    return {"centre": centre, "spread": spread, "projection": discriminant(scaled, [g.writer for g in groups for _ in g.texts])}
+    return {
+        "centre": centre,
+        "spread": spread,
+        "projection": discriminant(scaled, [g.writer for g in groups for _ in g.texts]),
+    }

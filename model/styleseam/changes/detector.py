@@ -56,7 +56,7 @@ class ChangeDetector:
     ) -> "ChangeDetector":
         """Open the shipped model, or a folder from `python -m train changes`.
 
-        `device` is auto, cpu or cuda. `backbone` is a folder with a copy of the model's backbone, in place of the hub's.
+        `device` is auto, cpu or cuda. `backbone` is a folder with the model's backbone, in place of the hub.
         """
         with model_folder.opened(model, "changes") as folder:
             if folder.config["recipe"] == "paper":

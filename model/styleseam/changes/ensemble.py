@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from styleseam.changes.features import Reader, Reading
-from styleseam.changes.gate import Gate
+from styleseam.changes.gate import GuidedGate
 from styleseam.changes.head import STATE_SIZE, Head
 
 SUMMARY_SIZE = STATE_SIZE + 4
@@ -16,12 +16,15 @@ SUMMARY_SIZE = STATE_SIZE + 4
 
 @dataclass(frozen=True)
 class Shape:
-    """What is needed to rebuild an ensemble; it is stored in the model folder's config."""
+    """What is needed to rebuild an ensemble; it is stored in the model folder's config.
+
+    `heads` counts each expert's heads on the trunk. `adapted` names the levels that also have top layers of their own.
+    """
 
     levels: Sequence[str]
     width: int
     heads: int
-    adapted: bool
+    adapted: Sequence[str]
     vocabulary: Sequence[str]
 
 
@@ -51,10 +54,10 @@ class Expert(nn.Module):
     blend: torch.Tensor
     thresholds: torch.Tensor
 
-    def __init__(self, shape: Shape, features: int) -> None:
+    def __init__(self, shape: Shape, features: int, *, adapted: bool) -> None:
         super().__init__()
         self.heads = nn.ModuleList(Head(shape.width, features) for _ in range(shape.heads))
-        self.adapted = Head(shape.width, features) if shape.adapted else None
+        self.adapted = Head(shape.width, features) if adapted else None
         self.register_buffer("blend", torch.tensor([[1.0, 0.0, 0.0]] * 2))
         self.register_buffer("thresholds", torch.zeros(2))
 
@@ -82,13 +85,19 @@ class Ensemble(nn.Module):
         self.shape = shape
         self.reader = Reader(shape.vocabulary, shape.width)
         self.generalist = Generalist(Head(shape.width, self.reader.features), len(shape.levels))
-        self._experts = {level: Expert(shape, self.reader.features) for level in shape.levels}
+        self._experts = {
+            name: Expert(shape, self.reader.features, adapted=name in shape.adapted) for name in shape.levels
+        }
         self.experts = nn.ModuleDict(self._experts)
-        self.gate = Gate(len(shape.levels) * (SUMMARY_SIZE + 1) + 1, len(shape.levels), dropout=0.3)
+        self.gate = self.new_gate()
+
+    def new_gate(self) -> GuidedGate:
+        levels = len(self.shape.levels)
+        return GuidedGate(levels * (SUMMARY_SIZE + 1) + 1, levels, dropout=0.3)
 
     def expert(self, level: str) -> Expert:
         return self._experts[level]
 
     def gate_input(self, reading: Reading, summaries: Sequence[torch.Tensor]) -> torch.Tensor:
         guess = self.generalist([reading])[1][0].log_softmax(0).clamp(min=-8)
-        return torch.cat([*summaries, guess, torch.tensor([float(reading.paragraphs)])])
+        return torch.cat([*summaries, torch.tensor([float(reading.paragraphs)]), guess])

@@ -18,6 +18,17 @@ class Gate(nn.Module):
         return self.layers(states).log_softmax(-1)
 
 
+class GuidedGate(Gate):
+    """Its last inputs are a first guess at the log weights, which the MLP corrects.
+
+    The gate has only the held-out documents to learn from, and the guess was learned from all the others.
+    """
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        corrections = self.layers(states)
+        return (corrections + states[..., -corrections.shape[-1] :]).log_softmax(-1)
+
+
 def mix(weights: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
     """The weighted sum of the experts' logits, (boundaries, experts), with weights by boundary or for all.
 

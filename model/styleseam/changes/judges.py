@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
 import torch
 
 from styleseam.changes.ensemble import Ensemble, Shape
 from styleseam.changes.features import Reading
 from styleseam.changes.gate import mix
 from styleseam.model_folder import ModelFolder, PathLike
-from styleseam.trunk.encoder import Encoded, Encoder
+from styleseam.trunk.encoder import Encoder
 
 LEAST_WEIGHT = 0.05  # an expert that the gate gives less is not worth running its top layers
 
@@ -31,6 +32,13 @@ class Judge(Protocol):
         """Each section has two or more units, none of them blank."""
 
 
+def read_ensemble(folder: ModelFolder) -> tuple[Ensemble, dict[str, dict[str, np.ndarray]]]:
+    """The network, and each adapted level's low-rank matrices."""
+    ensemble = Ensemble(Shape(**folder.config["shape"]))
+    ensemble.load_state_dict({name: torch.tensor(value) for name, value in folder.under("ensemble.").items()})
+    return ensemble, {level: folder.under(f"top.{level}.") for level in ensemble.shape.adapted}
+
+
 class EnsembleJudge:
     def __init__(self, ensemble: Ensemble, encoder: Encoder) -> None:
         self.ensemble, self.encoder, self.levels = ensemble.eval(), encoder, ensemble.shape.levels
@@ -39,21 +47,14 @@ class EnsembleJudge:
     def load(
         cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None
     ) -> "EnsembleJudge":
-        ensemble = Ensemble(Shape(**folder.config["shape"]))
-        ensemble.load_state_dict({name: torch.tensor(value) for name, value in folder.under("ensemble.").items()})
-        adaptations = {level: folder.under(f"top.{level}.") for level in ensemble.experts if ensemble.shape.adapted}
+        ensemble, adaptations = read_ensemble(folder)
         encoder = Encoder(folder.backbone(backbone), adaptations, device=device, threads=threads)
         encoder.require_width(ensemble.shape.width)
         return cls(ensemble, encoder)
 
+    @torch.inference_mode()
     def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement]:
         encoded = self.encoder.encode([self.encoder.windower.windows(units) for units in sections])
-        return self.judge_encoded(sections, encoded, level)
-
-    @torch.inference_mode()
-    def judge_encoded(
-        self, sections: Sequence[Sequence[str]], encoded: Sequence[Encoded], level: str | None
-    ) -> list[Judgement]:
         readings = [self.ensemble.reader.read(units, each.units) for units, each in zip(sections, encoded, strict=True)]
         glances = [self._glance(reading, level) for reading in readings]
         logits = [torch.zeros(len(reading.counted), len(self.levels)) for reading in readings]

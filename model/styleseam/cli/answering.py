@@ -44,6 +44,8 @@ def write_jsonl(verifier: Verifier, source: Path, target: Path, *, prior: float,
 
 def as_csv(verifier: Verifier, source: Path, prior: float | None, faults: Faults) -> str:
     text = io.StringIO()
-    rows = ((pair.id, int(result.same and all(result.words))) for pair, result in answers(verifier, source, prior, faults))
+    rows = (
+        (pair.id, int(result.same and all(result.words))) for pair, result in answers(verifier, source, prior, faults)
+    )
     csv.writer(text, lineterminator="\n").writerows(itertools.chain([("ID", "LABEL")], rows))
     return text.getvalue()

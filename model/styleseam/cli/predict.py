@@ -31,7 +31,9 @@ if TYPE_CHECKING:
 )
 @click.option("--split", help="Read only the split with this folder name, such as validation.")
 @click.option("--abstain", is_flag=True, help="For pairs: answer 0.5 when the evidence is inconclusive.")
-@click.option("--prior", type=PRIOR, default=0.5, show_default=True, help="For pairs: the expected share by one author.")
+@click.option(
+    "--prior", type=PRIOR, default=0.5, show_default=True, help="For pairs: the expected share by one author."
+)
 @model_options
 def predict(
     source: Path | None,
@@ -64,7 +66,9 @@ def predict(
         from styleseam import Verifier
         from styleseam.cli.answering import write_jsonl
 
-        write_jsonl(Verifier.load(**loading), pairs, output / "answers.jsonl", prior=prior, abstain=abstain, faults=faults)
+        write_jsonl(
+            Verifier.load(**loading), pairs, output / "answers.jsonl", prior=prior, abstain=abstain, faults=faults
+        )
     faults.finish()
 
 

@@ -96,4 +96,6 @@ def describe(result: "Verification") -> str:
         if habits:
             lines += ["", f"{title + ' (per 1,000 tokens)':36}{'known':>8}{'questioned':>12}{'usual':>8}"]
             lines += [f"  {habit.name:34}{habit.first:8.1f}{habit.second:12.1f}{habit.usual:8.1f}" for habit in habits]
-    return "\n".join([*lines, "", "This is evidence, not proof. A change of genre or subject, or editing, can mislead it."])
+    return "\n".join(
+        [*lines, "", "This is evidence, not proof. A change of genre or subject, or editing, can mislead it."]
+    )

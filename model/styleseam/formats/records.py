@@ -70,7 +70,9 @@ def read_csv(path: Path, names: Sequence[str], report: Report = refuse) -> Itera
     at, separator, header = _header(path, lines, names)
     while at < len(lines):
         place = f"{path}, line {at + 1}"
-        reader = csv.reader((lines[i] for i in range(at, len(lines))), delimiter=separator, strict=True, skipinitialspace=True)
+        reader = csv.reader(
+            (lines[i] for i in range(at, len(lines))), delimiter=separator, strict=True, skipinitialspace=True
+        )
         try:
             cells = next(reader)
         except csv.Error:

@@ -31,7 +31,9 @@ def items(text: str, kept: frozenset[str], families: Iterable[str]) -> dict[str,
     tokens = tokenize(text)
     lower = [token.lower() for token in tokens]
     words = np.array([word_code(token) for token in lower], dtype=np.uint64)
-    skeleton = " ".join(t if low in kept or not t[0].isalnum() else _blank(t) for t, low in zip(tokens, lower, strict=True))
+    skeleton = " ".join(
+        t if low in kept or not t[0].isalnum() else _blank(t) for t, low in zip(tokens, lower, strict=True)
+    )
     shapes = [mark for mark in MARKS for _ in range(text.count(mark))]
     shapes += [f"{min(len(token), 12)}{token[0].isupper()}" for token in tokens if token[0].isalnum()]
     found = {

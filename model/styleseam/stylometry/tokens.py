@@ -36,7 +36,7 @@ def character_ngrams(text: str, length: int) -> np.ndarray:
 
 
 def plain(text: str) -> str:
-    """The text without what an editor or a typesetter decides: the shape of quotes and dashes, and where lines break."""
+    """The text without what an editor or typesetter decides: the shape of quotes and dashes, and where lines break."""
     text = unicodedata.normalize("NFKC", text.translate(TYPOGRAPHY))
     text = " ".join(text.split())
     text = re.sub(r" ?-(?: ?-)+ ?", "--", text)

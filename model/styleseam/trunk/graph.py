@@ -82,7 +82,7 @@ class _Graph:
         return states
 
     def serialise(self, source: Any, outputs: list[str]) -> bytes:
-        shape = [1, "tokens", self._config.hidden_size]
+        shape: list[int | str] = [1, "tokens", self._config.hidden_size]
         results = [helper.make_tensor_value_info(self._op("Identity", x), TensorProto.FLOAT, shape) for x in outputs]
         graph = helper.make_graph(self._nodes, "styleseam", [source], results, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
@@ -98,9 +98,8 @@ class _Graph:
     def _linear(self, x: str, weight: torch.Tensor, bias: torch.Tensor | None = None) -> str:
         scale = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LIMIT
         integers = (weight / scale[:, None]).round().to(torch.int8).T
-        return self._op(
-            "DynamicQuantizeMatMul", x, integers, scale, *([] if bias is None else ["", bias]), domain=FUSED
-        )
+        optional: list[str | torch.Tensor] = [] if bias is None else ["", bias]
+        return self._op("DynamicQuantizeMatMul", x, integers, scale, *optional, domain=FUSED)
 
     def _residual(self, x: str, skip: str, block: Any) -> str:
         norm = block.LayerNorm

@@ -15,7 +15,7 @@ def knot_shares(words: np.ndarray) -> np.ndarray:
 
 
 def design(likeness: np.ndarray, words: np.ndarray) -> np.ndarray:
-    """(pairs, knots, measures + 2): the measures, how unequal the lengths are, and a constant, shared among the knots."""
+    """(pairs, knots, measures + 2): the measures, how unequal the lengths are, and a constant, for each knot."""
     sizes = np.log(np.clip(words, KNOTS[0], KNOTS[-1]))
     columns = np.column_stack([likeness, np.abs(sizes[:, 0] - sizes[:, 1]), np.ones(len(words))])
     return knot_shares(words)[:, :, None] * columns[:, None, :]

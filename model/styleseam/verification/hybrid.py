@@ -51,7 +51,9 @@ class Hybrid:
         for name, family in profiler.families.items():
             arrays |= {f"family.{name}.{field.name}": getattr(family, field.name) for field in fields(family)}
         config: Mapping[str, Any] = {"families": list(profiler.families), "vocabulary": profiler.vocabulary}
-        return {"recipe": "default", "backbone": asdict(self.encoder.backbone), **config}, arrays | {"fusion": self.fusion.weights}
+        return {"recipe": "default", "backbone": asdict(self.encoder.backbone), **config}, arrays | {
+            "fusion": self.fusion.weights
+        }
 
     def weigh(self, pairs: Sequence[Sides]) -> list[Evidence]:
         texts = list(dict.fromkeys(text for pair in pairs for side in pair for text in side))

@@ -89,6 +89,10 @@ def _texts(side: Side) -> Sequence[str]:
 
 def _conclude(evidence: Evidence, words: tuple[int, int], prior: float) -> Verification:
     ratio = evidence.log10_ratio
-    probability = prior if ratio == 0 else (1 + math.tanh((math.log(prior / (1 - prior)) + ratio * math.log(10)) / 2)) / 2
+    probability = (
+        prior if ratio == 0 else (1 + math.tanh((math.log(prior / (1 - prior)) + ratio * math.log(10)) / 2)) / 2
+    )
     strength = next(name for least, name in STRENGTHS if least == 0 or abs(ratio) >= math.log10(least))
-    return Verification(probability > 0.5, probability, prior, ratio, strength, words, evidence.shared, evidence.differing)
+    return Verification(
+        probability > 0.5, probability, prior, ratio, strength, words, evidence.shared, evidence.differing
+    )

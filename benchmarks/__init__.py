@@ -1,0 +1,1 @@
+"""Measures the shipped models, and writes the figures into docs/results.md."""

@@ -1,0 +1,50 @@
+"""`python -m benchmarks`."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's pool would fight the encoder's threads
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks import ablations, accuracy, page, papers, speed, verification
+from benchmarks.bench import ROOT, Bench
+from styleseam.console import PATH, Command, device_option, threads_option
+from train.card import hardware
+from train.workspace import Workspace
+
+PARTS = {
+    "accuracy": accuracy.scores,
+    "torch": accuracy.back_ends,
+    "ablations": ablations.parts,
+    "paper": papers.changes,
+    "validation": speed.validation,
+    "speed": speed.side_by_side,
+    "verification": verification.scores,
+    "pan14": verification.pan14,
+    "report": papers.verifier,
+    "pairs": speed.pairs,
+}
+
+
+@click.command(cls=Command)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--data", type=PATH, default="data", show_default=True, help="A folder with a subfolder for each corpus.")
+@click.option("--docs", type=PATH, default=ROOT / "docs", help="Where results.md and its plots go.  [default: docs]")
+@device_option
+@threads_option
+def main(parts: tuple[str, ...], data: Path, docs: Path, device: str, threads: int | None) -> None:
+    """Run PARTS (by default all) on an idle machine. Cached states and checkpoints are kept in DATA/work."""
+    for part in parts or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            space = Workspace.open(Path(scratch), data.resolve() / "work", device, threads, 0)
+            text = PARTS[part](Bench(data.resolve(), docs, space))
+        text += f"\n\n`python -m benchmarks {part}`; {hardware(space)}."
+        page.write_section(docs / "results.md", part, text)
+        click.echo(text)
+
+
+if __name__ == "__main__":
+    main()
