@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import ablations, accuracy, page, papers, speed, verification
+from benchmarks import ablations, accuracy, attribution, page, papers, speed, style_vector, verification
 from benchmarks.bench import ROOT, Bench
 from styleseam.console import PATH, Command, device_option, threads_option
 from train.card import hardware
@@ -26,6 +26,10 @@ PARTS = {
     "pan14": verification.pan14,
     "report": papers.verifier,
     "pairs": speed.pairs,
+    "index": attribution.scores,
+    "few": attribution.few_texts,
+    "style-vector": style_vector.worth,
+    "learners": attribution.learners,
 }
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.bench import Bench, Usage, styleseam, timed
-from benchmarks.page import plot
 from pan_eval.changes import evaluate
 from styleseam import model_folder
 from styleseam.changes.gate import Gate
@@ -14,6 +13,7 @@ from styleseam.formats import layout
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.pair_encoder import PairEncoder
 from train.card import table
+from train.plots import plot
 
 SAMPLE = 15  # problems a level
 PAPERS_EXPERTS = (0.96, 0.82, 0.82)  # as the paper reports them, on all 900 validation problems a level

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.bench import Bench
-from benchmarks.page import plot
 from pan_eval.measures import confusion, f1_macro
 from pan_eval.verification import auc, cllr
 from styleseam.formats.pairs import read_labelled
@@ -16,6 +15,7 @@ from styleseam.formats.text import read_text
 from styleseam.stylometry import habits
 from styleseam.verification.profiles import VECTORS
 from train.card import table
+from train.plots import plot
 from train.verifier.default_recipe import Base, fusion_pairs, load_writers, reopen
 from train.verifier.fusing import Measured, measure, read_profiles
 from train.verifier.reference import learn_families

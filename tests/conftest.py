@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from click.testing import CliRunner
@@ -69,6 +70,14 @@ def detector(tiny_changes):
 @pytest.fixture(scope="session")
 def writers(tmp_path_factory):
     return synthetic.write_writers(tmp_path_factory.mktemp("writers"))
+
+
+@pytest.fixture(scope="session")
+def tiny_features(tmp_path_factory, run, writers):
+    folder = tmp_path_factory.mktemp("tiny") / "features"
+    with mock.patch("train.attribution.features.QUESTIONS", 40):
+        run(train_main, "features", "--writers", writers, "--output", folder, "--size", 600, "--threads", 1)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import click
 import torch
@@ -32,7 +33,6 @@ class Workspace:
     def open(cls, output: Path, work: Path | None, device: str, threads: int | None, seed: int) -> "Workspace":
         work = work or output.resolve().with_name(output.resolve().name + ".work")
         atomic.require_writable(output)
-        atomic.require_writable(work)
         torch.set_num_threads(thread_count(threads))
         return cls(output, work, torch.device("cuda" if wants_cuda(device) else "cpu"), thread_count(threads), seed)
 
@@ -48,14 +48,22 @@ class Workspace:
         return StateCache(self.work, backbone, adaptations, device=self.device.type, threads=self.threads)
 
 
-def workspace_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The arguments of `Workspace.open`."""
-    command = device_option(threads_option(command))
-    command = click.option("--seed", default=0, show_default=True, type=click.IntRange(0))(command)
-    command = click.option("--work", type=PATH, help="For cached states and checkpoints.  [default: OUTPUT.work]")(
-        command
-    )
-    return click.option("--output", type=PATH, required=True, help="The folder to write.")(command)
+def workspace_options(output: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds the arguments of `Workspace.open`. Without a default for `output`, the user must give one."""
+    default: dict[str, Any] = {"default": output, "show_default": True} if output else {"required": True}
+
+    def add(command: Callable[..., None]) -> Callable[..., None]:
+        for option in (
+            threads_option,
+            device_option,
+            click.option("--seed", default=0, show_default=True, type=click.IntRange(0)),
+            click.option("--work", type=PATH, help="For cached states and checkpoints.  [default: OUTPUT.work]"),
+            click.option("--output", type=PATH, help="The folder to write.", **default),
+        ):
+            command = option(command)
+        return command
+
+    return add
 
 
 def chosen(settings: type, recipe: str, options: dict[str, object]) -> dict:

@@ -4,15 +4,29 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from styleseam.attribution.index import Attribution, AuthorIndex, Candidate
     from styleseam.changes.detector import ChangeDetector, Changes
     from styleseam.errors import StyleseamError
     from styleseam.stylometry.habits import Habit
     from styleseam.verification.verifier import Verification, Verifier
 
-__all__ = ["ChangeDetector", "Changes", "Habit", "StyleseamError", "Verification", "Verifier"]
+__all__ = [
+    "Attribution",
+    "AuthorIndex",
+    "Candidate",
+    "ChangeDetector",
+    "Changes",
+    "Habit",
+    "StyleseamError",
+    "Verification",
+    "Verifier",
+]
 
 # Imported on first use, so that `--help` and the scorers never wait for torch.
 _HOMES = {
+    "Attribution": "attribution.index",
+    "AuthorIndex": "attribution.index",
+    "Candidate": "attribution.index",
     "ChangeDetector": "changes.detector",
     "Changes": "changes.detector",
     "Habit": "stylometry.habits",

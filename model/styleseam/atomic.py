@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,14 +13,19 @@ from styleseam.errors import StyleseamError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` if the block succeeds."""
-    scratch = path.with_name(f".{secrets.token_hex(8)}.part")
+def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds.
+
+    A caller who holds a lock on `path` always gets the same scratch path, so a killed run's is cleared by the next.
+    """
+    scratch = path.with_name(f".{path.name if locked else secrets.token_hex(8)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         with scratch.open("r+b") as file:
             os.fsync(file.fileno())
+        if path.is_file():
+            shutil.copymode(path, scratch)
         scratch.replace(path)
     except OSError as error:
         raise _unwritable(path, error) from error

@@ -28,7 +28,7 @@ def data_options(command: Any) -> Any:
 
 @click.command(cls=Command)
 @data_options
-@workspace_options
+@workspace_options()
 @click.option("--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True)
 @click.option("--backbone", help="A hub name or a folder. With the paper's recipe, for all three experts.")
 @click.option("--epochs", type=POSITIVE, help="For each expert.")

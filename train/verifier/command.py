@@ -20,7 +20,7 @@ from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspac
 @click.option("--writers", type=PATH, help="A folder of .jsonl files with author and text, one for each genre.")
 @click.option("--pairs", type=PATH, help="Labelled pairs: ID,TEXT,LABEL, or pairs.jsonl with truth.jsonl beside it.")
 @click.option("--model", type=PATH, help="Without --writers, the model to recalibrate.  [default: the shipped one]")
-@workspace_options
+@workspace_options()
 @click.option("--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True)
 @click.option("--backbone", help="A hub name or a folder.")
 @click.option("--epochs", type=POSITIVE)

@@ -1,5 +1,6 @@
 """Reads texts by known authors."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,14 +9,16 @@ from styleseam.formats import layout
 from styleseam.formats.records import Report, read_records, refuse
 from styleseam.formats.text import read_text
 
+VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
+
 
 def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, str]]:
     """(author, text), from a folder with a subfolder for each author, or from JSON Lines or CSV with those fields."""
     if not source.exists():
         raise StyleseamError(f"{source}: no such file or folder")
     for place, author, text in _files(source, report) if source.is_dir() else _records(source, report):
-        if not author.strip() or not text.strip():
-            report(StyleseamError(f"{place}: the {'text' if author.strip() else 'author'} is empty"))
+        if not VISIBLE.search(author) or not VISIBLE.search(text):
+            report(StyleseamError(f"{place}: the {'text' if VISIBLE.search(author) else 'author'} is empty"))
         else:
             yield author.strip(), text
 

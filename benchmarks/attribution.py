@@ -1,0 +1,114 @@
+"""How well an author index does, what it costs, and the paper's learners beside it."""
+
+import json
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.bench import Bench, styleseam
+from pan_eval.measures import calibration_error
+from styleseam import AuthorIndex
+from train.attribution import benchmark
+from train.attribution.learner import Settings
+from train.attribution.sessions import PRESETS, Session, Texts, build_sessions, read_parts
+from train.card import table
+
+SMALL = Settings("google/bert_uncased_L-2_H-128_A-2", max_tokens=64, learning_rate=5e-4, epochs=3)
+METHODS = ("FT", "FT+", "FZ", "FZ+", "LWF", "EWC", "MAS", "FT-E2", "LWF-E2", "FT-E10", "Style-FT-E2", "Style-FZ+")
+FEW = (1, 2, 5, 10)
+
+
+def sessions(bench: Bench, corpus: str, *, official: bool = False) -> list[Session]:
+    return build_sessions(read_parts(bench.corpus(corpus)), PRESETS["6"], bench.space.seed, official=official)
+
+
+def scores(bench: Bench) -> str:
+    """Each session is enrolled by a process of its own, which is what is timed."""
+    rows = []
+    for corpus, official in (("ccat50", False), ("ccat50", True), ("blog50", False), ("blog1000", False)):
+        parts, path = sessions(bench, corpus, official=official), bench.space.output / f"{corpus}-{official}"
+        usages = [styleseam("authors", "add", path, _jsonl(bench, part.everything)) for part in parts]
+        with threadpool_limits(bench.space.threads):
+            accuracy = benchmark.index_accuracy(AuthorIndex(path), benchmark.tests(parts))
+        name = f"`{corpus}`, {'official' if official else 'random'} split"
+        cost = (sum(usage.seconds for usage in usages), max(usage.megabytes for usage in usages), _megabytes(path))
+        rows.append(
+            [name, f"{accuracy:.1f}", f"{sum(len(p.everything) for p in parts):,}", *(f"{x:,.0f}" for x in cost)]
+        )
+    header = ["6 sessions", "Final accuracy, %", "Texts enrolled", "Seconds to enrol", "Peak MB", "File, MB"]
+    return f"{table(header, rows)}\n\n{_costs(bench, path)}"
+
+
+def _costs(bench: Bench, large: Path) -> str:
+    news = sessions(bench, "ccat50")[0].train
+    added = styleseam("authors", "add", large, _jsonl(bench, [pair for pair in news if pair[0] == news[0][0]]))
+    text, small = bench.space.output / "text.txt", bench.space.output / "small"
+    text.write_text(news[-1][1], encoding="utf-8")
+    asked = styleseam("attribute", large, text)
+    AuthorIndex(small).add((str(number), text) for number, (_, text) in enumerate(news[:100]))
+    rows = [
+        ["Add one author to the 1,000", f"{added.seconds:.1f} s, {added.megabytes:,.0f} MB of memory"],
+        ["`attribute` one file among them", f"{asked.seconds:.1f} s, {asked.megabytes:,.0f} MB of memory"],
+        ["An index of 100 texts by 100 authors", f"{_megabytes(small):.1f} MB"],
+    ]
+    return table(["Task", "Cost"], rows)
+
+
+def few_texts(bench: Bench) -> str:
+    """40 authors are enrolled and 10 left out; each is asked about 20 times."""
+    rows = []
+    for corpus in ("ccat50", "blog50"):
+        parts = sessions(bench, corpus, official=corpus == "ccat50")
+        train, test = (_by_author([pair for part in parts for pair in getattr(part, n)]) for n in ("train", "test"))
+        known = list(train)[:40]
+        asked = [(author, text) for author, texts in test.items() for text in random.Random(0).sample(texts, 20)]
+        enrolled = np.array([author in known for author, _ in asked])
+        for count in FEW:
+            index = AuthorIndex(bench.space.output / f"{corpus}-{count}")
+            index.add((author, text) for author in known for text in train[author][:count])
+            answers = list(index.attribute_many(text for _, text in asked))
+            right = np.array([a.candidates[0].author == author for a, (author, _) in zip(answers, asked, strict=True)])
+            stated, none = np.array([(a.candidates[0].probability, a.none_of_them) for a in answers]).T
+            shares = (right[enrolled].mean(), none[~enrolled].mean(), none[enrolled].mean())
+            error = calibration_error(right[enrolled], stated[enrolled])
+            rows.append([f"`{corpus}`", count, *(f"{share:.0%}" for share in shares), f"{error:.2f}"])
+    header = [
+        "40 authors",
+        "Texts each",
+        "Accuracy",
+        '"None" for a stranger',
+        '"None" for a known author',
+        "Calibration error",
+    ]
+    return table(header, rows)
+
+
+def learners(bench: Bench) -> str:
+    parts = sessions(bench, "ccat50")
+    results = {name: benchmark.run(name, parts, SMALL, bench.space) for name in (*METHODS, "closed-world", "index")}
+    benchmark.draw(bench.docs / "learners.png", results, len(parts))
+    setting = (
+        f"`ccat50`, random split. The neural learners use `{SMALL.backbone}` on each text's first {SMALL.max_tokens} "
+        f"tokens, for {SMALL.epochs} epochs at a rate of {SMALL.learning_rate}. The index reads whole texts."
+    )
+    return f"{setting}\n\n{benchmark.as_table(results, len(parts))}\n\n![Accuracy by session](learners.png)"
+
+
+def _by_author(texts: Texts) -> dict[str, list[str]]:
+    grouped = defaultdict(list)
+    for author, text in texts:
+        grouped[author].append(text)
+    return grouped
+
+
+def _jsonl(bench: Bench, texts: Texts) -> Path:
+    path = bench.space.output / "texts.jsonl"
+    path.write_text("".join(json.dumps({"author": a, "text": t}) + "\n" for a, t in texts), encoding="utf-8")
+    return path
+
+
+def _megabytes(path: Path) -> float:
+    return path.stat().st_size / 1e6

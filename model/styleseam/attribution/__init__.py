@@ -1,0 +1,1 @@
+"""Which known author wrote a text: a linear discriminant, kept as sums."""

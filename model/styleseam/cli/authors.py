@@ -1,0 +1,120 @@
+"""`styleseam authors` and `styleseam attribute`."""
+
+import json
+import logging
+import sys
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from styleseam.console import PATH, Command, Faults, json_option
+from styleseam.errors import StyleseamError
+
+if TYPE_CHECKING:
+    from styleseam import Attribution
+
+log = logging.getLogger(__name__)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+def authors() -> None:
+    """Keep an index of known authors."""
+
+
+@authors.command(cls=Command)
+@click.argument("index", type=PATH)
+@click.argument("source", type=PATH)
+@click.option("--model", type=PATH, help="A folder with the features for a new index.  [default: the shipped ones]")
+def add(index: Path, source: Path, model: Path | None) -> None:
+    """Enrol the texts in SOURCE, and create the file INDEX if need be.
+
+    SOURCE is a folder with a subfolder for each author, or JSON Lines or CSV with author and text.
+    """
+    from tqdm import tqdm
+
+    from styleseam import AuthorIndex
+    from styleseam.formats.corpus import read_corpus
+
+    faults, known, read = Faults(), AuthorIndex(index, model=model), 0
+
+    def texts() -> Iterator[tuple[str, str]]:
+        nonlocal read
+        for pair in tqdm(
+            read_corpus(source, faults.report), unit="text", delay=2, mininterval=0.2 if sys.stderr.isatty() else 10
+        ):
+            read += 1
+            yield pair
+
+    added = known.add(texts())
+    if not read:
+        raise StyleseamError(f"{source}: holds no texts with an author")
+    counts = known.authors()
+    click.echo(f"New texts: {added:,}. Repeats, skipped: {read - added:,}. Authors in {index}: {len(counts):,}.")
+    faults.finish()
+
+
+@authors.command("list", cls=Command)
+@click.argument("index", type=PATH)
+@json_option
+def list_(index: Path, as_json: bool) -> None:
+    """Show each author's number of texts."""
+    from styleseam import AuthorIndex
+
+    for author, texts in AuthorIndex(index).authors().items():
+        click.echo(json.dumps({"author": author, "texts": texts}) if as_json else f"{texts:7}  {author}")
+
+
+@authors.command(cls=Command)
+@click.argument("index", type=PATH)
+@click.argument("names", nargs=-1, required=True)
+def remove(index: Path, names: tuple[str, ...]) -> None:
+    """Take authors out of INDEX. To erase every trace of their texts, build a new index without them."""
+    from styleseam import AuthorIndex
+
+    AuthorIndex(index).remove(*names)
+    click.echo(f"Removed {', '.join(names)}.")
+
+
+@click.command(cls=Command)
+@click.argument("index", type=PATH)
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@click.option("--top", type=click.IntRange(1), default=5, show_default=True, help="How many candidates to show.")
+@json_option
+def attribute(index: Path, files: tuple[Path, ...], top: int, as_json: bool) -> None:
+    """Which of the authors in INDEX wrote each of FILES?"""
+    from styleseam import AuthorIndex
+    from styleseam.formats.text import read_text
+
+    faults = Faults()
+    waiting: deque[Path] = deque()
+
+    def readable() -> Iterator[str]:
+        for path in files:
+            try:
+                text = read_text(path)
+            except StyleseamError as error:
+                faults.report(error)
+            else:
+                waiting.append(path)
+                yield text
+
+    for result in AuthorIndex(index).attribute_many(readable(), top=top):
+        path = waiting.popleft()
+        if not result.words:
+            log.warning("%s: has no words, so it gives no evidence", path)
+        click.echo(json.dumps({"file": str(path), **asdict(result)}) if as_json else describe(path, result))
+    faults.finish()
+
+
+def describe(path: Path, result: "Attribution") -> str:
+    verdict = "fits none of these authors" if result.none_of_them else f"most like {result.candidates[0].author}"
+    lines = [
+        f"{click.format_filename(path)}: {verdict}",
+        f"  Chance that the author is not in the index: {result.none_probability:.0%}. If they are:",
+        *(f"  {candidate.probability:7.1%}  {candidate.author}" for candidate in result.candidates),
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,59 @@
+import csv
+import json
+import random
+
+import pytest
+
+from styleseam.cli import main
+from tests.synthetic import passage
+
+RNG = random.Random(0)
+TEXTS = [(f"w{writer}", passage(writer, RNG)) for writer in (901, 902, 903) for _ in range(2)]
+
+
+def write_source(path):
+    if path.suffix == ".jsonl":
+        path.write_text("".join(json.dumps({"author": a, "text": t}) + "\n" for a, t in TEXTS))
+    elif path.suffix == ".csv":
+        with path.open("w", encoding="utf-16", newline="") as file:
+            csv.writer(file, delimiter=";").writerows([["My texts"], ["Text", "Author"], [], *(p[::-1] for p in TEXTS)])
+    else:
+        for number, (author, text) in enumerate(TEXTS):
+            (path / author).mkdir(parents=True, exist_ok=True)
+            (path / author / f"{number}.txt").write_text(text)
+    return path
+
+
+@pytest.mark.parametrize("name", ["folder", "texts.jsonl", "texts.csv"])
+def test_enrol_list_attribute_and_remove(run, tiny_features, tmp_path, name):
+    index, source = tmp_path / "index", write_source(tmp_path / name)
+    assert "New texts: 6" in run(main, "authors", "add", index, source, "--model", tiny_features).stdout
+    assert "Repeats, skipped: 6" in run(main, "authors", "add", index, source).stdout
+    listed = run(main, "authors", "list", index, "--json").stdout.splitlines()
+    assert json.loads(listed[0]) == {"author": "w901", "texts": 2}
+    files = [tmp_path / f"{name}.txt" for name in ("a", "absent", "b", "empty")]
+    for path, text in zip([files[0], *files[2:]], (passage(903, RNG), passage(901, RNG), ""), strict=True):
+        path.write_text(text)
+    result = run(main, "attribute", index, *files, "--top", 2, "--json", status=1)
+    a, b, empty = map(json.loads, result.stdout.splitlines())
+    assert (a["file"], b["file"]) == (str(files[0]), str(files[2]))
+    assert [a["candidates"][0]["author"], b["candidates"][0]["author"], len(a["candidates"])] == ["w903", "w901", 2]
+    assert empty["none_of_them"]
+    assert "absent.txt: cannot read" in result.stderr
+    run(main, "authors", "remove", index, "w903")
+    assert "w903" not in run(main, "attribute", index, files[0]).stdout
+
+
+def test_a_bad_record_is_named_and_the_rest_are_enrolled(run, tiny_features, tmp_path):
+    source = write_source(tmp_path / "texts.jsonl")
+    source.write_text('{"author": "x", "text": "\\u200b"}\nnot JSON\n' + source.read_text())
+    result = run(main, "authors", "add", tmp_path / "index", source, "--model", tiny_features, status=1)
+    assert "line 1: the text is empty" in result.stderr
+    assert "line 2: not a JSON object" in result.stderr
+    assert "New texts: 6" in result.stdout
+
+
+def test_swapped_arguments_lose_nothing(run, tmp_path):
+    for source in (write_source(tmp_path / "texts.csv"), write_source(tmp_path / "folder")):
+        assert "index" in run(main, "authors", "add", source, tmp_path / "absent", status=1).stderr
+    assert "My texts" in (tmp_path / "texts.csv").read_text(encoding="utf-16")

@@ -1,0 +1,1 @@
+"""The index's features, and the paper's benchmark of incremental learners."""

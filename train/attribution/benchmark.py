@@ -1,0 +1,92 @@
+"""Runs a method over the sessions, and scores it after each on every author so far."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from styleseam import AuthorIndex, atomic
+from train.attribution import methods
+from train.attribution.learner import Learner, Settings
+from train.attribution.sessions import Session, Texts
+from train.card import table
+from train.plots import plot
+from train.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Result:
+    """Percentages. The closed-world reference has one accuracy, for all authors."""
+
+    accuracies: list[float]
+
+    def summary(self) -> dict[str, list[float] | float | None]:
+        several = len(self.accuracies) > 1
+        return {
+            "accuracies": self.accuracies,
+            "PD": self.accuracies[0] - self.accuracies[-1] if several else None,
+            "AvgA": float(np.mean(self.accuracies)) if several else None,
+        }
+
+
+def run(name: str, sessions: Sequence[Session], settings: Settings, space: Workspace) -> Result:
+    if name.lower() == methods.INDEX:
+        return Result(_index(sessions, space))
+    method = methods.parse(name)
+    if name.lower().endswith(methods.CLOSED_WORLD):
+        sessions = [Session(**{k: [x for s in sessions for x in vars(s)[k]] for k in vars(sessions[0])})]
+    source = space.file("sessions", sessions, settings, space.seed)
+    saved = space.file("result", source, method).with_suffix(".json")
+    if not saved.exists():
+        # The first session is the same for every method, so it is trained once.
+        later = [space.file(f"session-{number}", source, method) for number in range(1, len(sessions))]
+        learner, accuracies = Learner(method, sessions[0], settings, space), []
+        for number, checkpoint in enumerate([space.file("session-0", source, method.style), *later]):
+            learner.learn(sessions[number], checkpoint)
+            accuracies.append(100 * learner.accuracy(tests(sessions[: number + 1])))
+        atomic.write_text(saved, json.dumps(accuracies))
+        for checkpoint in later:  # each holds a whole backbone
+            checkpoint.unlink()
+    return Result(json.loads(saved.read_bytes()))
+
+
+def tests(sessions: Sequence[Session]) -> Texts:
+    return [pair for session in sessions for pair in session.test]
+
+
+def index_accuracy(index: AuthorIndex, texts: Texts) -> float:
+    answers = index.attribute_many((text for _, text in texts), top=1)
+    return 100 * float(
+        np.mean([a.candidates[0].author == author for a, (author, _) in zip(answers, texts, strict=True)])
+    )
+
+
+def _index(sessions: Sequence[Session], space: Workspace) -> list[float]:
+    with tempfile.TemporaryDirectory(dir=space.output) as folder, threadpool_limits(space.threads):
+        index, accuracies = AuthorIndex(Path(folder, "index")), []
+        for number, session in enumerate(sessions):
+            index.add(session.everything)
+            accuracies.append(index_accuracy(index, tests(sessions[: number + 1])))
+        return accuracies
+
+
+def as_table(results: dict[str, Result], sessions: int) -> str:
+    rows = []
+    for name, result in results.items():
+        summary = result.summary()
+        values = [*[None] * (sessions - len(result.accuracies)), *result.accuracies, summary["PD"], summary["AvgA"]]
+        rows.append([name, *("" if value is None else f"{value:.1f}" for value in values)])
+    return table(["Accuracy, %", *(f"s{number}" for number in range(sessions)), "PD", "AvgA"], rows)
+
+
+def draw(path: Path, results: dict[str, Result], sessions: int) -> None:
+    with plot(path, "Session", "Accuracy on every author so far, %") as axes:
+        for number, (name, result) in enumerate(results.items()):
+            places = range(sessions - len(result.accuracies), sessions)
+            axes.plot(places, result.accuracies, marker="os^"[number // 10 % 3], label=name)
+        axes.set_xticks(range(sessions))
+        axes.legend(fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))
