@@ -1,12 +1,14 @@
 PYTHON ?= python3
+DATA ?= data
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test lint results
+.PHONY: demo test lint check-install results
 
 demo: $(READY)
 	$(BIN)/python predict.py -i examples/changes -o out/demo
 	$(BIN)/python -m pan_eval changes -p out/demo -t examples/changes
+	$(BIN)/styleseam analyze examples/allotment.md --html out/report.html
 
 test: $(READY)
 	$(BIN)/python -m pytest
@@ -16,6 +18,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The second half installs the last commit, not the working tree.
+check-install:
+	$(PYTHON) tests/check_install.py
 
 # DATA is a folder with the corpora that docs/training.md lists.
 results: $(READY)

@@ -9,7 +9,18 @@ from pathlib import Path
 
 import click
 
-from benchmarks import ablations, accuracy, attribution, page, papers, speed, style_vector, verification
+from benchmarks import (
+    ablations,
+    accuracy,
+    attribution,
+    everyday,
+    growth,
+    page,
+    papers,
+    speed,
+    style_vector,
+    verification,
+)
 from benchmarks.bench import ROOT, Bench
 from styleseam.console import PATH, Command, device_option, threads_option
 from train.card import hardware
@@ -22,6 +33,9 @@ PARTS = {
     "paper": papers.changes,
     "validation": speed.validation,
     "speed": speed.side_by_side,
+    "everyday": everyday.scores,
+    "long": everyday.long_documents,
+    "router": everyday.router,
     "verification": verification.scores,
     "pan14": verification.pan14,
     "report": papers.verifier,
@@ -30,6 +44,8 @@ PARTS = {
     "few": attribution.few_texts,
     "style-vector": style_vector.worth,
     "learners": attribution.learners,
+    "document": growth.one_document,
+    "growth": growth.tenfold,
 }
 
 

@@ -15,7 +15,7 @@ from train.changes import experts
 from train.changes.calibration import calibrate
 from train.changes.data import Document, Splits, read_splits
 from train.changes.default_recipe import Run, Settings
-from train.changes.examples import Example, labels
+from train.changes.examples import Example, labels, new_head
 
 EPOCHS = 2
 Opinions = Callable[[list[Example]], list[torch.Tensor]]
@@ -35,7 +35,8 @@ def parts(bench: Bench) -> str:
         def prepare(examples: list[Example]) -> list[Example]:
             return [replace(e, reading=replace(e.reading, counted=e.reading.counted * counted)) for e in examples]
 
-        start, schedule = run.new_head(fit, seed, recurrent=recurrent), run.schedule(EPOCHS, seed)
+        start = new_head(run.ensemble.reader, fit, seed, recurrent=recurrent).to(bench.space.device)
+        schedule = run.schedule(EPOCHS, seed)
         head = experts.fit_head(start, prepare(fit), prepare(tests[0]), schedule, run.checkpoint(name, schedule))
         return lambda examples: [experts.head_logits(head, prepare(examples))]
 

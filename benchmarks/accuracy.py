@@ -2,25 +2,28 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import torch
 
 from benchmarks.bench import Bench
 from pan_eval.measures import calibration_error, confusion, f1_macro
-from styleseam import ChangeDetector, Changes
-from styleseam.changes.judges import EnsembleJudge
+from styleseam import ChangeDetector, Changes, model_folder
+from styleseam.changes.panel import Panel
 from styleseam.formats.layout import LEVELS
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.torch_backend import TorchBackend
 from train.card import table
 from train.changes import scoring
 from train.changes.data import Document, read_split
+from train.states import Adaptations
 
 TORCH_PROBLEMS = 80  # a level
 
 
 def scores(bench: Bench) -> str:
-    detector = ChangeDetector(scoring.cached_judge(None, bench.space))
+    detector = ChangeDetector(scoring.cached_panel(None, bench.space))
     rows, crossed = [], []
     for corpus in ("pan25", "pan24"):
         seen = {unit for document in read_split(bench.corpus(corpus), "train") for unit in document.units}
@@ -57,13 +60,15 @@ def _unseen(documents: Sequence[Document], answers: Sequence[Changes], seen: set
 
 def back_ends(bench: Bench) -> str:
     """The CUDA path's code against int8. Without a card, that code runs on the CPU in fp32."""
-    int8 = scoring.cached_judge(None, bench.space)
-    backbone, adaptations = int8.encoder.backbone, int8.encoder.adaptations
-    encoders = [Encoder(backbone, adaptations, device="cpu"), Encoder(backbone, adaptations, device="cpu")]
-    encoders[1].backend = TorchBackend(backbone, adaptations, bench.space.device.type)
-    if bench.space.device.type == "cpu":
-        encoders[0] = int8.encoder
-    detectors = [ChangeDetector(EnsembleJudge(int8.ensemble, encoder)) for encoder in encoders]
+    with model_folder.opened(None, "changes") as folder:
+
+        def in_torch(adaptations: Adaptations) -> Encoder:
+            encoder = Encoder(folder.backbone(None), adaptations, device="cpu")
+            encoder.backend = TorchBackend(encoder.backbone, adaptations, bench.space.device.type)
+            return encoder
+
+        int8 = scoring.cached_panel(None, replace(bench.space, device=torch.device("cpu")))
+        detectors = [ChangeDetector(int8), ChangeDetector(Panel.read(folder, in_torch))]
     rows = []
     for (_, level), group in scoring.groups(read_split(bench.corpus("pan25"), "validation")).items():
         sample = group[:TORCH_PROBLEMS]

@@ -1,6 +1,5 @@
 """How well an author index does, what it costs, and the paper's learners beside it."""
 
-import json
 import random
 from collections import defaultdict
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.bench import Bench, styleseam
+from benchmarks.bench import Bench, styleseam, write_jsonl
 from pan_eval.measures import calibration_error
 from styleseam import AuthorIndex
 from train.attribution import benchmark
@@ -105,9 +104,7 @@ def _by_author(texts: Texts) -> dict[str, list[str]]:
 
 
 def _jsonl(bench: Bench, texts: Texts) -> Path:
-    path = bench.space.output / "texts.jsonl"
-    path.write_text("".join(json.dumps({"author": a, "text": t}) + "\n" for a, t in texts), encoding="utf-8")
-    return path
+    return write_jsonl(bench.space.output / "texts.jsonl", ({"author": a, "text": t} for a, t in texts))
 
 
 def _megabytes(path: Path) -> float:

@@ -1,10 +1,12 @@
 """What every benchmark is given, and how it times a process."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +23,11 @@ class Bench:
     data: Path
     docs: Path
     space: Workspace
+
+    @property
+    def where(self) -> list[object]:
+        """The options that make a command run where the benchmark does."""
+        return ["--device", self.space.device.type, "--threads", self.space.threads]
 
     def corpus(self, name: str) -> Path:
         if not (self.data / name).is_dir():
@@ -53,6 +60,11 @@ def timed(*arguments: object) -> Usage:
         if done.returncode:
             raise StyleseamError(f"python {' '.join(map(str, arguments))} failed: {done.stderr[-500:]}")
         return Usage(seconds, int(report.read_text()) * 1024 / 1e6, done.stdout)
+
+
+def write_jsonl(path: Path, records: Iterable[dict]) -> Path:
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
 
 
 def styleseam(*arguments: object) -> Usage:

@@ -22,7 +22,7 @@ PAPERS_EXPERTS = (0.96, 0.82, 0.82)  # as the paper reports them, on all 900 val
 def validation(bench: Bench) -> str:
     source, out = bench.corpus("pan25"), bench.space.output
     _predict(bench, _sample(bench, "warm", 1, nested=True))  # builds the int8 graphs
-    arguments = ["-i", source, "--split", "validation", "-o", out / "all", *_where(bench)]
+    arguments = ["-i", source, "--split", "validation", "-o", out / "all", *bench.where]
     usage = timed("-m", "benchmarks.encoder_share", "predict", *arguments)
     scores = [score for score in evaluate(out / "all", source, split="validation").levels.values() if score]
     row = [
@@ -78,8 +78,8 @@ def side_by_side(bench: Bench) -> str:
 def pairs(bench: Bench) -> str:
     labels = bench.space.output / "labels.csv"
     (bench.space.output / "a.txt").write_text("A word.", encoding="utf-8")
-    styleseam("verify", *[bench.space.output / "a.txt"] * 2, *_where(bench))  # builds the int8 graphs
-    usage = styleseam("verify", "--csv", bench.corpus("ling582") / "test.csv", "-o", labels, *_where(bench))
+    styleseam("verify", *[bench.space.output / "a.txt"] * 2, *bench.where)  # builds the int8 graphs
+    usage = styleseam("verify", "--csv", bench.corpus("ling582") / "test.csv", "-o", labels, *bench.where)
     count = len(labels.read_text(encoding="utf-8").splitlines()) - 1
     return table(["`ling582` test pairs", "Seconds", "Peak MB"], [[count, *_cells(usage)]])
 
@@ -88,13 +88,9 @@ def _cells(usage: Usage) -> list[str]:
     return [f"{usage.seconds:.1f}", f"{usage.megabytes:,.0f}"]
 
 
-def _where(bench: Bench) -> list[object]:
-    return ["--device", bench.space.device.type, "--threads", bench.space.threads]
-
-
 def _predict(bench: Bench, source: Path, *options: object) -> Usage:
     shutil.rmtree(bench.space.output / "answers", ignore_errors=True)
-    return timed("predict.py", "-i", source, "-o", bench.space.output / "answers", *_where(bench), *options)
+    return timed("predict.py", "-i", source, "-o", bench.space.output / "answers", *bench.where, *options)
 
 
 def _sample(bench: Bench, name: str, count: int, *, nested: bool) -> Path:

@@ -16,10 +16,11 @@ from styleseam.stylometry import habits
 from styleseam.verification.profiles import VECTORS
 from train.card import table
 from train.plots import plot
-from train.verifier.default_recipe import Base, fusion_pairs, load_writers, reopen
+from train.verifier.default_recipe import Base, fusion_pairs, reopen
 from train.verifier.fusing import Measured, measure, read_profiles
 from train.verifier.reference import learn_families
 from train.verifier.samples import cut_all, pair_up
+from train.writers import load_writers
 
 LENGTHS = {20: 3, 50: 2, 200: 2, 1000: 2}  # words: samples from each writer who has that many
 

@@ -44,3 +44,12 @@ def calibration_error(truth: ArrayLike, probabilities: ArrayLike, bins: int = 10
     stated = np.asarray(probabilities, float)
     gaps = np.bincount(np.minimum(stated * bins, bins - 1).astype(int), weights=stated - np.asarray(truth))
     return float(np.abs(gaps).sum() / len(stated))
+
+
+def b_cubed(truth: ArrayLike, groups: ArrayLike) -> float:
+    """B-cubed F1 of one document, from each unit's true author and the group that it was put in."""
+    rows, columns = (np.unique(np.asarray(labels), return_inverse=True)[1] for labels in (truth, groups))
+    shared = np.zeros((rows.max() + 1, columns.max() + 1))
+    np.add.at(shared, (rows, columns), 1)
+    precision, recall = ((shared**2 / shared.sum(axis, keepdims=True)).sum() / len(rows) for axis in (0, 1))
+    return float(2 * precision * recall / (precision + recall))

@@ -81,6 +81,19 @@ def tiny_features(tmp_path_factory, run, writers):
 
 
 @pytest.fixture(scope="session")
+def tiny_everyday(tmp_path_factory, run, writers, download, tiny_changes, tiny_verifier):
+    folder = tmp_path_factory.mktemp("tiny") / "everyday"
+    options = ["--start", tiny_changes, "--verifier", tiny_verifier, "--documents", 300, "--held-out", 80, "--heads", 1]
+    run(train_main, "everyday", "--writers", writers, "--data", download, "--output", folder, "--threads", 1, *options)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def full(tiny_everyday):
+    return ChangeDetector.load(tiny_everyday, device="cpu")
+
+
+@pytest.fixture(scope="session")
 def tiny_verifier(tmp_path_factory, run, writers, backbone):
     folder = tmp_path_factory.mktemp("tiny") / "verifier"
     options = ["--backbone", backbone.name, "--depth", 2, "--groups", 100, "--rank", 2]

@@ -14,7 +14,10 @@ SUBJECTS = {
     "easy": ["garden", "spade", "tulip", "hedge", "compost", "seed", "lawn", "bloom"],
     "medium": ["ballot", "senate", "budget", "mayor", "treaty", "debate", "tax", "vote"],
     "hard": ["engine", "piston", "valve", "torque", "gasket", "clutch", "fuel", "gear"],
+    "kitchen": ["flour", "oven", "whisk", "butter", "ladle", "broth", "crust", "spoon"],
+    "voyage": ["anchor", "harbour", "mast", "tide", "cabin", "chart", "rope", "deck"],
 }
+LEVELS, GENRES = list(SUBJECTS)[:3], list(SUBJECTS)[3:]
 
 
 def sentence(writer, rng, subject="easy"):
@@ -25,13 +28,13 @@ def sentence(writer, rng, subject="easy"):
     return habits.choice([str.capitalize, str.lower, str.upper])(text) + habits.choice([".", "!", "...", "?"])
 
 
-def passage(writer, rng, sentences=8, subject="easy"):
+def passage(writer, rng, sentences=8, subject="kitchen"):
     return " ".join(sentence(writer, rng, subject) for _ in range(sentences))
 
 
 def write_download(root, train=60, validation=15):
     rng = random.Random(0)
-    for level in SUBJECTS:
+    for level in LEVELS:
         for split, count in (("train", train), ("validation", validation)):
             folder = root / level / split
             folder.mkdir(parents=True)
@@ -48,12 +51,12 @@ def write_backbone(folder):
     bpe = ByteLevelBPETokenizer()
     texts = [sentence(writer, rng, subject) for writer in range(100) for subject in SUBJECTS]
     special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
-    bpe.train_from_iterator(texts, vocab_size=700, special_tokens=special, show_progress=False)
+    bpe.train_from_iterator(texts, vocab_size=1000, special_tokens=special, show_progress=False)
     model = json.loads(bpe.to_str())["model"]
     RobertaTokenizer(vocab=model["vocab"], merges=[tuple(m) for m in model["merges"]]).save_pretrained(folder)
     torch.manual_seed(0)
     config = RobertaConfig(
-        vocab_size=700,
+        vocab_size=1000,
         hidden_size=32,
         num_hidden_layers=4,
         num_attention_heads=2,
@@ -62,7 +65,11 @@ def write_backbone(folder):
         type_vocab_size=1,
         initializer_range=0.1,
     )
-    RobertaForMaskedLM(config).save_pretrained(folder)
+    backbone = RobertaForMaskedLM(config)
+    for words in SUBJECTS.values():  # as in a trained model, a subject's words lie together
+        ids = {i for word in words for form in (word, word.upper()) for i in bpe.encode(f" {form}").ids}
+        backbone.roberta.embeddings.word_embeddings.weight.data[list(ids)] += 0.4 * torch.randn(32)
+    backbone.save_pretrained(folder)
     return folder
 
 
@@ -70,7 +77,7 @@ def write_writers(folder, writers=80):
     rng = random.Random(0)
     folder.mkdir(exist_ok=True)
     rows = [
-        {"author": f"w{writer}", "text": passage(writer, rng, 14, rng.choice(list(SUBJECTS)))}
+        {"author": f"w{writer}", "text": passage(writer, rng, 14, rng.choice(GENRES))}
         for writer in range(writers)
         for _ in range(5)
     ]
@@ -83,6 +90,17 @@ def labelled_pairs(count, seed=0):
     rng = random.Random(seed)
     writers = [(1000 + i, 1000 + i if i % 4 == 0 else 5000 + i) for i in range(count)]
     return [(passage(a, rng, 6), passage(b, rng, 6), a == b) for a, b in writers]
+
+
+def mixed_text(seed=0):
+    """Two paragraphs by one writer, two by another, and two more by the first."""
+    rng = random.Random(seed)
+    return "\n\n".join(passage(writer, rng, 5) for writer in (901, 901, 902, 902, 901, 901))
+
+
+def write_corpus(path, count):
+    path.write_text("".join(json.dumps({"id": i, "text": mixed_text(i)}) + "\n" for i in range(count)))
+    return path
 
 
 def write_csv(path, pairs):

@@ -6,14 +6,21 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's pool would fight t
 
 import click
 
-from train.attribution.command import attribution
-from train.attribution.features import features
-from train.changes.command import changes
-from train.verifier.command import verifier
+from styleseam.errors import missing_extra
+
+try:
+    from train.attribution.command import attribution
+    from train.attribution.features import features
+    from train.changes.command import changes
+    from train.everyday.command import everyday
+    from train.verifier.command import verifier
+except ModuleNotFoundError as error:
+    raise SystemExit(f"Error: no module {error.name}: {missing_extra('training', 'train')}") from error
 
 
 @click.group(
-    commands=[attribution, changes, features, verifier], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[attribution, changes, everyday, features, verifier],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 def main() -> None:
     """Train styleseam's models."""

@@ -38,6 +38,12 @@ class AdaptedTop(nn.Module):
                 self.layers.set_submodule(name, LowRank(module, rank))
         self.to(device)
 
+    @classmethod
+    def starting_from(cls, backbone: Backbone, arrays: Mapping[str, np.ndarray], device: torch.device) -> "AdaptedTop":
+        top = cls(backbone, next(len(value) for name, value in arrays.items() if name.endswith(".down")), device)
+        top.layers.load_state_dict({name: torch.tensor(value) for name, value in arrays.items()}, strict=False)
+        return top
+
     def train(self, mode: bool = True) -> "AdaptedTop":
         return super().train(False)
 
@@ -60,9 +66,6 @@ class AdaptedTop(nn.Module):
             for name, value in self.layers.named_parameters()
             if value.requires_grad
         }
-
-    def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self.layers.load_state_dict({name: torch.tensor(value) for name, value in arrays.items()}, strict=False)
 
     def _tokens(self, windows: list[np.ndarray]) -> Sequence[torch.Tensor]:
         """The windows lie end to end through the matrices, unpadded, and are told apart only by attention."""

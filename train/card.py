@@ -45,11 +45,16 @@ def hardware(space: Workspace) -> str:
     return f"{name}{'' if 'vnni' in flags else ' (no VNNI)'}, {space.threads} threads"
 
 
+def read_card(folder: Path) -> dict[str, str]:
+    """Each section's text, by its heading."""
+    text = read_text(folder / "README.md") if (folder / "README.md").is_file() else ""
+    return {name: body.strip() for name, _, body in (part.partition("\n") for part in text.split("\n## ")[1:])}
+
+
 def write_card(space: Workspace, title: str, sections: dict[str, str], *, start: Path | None = None) -> None:
     """A model that went on from `start` lists that one's commands before its own."""
     made = f"```sh\n{command_line()}\n```\n\nSeed {space.seed}, on {hardware(space)}."
-    if start and (start / "README.md").is_file():
-        earlier = read_text(start / "README.md").partition("## Command\n\n")[2].partition("\n\n## ")[0]
+    if start and (earlier := read_card(start).get("Command")):
         made = f"{earlier} Then:\n\n{made}"
     terms = "These weights are not under the code's licence. They carry the terms of the data and the backbone above."
     body = "".join(f"\n## {name}\n\n{text}\n" for name, text in {**sections, "Command": made, "Terms": terms}.items())

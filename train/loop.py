@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save
 from torch import nn
@@ -45,6 +46,14 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 
 def autocast(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) is torch.bfloat16)
+
+
+def halved(model: nn.Module) -> dict[str, np.ndarray]:
+    """The model as it is stored, with parameters in half precision. It is rounded to match, and moved to the CPU."""
+    for parameter in model.cpu().eval().parameters():
+        parameter.data = parameter.data.half().float()
+    names = {name for name, _ in model.named_parameters()}
+    return {name: (value.half() if name in names else value).numpy() for name, value in model.state_dict().items()}
 
 
 def fit(

@@ -66,6 +66,14 @@ class NameMask:
         self._pool = sorted(self._names)
 
     def __call__(self, text: str, rng: random.Random) -> str:
-        """The text made plain, with its names swapped consistently."""
+        return self.swap(plain(text), rng)
+
+    def swap(self, text: str, rng: random.Random) -> str:
+        """Within one text, a name always becomes the same other."""
         swaps: dict[str, str] = defaultdict(lambda: rng.choice(self._pool))
-        return CAPITALISED.sub(lambda match: swaps[match[0]] if match[0] in self._names else match[0], plain(text))
+        return CAPITALISED.sub(lambda match: swaps[match[0]] if match[0] in self._names else match[0], text)
+
+
+def load_writers(folder: Path) -> tuple[Writers, NameMask]:
+    writers = read_writers(folder)
+    return writers, NameMask(writers.fit + writers.fusion + writers.test)

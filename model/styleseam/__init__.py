@@ -5,18 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution, AuthorIndex, Candidate
+    from styleseam.changes.analysis import Analysis, Boundary, Segment
     from styleseam.changes.detector import ChangeDetector, Changes
     from styleseam.errors import StyleseamError
     from styleseam.stylometry.habits import Habit
     from styleseam.verification.verifier import Verification, Verifier
 
 __all__ = [
+    "Analysis",
     "Attribution",
     "AuthorIndex",
+    "Boundary",
     "Candidate",
     "ChangeDetector",
     "Changes",
     "Habit",
+    "Segment",
     "StyleseamError",
     "Verification",
     "Verifier",
@@ -24,12 +28,15 @@ __all__ = [
 
 # Imported on first use, so that `--help` and the scorers never wait for torch.
 _HOMES = {
+    "Analysis": "changes.analysis",
     "Attribution": "attribution.index",
     "AuthorIndex": "attribution.index",
+    "Boundary": "changes.analysis",
     "Candidate": "attribution.index",
     "ChangeDetector": "changes.detector",
     "Changes": "changes.detector",
     "Habit": "stylometry.habits",
+    "Segment": "changes.analysis",
     "StyleseamError": "errors",
     "Verification": "verification.verifier",
     "Verifier": "verification.verifier",

@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
@@ -44,10 +44,10 @@ def write_text(path: Path, text: str) -> None:
 
 
 @contextmanager
-def streaming(path: Path) -> Iterator[TextIO]:
+def streaming(path: Path, *, append: bool) -> Iterator[TextIO]:
     """For output of whole lines, which is worth keeping even if the run is killed."""
     try:
-        with path.open("w", encoding="utf-8", newline="\n") as file:
+        with path.open("a" if append else "w", encoding="utf-8", newline="\n") as file:
             yield file
     except OSError as error:
         raise _unwritable(path, error) from error
@@ -60,6 +60,12 @@ def require_writable(folder: Path) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise _unwritable(folder, error) from error
+
+
+def require_output_file(path: Path, *, inputs: Iterable[Path]) -> None:
+    if path.is_dir() or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
+        raise StyleseamError(f"{path}: is a folder or the input; name a new file for the output")
+    require_writable(path.parent)
 
 
 def _unwritable(path: Path, error: OSError) -> StyleseamError:

@@ -18,7 +18,7 @@ def map_batches(
     """
     with ThreadPoolExecutor(2) as pool:
         running: deque[Future[list[R]]] = deque()
-        for batch in _batches(items, size, limit):
+        for batch in batches(items, size, limit):
             running.append(pool.submit(work, batch))
             if len(running) == 2:
                 yield from running.popleft().result()
@@ -26,7 +26,7 @@ def map_batches(
             yield from job.result()
 
 
-def _batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
     batch, total = [], 0
     for item in items:
         batch.append(item)

@@ -3,3 +3,9 @@
 
 class StyleseamError(Exception):
     """A fault in the input or the set-up. The message is one line that names the cause."""
+
+
+def missing_extra(feature: str, extra: str) -> StyleseamError:
+    return StyleseamError(
+        f'{feature} needs the {extra} extra; in a checkout of styleseam, run pip install ".[{extra}]"'
+    )

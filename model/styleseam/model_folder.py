@@ -31,6 +31,10 @@ class ModelFolder:
     def under(self, prefix: str) -> dict[str, np.ndarray]:
         return {name.removeprefix(prefix): value for name, value in self.arrays.items() if name.startswith(prefix)}
 
+    def part(self, name: str) -> "ModelFolder":
+        """A model that is stored inside this one."""
+        return ModelFolder(self.path, self.config[name], self.under(f"{name}."))
+
     def backbone(self, folder: PathLike | None) -> Backbone:
         """The backbone that the model was trained on, or the user's own copy of it."""
         backbone = Backbone(**self.config["backbone"])
@@ -62,4 +66,4 @@ def save(folder: Path, kind: str, config: Mapping[str, Any], arrays: Mapping[str
     data = safetensors.numpy.save({name: np.asarray(value, order="C") for name, value in arrays.items()})
     header = {"format_version": FORMAT_VERSION, "kind": kind, "sha256": hashlib.sha256(data).hexdigest()}
     atomic.write_bytes(folder / "model.safetensors", data)
-    atomic.write_text(folder / "config.json", json.dumps({**header, **config}, indent=1) + "\n")
+    atomic.write_text(folder / "config.json", json.dumps({**header, **config, **header}, indent=1) + "\n")

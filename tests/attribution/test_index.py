@@ -46,7 +46,8 @@ def test_known_authors_are_found_and_strangers_are_doubted(new):
     assert best(index) == [author for author, _ in ASKED]
     assert chances(index)[:, :-1].sum(1) == pytest.approx(1)
     strangers = list(index.attribute_many(passage(writer, RNG) for writer in range(700, 720)))
-    assert np.median([answer.none_probability for answer in strangers]) > chances(index)[:, -1].max()
+    doubts = np.array([answer.none_probability for answer in strangers])
+    assert np.mean(doubts[:, None] > chances(index)[:, -1]) > 0.8  # the AUC
     assert (chances(index)[:, -1] > 0.5).sum() <= 1
 
 

@@ -36,7 +36,7 @@ def test_a_blank_unit_continues_the_previous_author(detector):
 
 
 def test_a_level_picks_its_expert_and_the_gate_finds_it(detector):
-    assert detector.predict(UNITS, level="hard").experts == {"easy": 0, "medium": 0, "hard": 1}
+    assert detector.predict(UNITS, level="hard").experts == {"hard": 1}
     for level in ("easy", "medium", "hard"):
         weights = detector.predict([sentence(writer, RNG, level) for writer in (1, 1, 2, 2, 3, 3)]).experts
         assert max(weights, key=weights.get) == level

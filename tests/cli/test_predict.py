@@ -9,6 +9,7 @@ from unittest import mock
 import pytest
 from tira.check_format import _fmt, check_format
 
+from styleseam import ChangeDetector
 from styleseam.cli import main
 from styleseam.formats.problems import read_units
 
@@ -60,10 +61,14 @@ def test_only_a_dataset_id_reaches_the_client(predict, tmp_path):
 
 
 def test_the_level_option_beats_the_folder(predict, tmp_path):
-    with mock.patch("styleseam.changes.detector.ChangeDetector.predict_many", return_value=[]) as many:
+    with mock.patch(
+        "styleseam.changes.detector.ChangeDetector.predict_many", autospec=True, side_effect=ChangeDetector.predict_many
+    ) as many:
         predict("-i", EXAMPLES, "-o", tmp_path)
         predict("-i", EXAMPLES, "-o", tmp_path, "--level", "hard")
-    assert [call.kwargs["level"] for call in many.call_args_list] == ["easy", "medium", "hard", "hard", "hard", "hard"]
+    assert [(call.kwargs["level"], call.kwargs["hint"]) for call in many.call_args_list] == [
+        (level, hint) for level in (None, "hard") for hint in ("easy", "medium", "hard")
+    ]
 
 
 def test_colliding_splits_are_refused_before_anything_is_written(predict, download, tmp_path):

@@ -68,3 +68,11 @@ def test_a_missing_header_or_label_is_an_error(tmp_path):
     (tmp_path / "truth.jsonl").write_text('{"id": "007", "same": true}')
     with pytest.raises(StyleseamError, match="no label for the id x"):
         read_labelled(tmp_path)
+
+
+def test_a_line_past_the_limit_is_named_and_skipped(tmp_path, monkeypatch):
+    monkeypatch.setattr("styleseam.formats.records.MAX_LINE", 50)
+    path, faults = tmp_path / "pairs.jsonl", []
+    path.write_text('{"id": 1, "pair": ["' + "a" * 99 + '", "b"]}\n{"id": 2, "pair": ["a", "b"]}\n')
+    assert [pair.place for pair in read_pairs(path, faults.append)] == [f"{path}, line 2"]
+    assert [str(fault) for fault in faults] == [f"{path}, line 1: longer than the limit of 50 characters"]

@@ -86,7 +86,7 @@ def test_the_image_checks_for_pascal_kernels(built_for, runs):
 def test_a_damaged_or_unwritable_graph_cache_costs_only_time(backbone, documents, tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("STYLESEAM_CACHE", str(tmp_path))
     expected = Encoder(backbone, device="cpu").encode(documents)[0].units
-    (graph,) = tmp_path.iterdir()
+    (graph,) = tmp_path.glob("*.onnx")
     whole = graph.read_bytes()
     graph.write_bytes(whole[:1000])
     assert np.array_equal(Encoder(backbone, device="cpu").encode(documents)[0].units, expected)

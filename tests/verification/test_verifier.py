@@ -69,9 +69,9 @@ def test_several_known_texts_add_up_in_any_order(verifier):
 
 
 def test_habits_are_rates_of_real_words(verifier):
-    result = verifier.verify("upon upon upon garden " * 10, "while while while garden " * 10)
+    result = verifier.verify("upon upon upon flour " * 10, "while while while flour " * 10)
     assert {(h.name, h.first, h.second) for h in result.differing_habits} == {("upon", 750, 0), ("while", 0, 750)}
-    assert [(h.name, h.first, h.second) for h in result.shared_habits] == [("garden", 250, 250)]
+    assert [(h.name, h.first, h.second) for h in result.shared_habits] == [("flour", 250, 250)]
 
 
 def test_a_long_text_is_read_to_its_end(backbone):

@@ -51,7 +51,7 @@ def genres(writers: Sequence[Writer]) -> list[list[Writer]]:
 
 
 def learn_features(writers: Sequence[Writer], size: int, rng: random.Random) -> Features:
-    texts = []
+    texts: list[str] = []
     for genre in genres(writers):
         passages = [passage for writer in genre for passage in writer.passages]
         texts += map(plain, rng.sample(passages, min(len(passages), TEXTS_A_GENRE)))
@@ -82,7 +82,7 @@ def trial(features: Features, genre: list[Writer], authors: int, texts: int, rng
 
 
 def simulate(features: Features, writers: Sequence[Writer], rng: random.Random) -> list[Trial]:
-    plans = []
+    plans: list[tuple[list[Writer], int, int]] = []
     for genre, authors, texts in itertools.product(genres(writers), AUTHORS, TEXTS):
         able = [writer for writer in genre if len(writer.passages) > texts]
         if len(able) >= 1.5 * authors:

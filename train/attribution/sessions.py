@@ -58,7 +58,7 @@ def build_sessions(
             texts[pair[0]][number if official else 0].append(pair)
     authors = random.Random(seed).sample(sorted(texts), len(texts))
     sizes = [int(ratio * len(authors) + 1e-9) for ratio in ratios[:-1]]
-    sessions = []
+    sessions: list[Session] = []
     for size in [*sizes, len(authors) - sum(sizes)]:
         if size < (1 if sessions else 2):
             raise StyleseamError(f"{len(texts)} authors are too few for these sessions; the first needs two")

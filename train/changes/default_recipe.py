@@ -12,7 +12,6 @@ import torch
 from styleseam import model_folder
 from styleseam.changes.ensemble import Ensemble, Generalist, Shape
 from styleseam.changes.gate import Gate
-from styleseam.changes.head import Head
 from styleseam.changes.judges import read_ensemble
 from styleseam.errors import StyleseamError
 from styleseam.formats.layout import LEVELS
@@ -21,9 +20,9 @@ from train.adaptation import AdaptedTop
 from train.changes import experts
 from train.changes.calibration import calibrate
 from train.changes.data import Document, Splits
-from train.changes.examples import Example, fit_reader, labels, learn_vocabulary, moments, read_examples
+from train.changes.examples import Example, fit_reader, labels, learn_vocabulary, new_head, read_examples
 from train.changes.gating import GateExample, fit_gate
-from train.loop import Schedule
+from train.loop import Schedule, halved
 from train.workspace import Workspace
 
 GATE_STEPS = 600
@@ -83,27 +82,15 @@ class Run:
                 self._fit_heads(examples, number)
         if self.settings.adapt_epochs:
             self._adapt()
-        self.ensemble.cpu().eval()
-        for parameter in self.ensemble.parameters():  # calibrate what will be stored
-            parameter.data = parameter.data.half().float()
+        halved(self.ensemble)  # calibrate what will be stored
         self.ensemble.gate = self.ensemble.new_gate()
         self.fit_gate(self.ensemble.gate, self.calibrate())
 
     def save(self) -> None:
-        halved = {name for name, _ in self.ensemble.named_parameters()}
-        state = self.ensemble.state_dict()
-        arrays = {
-            f"ensemble.{name}": (value.half() if name in halved else value).numpy() for name, value in state.items()
-        }
+        arrays = {f"ensemble.{name}": value for name, value in halved(self.ensemble).items()}
         arrays |= {f"top.{level}.{name}": a for level, each in self.adaptations.items() for name, a in each.items()}
         config = {"recipe": "default", "backbone": asdict(self.backbone), "shape": asdict(self.ensemble.shape)}
         model_folder.save(self.space.output, "changes", config, arrays)
-
-    def new_head(self, examples: list[Example], seed: int, *, recurrent: bool = True) -> Head:
-        torch.manual_seed(seed)
-        head = Head(self.ensemble.shape.width, self.ensemble.reader.features, recurrent=recurrent)
-        head.centre, head.spread = moments([e.reading.units.numpy() for e in examples[:: -(-len(examples) // 1000)]])
-        return head.to(self.space.device)
 
     def schedule(self, epochs: float, number: int = 0) -> Schedule:
         s = self.settings
@@ -114,7 +101,8 @@ class Run:
 
     def _fit_heads(self, examples: list[Example], number: int) -> None:
         schedule = self.schedule(self.settings.shared_epochs, number)
-        generalist = Generalist(self.new_head(examples, schedule.seed), len(LEVELS)).to(self.space.device)
+        generalist = Generalist(new_head(self.ensemble.reader, examples, schedule.seed), len(LEVELS))
+        generalist.to(self.space.device)
         experts.fit_generalist(generalist, examples, LEVELS, schedule, self.checkpoint(f"generalist-{number}"))
         if number == 0:
             self.ensemble.generalist = generalist
@@ -129,10 +117,10 @@ class Run:
     def _adapt(self) -> None:
         """Each level goes on from the last one's adaptation, because much of what they learn is the same."""
         torch.manual_seed(self.space.seed)
-        ranks = [len(a) for each in self.adaptations.values() for name, a in each.items() if name.endswith(".down")]
-        top = AdaptedTop(self.backbone, ranks[-1] if ranks else self.settings.rank, self.space.device)
         if self.adaptations:
-            top.restore([*self.adaptations.values()][-1])
+            top = AdaptedTop.starting_from(self.backbone, [*self.adaptations.values()][-1], self.space.device)
+        else:
+            top = AdaptedTop(self.backbone, self.settings.rank, self.space.device)
         s, head = self.settings, self.ensemble.generalist.head.to(self.space.device)
         schedule = Schedule(s.adapt_epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=self.space.seed)
         for number, level in enumerate(s.adapt, 1):

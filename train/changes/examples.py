@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from styleseam import atomic
 from styleseam.changes.features import QUANTILES, Reader, Reading
+from styleseam.changes.head import Head
 from styleseam.stylometry.tokens import commonest, tokenize
 from styleseam.trunk.windows import Window
 from train.changes.data import Document
@@ -40,6 +41,13 @@ def moments(states: Sequence[np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
     """The centre and spread of each view of the unit states."""
     spread, centre = torch.std_mean(torch.from_numpy(np.concatenate(states)).float(), dim=0)
     return centre, spread + 1e-3
+
+
+def new_head(reader: Reader, examples: Sequence[Example], seed: int, *, recurrent: bool = True) -> Head:
+    torch.manual_seed(seed)
+    head = Head(reader.centre.shape[1], reader.features, recurrent=recurrent)
+    head.centre, head.spread = moments([e.reading.units.numpy() for e in examples[:: -(-len(examples) // SAMPLE)]])
+    return head
 
 
 def fit_reader(reader: Reader, documents: Sequence[Document], cache: StateCache) -> None:

@@ -8,16 +8,15 @@ from tqdm import tqdm
 
 from pan_eval.measures import Score, confusion, score
 from styleseam import ChangeDetector, Changes, model_folder
-from styleseam.changes.judges import EnsembleJudge, read_ensemble
+from styleseam.changes.panel import Panel
 from train.changes.data import Document
 from train.workspace import Workspace
 
 
-def cached_judge(model: Path | None, space: Workspace) -> EnsembleJudge:
-    """The judge that users get, with the encoder's states kept on disk for the next question about a document."""
+def cached_panel(model: Path | None, space: Workspace) -> Panel:
+    """The model that users get, with the encoder's states kept on disk for the next question about a document."""
     with model_folder.opened(model, "changes") as folder:
-        ensemble, adaptations = read_ensemble(folder)
-        return EnsembleJudge(ensemble, space.states(folder.backbone(None), adaptations))
+        return Panel.read(folder, lambda adaptations: space.states(folder.backbone(None), adaptations))
 
 
 def groups(documents: Sequence[Document]) -> dict[tuple[str, str], list[Document]]:
@@ -26,7 +25,8 @@ def groups(documents: Sequence[Document]) -> dict[tuple[str, str], list[Document
 
 
 def answers(detector: ChangeDetector, documents: Sequence[Document], level: str | None) -> list[Changes]:
-    stream = detector.predict_many((document.units for document in documents), level=level)
+    """As `predict.py` answers under a folder named `level`."""
+    stream = detector.predict_many((document.units for document in documents), hint=level)
     return list(tqdm(stream, desc="scoring", total=len(documents), unit="doc", mininterval=5, leave=False))
 
 

@@ -14,6 +14,7 @@ from styleseam.formats.pairs import Pair, read_labelled
 from train import card
 from train.verifier import default_recipe, paper_recipe
 from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspace_options
+from train.writers import load_writers
 
 
 @click.command(cls=Command)
@@ -52,7 +53,7 @@ def verifier(writers: Path | None, pairs: Path | None, model: Path | None, recip
             raise click.UsageError(f"--{next(iter(given))} applies only when training from --writers")
         space = Workspace.open(**where)
         if writers:
-            settings, (parts, mask) = default_recipe.Settings(**given), default_recipe.load_writers(writers)
+            settings, (parts, mask) = default_recipe.Settings(**given), load_writers(writers)
             base = default_recipe.learn(parts, mask, settings, space)
             summary = f"A style vector and counted habits, fused by length.\n\n{card.settings(settings)}"
             fit, fusion = (Counter(writer.genre for writer in part) for part in (parts.fit, parts.fusion))

@@ -20,7 +20,7 @@ from train.verifier.fusing import Measured, best_threshold, fit_fusion, measure,
 from train.verifier.reference import learn_families
 from train.verifier.samples import cut_all, pair_up
 from train.workspace import Workspace
-from train.writers import NameMask, Writer, Writers, read_writers
+from train.writers import NameMask, Writer, Writers
 
 FUSION_SAMPLES = {20: 3, 50: 2, 100: 2, 300: 2, 1000: 2}  # words: samples from each writer who has that many
 WRITERS_PAIR_WEIGHT = 0.05  # their pairs reuse a few samples many times over, and a user's pairs do not
@@ -71,11 +71,6 @@ class Base:
         fusion, threshold = self.fuse(labelled)
         config, arrays = Hybrid(self.encoder, self.profiler, fusion).stored()
         model_folder.save(folder, "verifier", {"threshold": threshold, **config}, arrays)
-
-
-def load_writers(folder: Path) -> tuple[Writers, NameMask]:
-    writers = read_writers(folder)
-    return writers, NameMask(writers.fit + writers.fusion + writers.test)
 
 
 def fusion_pairs(

@@ -27,7 +27,7 @@ class CrossEncoderJudge:
         return cls(experts, gate, device=device, threads=threads)
 
     @torch.inference_mode()
-    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement]:
+    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement | None]:
         pairs = [pair for units in sections for pair in itertools.pairwise(units)]
         if not pairs:
             return []

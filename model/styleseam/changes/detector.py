@@ -1,27 +1,33 @@
 """The public face of style change detection."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from styleseam import model_folder
 from styleseam.batching import map_batches
-from styleseam.changes.judges import EnsembleJudge, Judge, Judgement
+from styleseam.changes.analysis import Analysis, Analyst
+from styleseam.changes.everyday import EVERYDAY, Finding
+from styleseam.changes.judges import Judgement
+from styleseam.changes.panel import Panel
+from styleseam.changes.sections import BATCH_CHARACTERS, by_section
 from styleseam.errors import StyleseamError
+from styleseam.formats.document import Document
+from styleseam.formats.documents import as_document
+from styleseam.formats.units import check_units
 from styleseam.model_folder import PathLike
+from styleseam.trunk.encoder import Encoder
 
-MAX_UNITS = 100_000
-SECTION_UNITS = 160  # long documents are judged a section at a time, which keeps their cost linear
-SECTION_MARGIN = 12  # units of context on each side of the boundaries that a section answers for
-BATCH_CHARACTERS = 24_000
+if TYPE_CHECKING:
+    from styleseam import AuthorIndex
 
 
 @dataclass(frozen=True)
 class Changes:
     """One probability and one decision for each boundary; boundary i lies between units i and i + 1.
 
-    The decision's threshold is the one that is best for F1-macro, and is seldom 0.5. `experts` gives the weight that
-    each expert had, and is empty if there was nothing to judge.
+    The decision's threshold is the one that is best for F1-macro, and is seldom 0.5. `experts` gives the weight of
+    each expert that was heard, and is empty if there was nothing to judge.
     """
 
     probabilities: tuple[float, ...]
@@ -29,21 +35,11 @@ class Changes:
     experts: Mapping[str, float]
 
 
-@dataclass(frozen=True)
-class _Section:
-    """Part of a document. `answers` maps the section's boundaries to the document's, of which there are `total`."""
-
-    document: int
-    total: int
-    units: list[str]
-    answers: dict[int, int]
-
-
 class ChangeDetector:
     """Tells where the author of a text changes. Make one with `ChangeDetector.load()`."""
 
-    def __init__(self, judge: Judge) -> None:
-        self._judge = judge
+    def __init__(self, panel: Panel) -> None:
+        self._panel = panel
 
     @classmethod
     def load(
@@ -54,7 +50,7 @@ class ChangeDetector:
         threads: int | None = None,
         backbone: PathLike | None = None,
     ) -> "ChangeDetector":
-        """Open the shipped model, or a folder from `python -m train changes`.
+        """Open the shipped model, or a folder from `python -m train`.
 
         `device` is auto, cpu or cuda. `backbone` is a folder with the model's backbone, in place of the hub.
         """
@@ -62,62 +58,115 @@ class ChangeDetector:
             if folder.config["recipe"] == "paper":
                 from styleseam.changes.cross_encoders import CrossEncoderJudge
 
-                return cls(CrossEncoderJudge.load(folder, device=device, threads=threads))
-            return cls(EnsembleJudge.load(folder, device=device, threads=threads, backbone=backbone))
+                judge = CrossEncoderJudge.load(folder, device=device, threads=threads)
+                return cls(Panel(judge, judge))
+            source = folder.backbone(backbone)
+            return cls(Panel.read(folder, lambda tops: Encoder(source, tops, device=device, threads=threads)))
 
-    def predict(self, units: Sequence[str], *, level: str | None = None) -> Changes:
-        """Judge each boundary between `units`, which are sentences or paragraphs.
+    def analyze(
+        self,
+        source: PathLike,
+        *,
+        unit: str = "sentence",
+        sensitivity: float = 0.5,
+        index: "AuthorIndex | None" = None,
+    ) -> Analysis:
+        """Who wrote which part of an ordinary document. A `str` is the text itself, and a `Path` names a file.
 
-        `level` picks an expert; without it the gate weighs them. A blank unit continues the previous author.
+        `unit` is sentence or paragraph. A `sensitivity` above 0.5 finds more changes and raises more false alarms.
+        With `index`, authors who are in it are named.
         """
-        return next(self.predict_many([units], level=level))
+        return next(self.analyze_many([source], unit=unit, sensitivity=sensitivity, index=index))
 
-    def predict_many(self, documents: Iterable[Sequence[str]], *, level: str | None = None) -> Iterator[Changes]:
+    def analyze_many(
+        self,
+        sources: Iterable[PathLike | Document],
+        *,
+        unit: str = "sentence",
+        sensitivity: float = 0.5,
+        index: "AuthorIndex | None" = None,
+    ) -> Iterator[Analysis]:
+        """`analyze` for a stream of texts or files: the same answers, in order, using every thread."""
+        if isinstance(sources, str):
+            raise StyleseamError("sources must be a list of texts or paths, not one string")
+        analyst = Analyst(self._panel.everyday, unit, _checked(sensitivity), index)
+        return map_batches(
+            analyst.analyze, map(as_document, sources), size=lambda d: len(d.text) + 50, limit=BATCH_CHARACTERS
+        )
+
+    def predict(
+        self, units: Sequence[str], *, level: str | None = None, hint: str | None = None, sensitivity: float = 0.5
+    ) -> Changes:
+        """Judge each boundary between `units`, which are sentences or paragraphs. A blank unit continues its author.
+
+        `level` picks an expert: easy, medium, hard or everyday. `hint` does too, unless the text is not PAN's kind.
+        Without either, the gate chooses. `sensitivity` is as for `analyze`, and applies when everyday answers.
+        """
+        return next(self.predict_many([units], level=level, hint=hint, sensitivity=sensitivity))
+
+    def predict_many(
+        self,
+        documents: Iterable[Sequence[str]],
+        *,
+        level: str | None = None,
+        hint: str | None = None,
+        sensitivity: float = 0.5,
+    ) -> Iterator[Changes]:
         """`predict` for a stream of documents: the same answers, in order, using every thread."""
-        if level is not None and level not in self._judge.levels:
-            raise StyleseamError(f"unknown level {level!r}; this model has {', '.join(self._judge.levels)}")
+        levels = [*self._panel.judge.levels, *([EVERYDAY] if self._panel.everyday else [])]
+        for name in {level, hint} - {None, *levels}:
+            raise StyleseamError(f"unknown level {name!r}; this model has {', '.join(levels)}")
+        _checked(sensitivity)
 
-        def judge(batch: list[_Section]) -> list[tuple[_Section, Judgement | None]]:
-            judgements = iter(self._judge.judge([section.units for section in batch if section.answers], level))
-            return [(section, next(judgements) if section.answers else None) for section in batch]
+        def work(batch: list[Sequence[str]]) -> list[Changes]:
+            kept = [[i for i, unit in enumerate(units) if unit.strip()] for units in batch]
+            texts = [[units[i].strip() for i in at] for units, at in zip(batch, kept, strict=True) if len(at) > 1]
+            answers = iter(self._answer(texts, level, hint, sensitivity))
+            return [
+                _with_blanks(next(answers) if len(at) > 1 else Changes((), (), {}), at, len(units))
+                for units, at in zip(batch, kept, strict=True)
+            ]
 
-        sections = (section for number, units in enumerate(documents) for section in _sections(number, units))
-        judged = map_batches(judge, sections, size=lambda s: sum(map(len, s.units)), limit=BATCH_CHARACTERS)
-        return (self._join(list(parts)) for _, parts in itertools.groupby(judged, lambda part: part[0].document))
+        checked = (check_units(units, f"document {number}") for number, units in enumerate(documents, 1))
+        return map_batches(work, checked, size=lambda units: sum(map(len, units)), limit=BATCH_CHARACTERS)
 
-    def _join(self, parts: list[tuple[_Section, Judgement | None]]) -> Changes:
-        total = parts[0][0].total
-        probabilities, decisions, weights = [0.0] * total, [False] * total, []
-        for section, judgement in parts:
-            if judgement is not None:
-                weights.append(judgement.weights)
-                logits, chances = judgement.logits.tolist(), judgement.logits.sigmoid().tolist()
-                for inner, outer in section.answers.items():
-                    probabilities[outer], decisions[outer] = chances[inner], logits[inner] > judgement.threshold
-        experts = {
-            name: sum(float(w[i]) for w in weights) / len(weights)
-            for i, name in enumerate(self._judge.levels)
-            if weights
-        }
-        return Changes(tuple(probabilities), tuple(decisions), experts)
-
-
-def check_units(units: Sequence[str], name: str) -> None:
-    if isinstance(units, str):
-        raise StyleseamError("units must be a list of sentences or paragraphs, not one string")
-    if len(units) > MAX_UNITS:
-        raise StyleseamError(f"{name}: {len(units):,} units are more than the limit of {MAX_UNITS:,}; split it")
+    def _answer(self, texts: list[list[str]], level: str | None, hint: str | None, sensitivity: float) -> list[Changes]:
+        panel, answers = self._panel, dict[int, Changes]()
+        if (level or hint) != EVERYDAY:
+            judge = panel.judge if level else panel.screening
+            for i, parts in enumerate(by_section(lambda sections: judge.judge(sections, level or hint), texts)):
+                judged = [(judgement, own) for judgement, own in parts if judgement]
+                if len(judged) == len(parts):
+                    answers[i] = _from_sections(judged, judge.levels)
+        if panel.everyday:
+            rest = [i for i in range(len(texts)) if i not in answers]
+            found = panel.everyday.find([texts[i] for i in rest], sensitivity)
+            answers |= dict(zip(rest, map(_from_finding, found), strict=True))
+        return [answers[i] for i in range(len(texts))]
 
 
-def _sections(document: int, units: Sequence[str]) -> Iterator[_Section]:
-    check_units(units, f"document {document + 1}")
-    kept, total = [i for i, unit in enumerate(units) if unit.strip()], max(0, len(units) - 1)
-    boundaries = len(kept) - 1
-    if boundaries < 1:
-        yield _Section(document, total, [], {})
-        return
-    count = -(-boundaries // SECTION_UNITS)
-    for first, last in itertools.pairwise(boundaries * number // count for number in range(count + 1)):
-        start = max(0, first - SECTION_MARGIN)
-        texts = [units[i].strip() for i in kept[start : last + 1 + SECTION_MARGIN]]
-        yield _Section(document, total, texts, {at - start: kept[at + 1] - 1 for at in range(first, last)})
+def _checked(sensitivity: float) -> float:
+    if not 0 < sensitivity < 1:
+        raise StyleseamError(f"the sensitivity must lie between 0 and 1, and {sensitivity} does not")
+    return sensitivity
+
+
+def _from_sections(parts: list[tuple[Judgement, slice]], levels: Sequence[str]) -> Changes:
+    weights = {name: sum(float(part.weights[i]) for part, _ in parts) / len(parts) for i, name in enumerate(levels)}
+    return Changes(
+        tuple(chance for part, own in parts for chance in part.logits[own].sigmoid().tolist()),
+        tuple(logit > part.threshold for part, own in parts for logit in part.logits[own].tolist()),
+        {name: weight for name, weight in weights.items() if weight},
+    )
+
+
+def _from_finding(finding: Finding) -> Changes:
+    changes, boundaries = set(finding.changes), range(len(finding.probabilities))
+    return Changes(tuple(finding.probabilities), tuple(i in changes for i in boundaries), {EVERYDAY: 1.0})
+
+
+def _with_blanks(answer: Changes, kept: list[int], units: int) -> Changes:
+    probabilities, decisions = [0.0] * (units - 1), [False] * (units - 1)
+    for unit, probability, decision in zip(kept[1:], answer.probabilities, answer.decisions, strict=True):
+        probabilities[unit - 1], decisions[unit - 1] = probability, decision
+    return Changes(tuple(probabilities), tuple(decisions), answer.experts)

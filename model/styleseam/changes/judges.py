@@ -10,8 +10,9 @@ import torch
 from styleseam.changes.ensemble import Ensemble, Shape
 from styleseam.changes.features import Reading
 from styleseam.changes.gate import mix
-from styleseam.model_folder import ModelFolder, PathLike
-from styleseam.trunk.encoder import Encoder
+from styleseam.changes.router import Router
+from styleseam.model_folder import ModelFolder
+from styleseam.trunk.encoder import Encoded, Encoder
 
 LEAST_WEIGHT = 0.05  # an expert that the gate gives less is not worth running its top layers
 
@@ -26,10 +27,11 @@ class Judgement:
 
 
 class Judge(Protocol):
-    levels: Sequence[str]
+    @property
+    def levels(self) -> Sequence[str]: ...
 
-    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement]:
-        """Each section has two or more units, none of them blank."""
+    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement | None]:
+        """Each section has two or more units, none of them blank. None declines a section."""
 
 
 def read_ensemble(folder: ModelFolder) -> tuple[Ensemble, dict[str, dict[str, np.ndarray]]]:
@@ -39,23 +41,27 @@ def read_ensemble(folder: ModelFolder) -> tuple[Ensemble, dict[str, dict[str, np
     return ensemble, {level: folder.under(f"top.{level}.") for level in ensemble.shape.adapted}
 
 
+@dataclass(frozen=True)
 class EnsembleJudge:
-    def __init__(self, ensemble: Ensemble, encoder: Encoder) -> None:
-        self.ensemble, self.encoder, self.levels = ensemble.eval(), encoder, ensemble.shape.levels
+    """With a router, it declines text that is not PAN's kind, before any expert has run."""
 
-    @classmethod
-    def load(
-        cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None
-    ) -> "EnsembleJudge":
-        ensemble, adaptations = read_ensemble(folder)
-        encoder = Encoder(folder.backbone(backbone), adaptations, device=device, threads=threads)
-        encoder.require_width(ensemble.shape.width)
-        return cls(ensemble, encoder)
+    ensemble: Ensemble
+    encoder: Encoder
+    router: Router | None = None
+
+    @property
+    def levels(self) -> Sequence[str]:
+        return self.ensemble.shape.levels
 
     @torch.inference_mode()
-    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement]:
+    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement | None]:
         encoded = self.encoder.encode([self.encoder.windower.windows(units) for units in sections])
-        readings = [self.ensemble.reader.read(units, each.units) for units, each in zip(sections, encoded, strict=True)]
+        kept = [i for i, e in enumerate(encoded) if not (self.router and self.router.is_foreign(sections[i], e.units))]
+        readings = [self.ensemble.reader.read(sections[i], encoded[i].units) for i in kept]
+        judged = dict(zip(kept, self._weigh(readings, [encoded[i] for i in kept], level), strict=True))
+        return [judged.get(i) for i in range(len(sections))]
+
+    def _weigh(self, readings: list[Reading], encoded: list[Encoded], level: str | None) -> list[Judgement]:
         glances = [self._glance(reading, level) for reading in readings]
         logits = [torch.zeros(len(reading.counted), len(self.levels)) for reading in readings]
         for column, name in enumerate(self.levels):

@@ -5,41 +5,43 @@ import io
 import itertools
 import json
 import logging
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import jsonlines
-from tqdm import tqdm
 
 from styleseam import Verification, Verifier, atomic
-from styleseam.console import Faults
+from styleseam.cli.resuming import whole_lines
+from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.pairs import Pair, read_pairs
 
 log = logging.getLogger(__name__)
 
 
-def answers(verifier: Verifier, path: Path, prior: float | None, faults: Faults) -> Iterator[tuple[Pair, Verification]]:
-    pairs, copies = itertools.tee(read_pairs(path, faults.report))
+def answers(
+    verifier: Verifier, path: Path, prior: float | None, faults: Faults, done: int = 0
+) -> Iterator[tuple[Pair, Verification]]:
+    pairs, copies = itertools.tee(itertools.islice(read_pairs(path, faults.report), done, None))
     results = verifier.verify_many((pair.texts for pair in copies), prior=prior)
-    with tqdm(unit="pair", mininterval=0.2 if sys.stderr.isatty() else 10) as bar:
-        count = 0
-        for count, (result, pair) in enumerate(zip(results, pairs, strict=True), 1):  # noqa: B007
-            if not all(result.words):
-                log.warning("%s: a text is empty, so there is no evidence either way", pair.place)
-            yield pair, result
-            bar.update()
-    if not count:
+    for result, pair in progress(zip(results, pairs, strict=True), unit="pair", initial=done):
+        if not all(result.words):
+            log.warning("%s: a text is empty, so there is no evidence either way", pair.place)
+        yield pair, result
+        done += 1
+    if not done:
         raise StyleseamError(f"{path}: holds no usable pairs")
 
 
-def write_jsonl(verifier: Verifier, source: Path, target: Path, *, prior: float, abstain: bool, faults: Faults) -> None:
+def write_jsonl(
+    verifier: Verifier, source: Path, target: Path, *, prior: float, abstain: bool, resume: bool, faults: Faults
+) -> None:
     """A line at a time, so that a killed run keeps what it has answered."""
-    with atomic.streaming(target) as file, jsonlines.Writer(file, flush=True, dumps=json.dumps) as writer:
-        for pair, result in answers(verifier, source, prior, faults):
+    done = sum(1 for _ in whole_lines(target)) if resume else 0
+    with atomic.streaming(target, append=resume) as file, jsonlines.Writer(file, flush=True, dumps=json.dumps) as out:
+        for pair, result in answers(verifier, source, prior, faults, done):
             silent = not all(result.words) or (abstain and result.strength == "inconclusive")
-            writer.write({"id": pair.id, "value": 0.5 if silent else result.probability})
+            out.write({"id": pair.id, "value": 0.5 if silent else result.probability})
 
 
 def as_csv(verifier: Verifier, source: Path, prior: float | None, faults: Faults) -> str:

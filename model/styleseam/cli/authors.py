@@ -1,9 +1,8 @@
 """`styleseam authors` and `styleseam attribute`."""
 
+import itertools
 import json
 import logging
-import sys
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -11,8 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from styleseam.console import PATH, Command, Faults, json_option
+from styleseam.console import PATH, Command, Faults, json_option, progress
 from styleseam.errors import StyleseamError
+from styleseam.formats.documents import read_document
 
 if TYPE_CHECKING:
     from styleseam import Attribution
@@ -34,8 +34,6 @@ def add(index: Path, source: Path, model: Path | None) -> None:
 
     SOURCE is a folder with a subfolder for each author, or JSON Lines or CSV with author and text.
     """
-    from tqdm import tqdm
-
     from styleseam import AuthorIndex
     from styleseam.formats.corpus import read_corpus
 
@@ -43,9 +41,7 @@ def add(index: Path, source: Path, model: Path | None) -> None:
 
     def texts() -> Iterator[tuple[str, str]]:
         nonlocal read
-        for pair in tqdm(
-            read_corpus(source, faults.report), unit="text", delay=2, mininterval=0.2 if sys.stderr.isatty() else 10
-        ):
+        for pair in progress(read_corpus(source, faults.report), unit="text", delay=2):
             read += 1
             yield pair
 
@@ -87,23 +83,11 @@ def remove(index: Path, names: tuple[str, ...]) -> None:
 def attribute(index: Path, files: tuple[Path, ...], top: int, as_json: bool) -> None:
     """Which of the authors in INDEX wrote each of FILES?"""
     from styleseam import AuthorIndex
-    from styleseam.formats.text import read_text
 
     faults = Faults()
-    waiting: deque[Path] = deque()
-
-    def readable() -> Iterator[str]:
-        for path in files:
-            try:
-                text = read_text(path)
-            except StyleseamError as error:
-                faults.report(error)
-            else:
-                waiting.append(path)
-                yield text
-
-    for result in AuthorIndex(index).attribute_many(readable(), top=top):
-        path = waiting.popleft()
+    documents, copies = itertools.tee(faults.surviving(read_document, files))
+    results = AuthorIndex(index).attribute_many((document.prose for _, document in copies), top=top)
+    for result, (path, _) in zip(results, documents, strict=True):
         if not result.words:
             log.warning("%s: has no words, so it gives no evidence", path)
         click.echo(json.dumps({"file": str(path), **asdict(result)}) if as_json else describe(path, result))

@@ -2,22 +2,22 @@
 
 import itertools
 import os
-import sys
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from styleseam import atomic
-from styleseam.cli.runtime import PRIOR, model_options, quieten_thread_pools
-from styleseam.console import PATH, Command, Faults
+from styleseam.cli import resuming
+from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, sensitivity_option
+from styleseam.console import PATH, Command, Faults, progress
 from styleseam.errors import StyleseamError
-from styleseam.formats import layout
+from styleseam.formats import layout, problems
+from styleseam.formats.units import check_units
 
 if TYPE_CHECKING:
-    from styleseam import ChangeDetector
+    from styleseam import ChangeDetector, Changes
 
 
 @click.command(cls=Command)
@@ -26,13 +26,14 @@ if TYPE_CHECKING:
 @click.option("--dataset", help="A folder or a TIRA dataset id, in place of --input.")
 @click.option(
     "--level",
-    type=click.Choice(layout.LEVELS, case_sensitive=False),
-    help="The expert to use.  [default: by the folder's name, or else the gate weighs them]",
+    type=click.Choice([*layout.LEVELS, "everyday"], case_sensitive=False),
+    help="The expert to use.  [default: the gate chooses, with the folder's name as a hint]",
 )
+@sensitivity_option
 @click.option("--split", help="Read only the split with this folder name, such as validation.")
 @click.option("--abstain", is_flag=True, help="For pairs: answer 0.5 when the evidence is inconclusive.")
 @click.option(
-    "--prior", type=PRIOR, default=0.5, show_default=True, help="For pairs: the expected share by one author."
+    "--prior", type=SHARE, default=0.5, show_default=True, help="For pairs: the expected share by one author."
 )
 @model_options
 def predict(
@@ -40,12 +41,13 @@ def predict(
     output: Path | None,
     dataset: str | None,
     level: str | None,
+    sensitivity: float,
     split: str | None,
     abstain: bool,
     prior: float,
     **loading: Any,
 ) -> None:
-    """Solve a folder of PAN's style change problems, or answer its pairs.jsonl."""
+    """Solve a folder of PAN's style change problems, or answer its pairs.jsonl. An interrupted run resumes."""
     quieten_thread_pools()
     if source and dataset:
         raise click.UsageError("give --input or --dataset, not both")
@@ -57,18 +59,28 @@ def predict(
         where = f" in a split named {split}" if split else ""
         raise StyleseamError(f"{source}: no problem-N.txt or pairs.jsonl{where}; name the folder that holds PAN's data")
     atomic.require_writable(output)
-    faults = Faults()
-    if entries:
+    from styleseam.model_folder import SHIPPED
+
+    options, faults = (level, sensitivity, abstain, prior), Faults()
+    inputs = [entry.path for entry in entries] + ([pairs] if pairs else [])
+    models = [loading["model"]] if loading["model"] else sorted(SHIPPED.iterdir())
+    inputs += [model / "config.json" for model in models]
+    run = resuming.Unfinished(output, resuming.digest(options, resuming.stamps(inputs)))
+    if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
         from styleseam import ChangeDetector
 
-        _solve(ChangeDetector.load(**loading), entries, output, level, faults)
+        solved = _solve(ChangeDetector.load(**loading), waiting, faults, level=level, sensitivity=sensitivity)
+        for entry, changes in progress(solved, unit="problem", initial=len(entries) - len(waiting), total=len(entries)):
+            problems.write_changes(output / entry.solution, changes.decisions)
     if pairs:
         from styleseam import Verifier
         from styleseam.cli.answering import write_jsonl
 
+        target, verifier = output / "answers.jsonl", Verifier.load(**loading)
         write_jsonl(
-            Verifier.load(**loading), pairs, output / "answers.jsonl", prior=prior, abstain=abstain, faults=faults
+            verifier, pairs, target, prior=prior, abstain=abstain, resume=run.has_written(target), faults=faults
         )
+    run.finish()
     faults.finish()
 
 
@@ -98,29 +110,12 @@ def _locate(dataset: str) -> Path:
 
 
 def _solve(
-    detector: "ChangeDetector", entries: list[layout.Entry], output: Path, level: str | None, faults: Faults
-) -> None:
-    from tqdm import tqdm
+    detector: "ChangeDetector", entries: list[layout.Entry], faults: Faults, **options: Any
+) -> Iterator[tuple[layout.Entry, "Changes"]]:
+    def read(entry: layout.Entry) -> Sequence[str]:
+        return check_units(problems.read_units(entry.path), str(entry.path))
 
-    from styleseam.changes.detector import check_units
-    from styleseam.formats import problems
-
-    waiting: deque[layout.Entry] = deque()
-
-    def readable(group: Iterator[layout.Entry]) -> Iterator[list[str]]:
-        for entry in group:
-            try:
-                units = problems.read_units(entry.path)
-                check_units(units, str(entry.path))
-            except StyleseamError as error:
-                faults.report(error)
-                bar.update()
-            else:
-                waiting.append(entry)
-                yield units
-
-    with tqdm(total=len(entries), unit="problem", mininterval=0.2 if sys.stderr.isatty() else 10) as bar:
-        for folder_level, group in itertools.groupby(entries, lambda entry: entry.level):
-            for changes in detector.predict_many(readable(group), level=level or folder_level):
-                problems.write_changes(output / waiting.popleft().solution, changes.decisions)
-                bar.update()
+    for level, group in itertools.groupby(entries, lambda entry: entry.level):
+        readable, copies = itertools.tee(faults.surviving(read, group))
+        results = detector.predict_many((units for _, units in copies), hint=level, **options)
+        yield from ((entry, changes) for changes, (entry, _) in zip(results, readable, strict=True))

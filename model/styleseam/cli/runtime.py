@@ -8,7 +8,14 @@ import click
 
 from styleseam.console import PATH, device_option, threads_option
 
-PRIOR = click.FloatRange(0, 1, min_open=True, max_open=True)
+SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
+sensitivity_option = click.option(
+    "--sensitivity",
+    type=SHARE,
+    default=0.5,
+    show_default=True,
+    help="For ordinary documents: higher finds more changes, and raises more false alarms.",
+)
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:

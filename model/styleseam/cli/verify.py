@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from styleseam import atomic
-from styleseam.cli.runtime import PRIOR, model_options, quieten_thread_pools
+from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools
 from styleseam.console import PATH, Command, Faults, json_option
 from styleseam.errors import StyleseamError
+from styleseam.formats.documents import read_document
 
 if TYPE_CHECKING:
     from styleseam import Verification
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 @click.argument("files", nargs=-1, type=PATH)
 @click.option(
     "--prior",
-    type=PRIOR,
+    type=SHARE,
     help="The probability of one author before the texts are read.  [default: 0.5; with --csv, the best for F1-macro]",
 )
 @json_option
@@ -46,9 +47,7 @@ def verify(
         _label(table, output, prior, loading)
         return
 
-    from styleseam.formats.text import read_text
-
-    texts = [read_text(path) for path in files]
+    texts = [read_document(path).prose for path in files]
 
     from styleseam import Verifier
     from styleseam.stylometry.tokens import count_words
@@ -64,9 +63,7 @@ def _label(table: Path, output: Path | None, prior: float | None, loading: dict[
     if not table.is_file():
         raise StyleseamError(f"{table}: no such file")
     if output:
-        if output.exists() and (output.is_dir() or output.samefile(table)):
-            raise StyleseamError(f"{output}: is a folder or the input; name a new file for the labels")
-        atomic.require_writable(output.parent)
+        atomic.require_output_file(output, inputs=[table])
 
     from styleseam import Verifier
     from styleseam.cli.answering import as_csv

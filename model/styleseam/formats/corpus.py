@@ -6,8 +6,8 @@ from pathlib import Path
 
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
+from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report, read_records, refuse
-from styleseam.formats.text import read_text
 
 VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
 
@@ -32,10 +32,10 @@ def _records(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
 
 
 def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
-    for path in sorted(layout.walk(source, r"(?!\.|thumbs\.db$|desktop\.ini$).+")):
+    for path in sorted(layout.walk(source, r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+")):
         try:
             if path.parent == source:
                 raise StyleseamError(f"{path}: not in an author's subfolder, so it has no author")
-            yield str(path), path.relative_to(source).parts[0], read_text(path)
+            yield str(path), path.relative_to(source).parts[0], read_document(path).prose
         except StyleseamError as error:
             report(error)

@@ -16,6 +16,7 @@ from styleseam.formats.text import read_text
 Report = Callable[[StyleseamError], None]
 Record = tuple[str, dict[str, Any]]  # "file, line N", and the fields under lower-case names
 SEPARATORS = ",;\t|"
+MAX_LINE = 130_000_000  # the longest document fits, with every character escaped
 HEADER_LINES = 20  # how far down a title may push the header
 
 
@@ -40,8 +41,12 @@ def read_jsonl(path: Path, names: Sequence[str], report: Report = refuse) -> Ite
         with path.open("rb") as file:
             encoding = json.detect_encoding(file.read(4))
         with path.open(encoding=encoding, errors="surrogateescape", newline="\n") as lines:
-            for number, line in enumerate(lines, 1):
-                if line.strip():
+            for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE + 1), ""), 1):
+                if len(line) > MAX_LINE:
+                    report(StyleseamError(f"{path}, line {number}: longer than the limit of {MAX_LINE:,} characters"))
+                    while line and not line.endswith("\n"):
+                        line = lines.readline(1_000_000)
+                elif line.strip():
                     try:
                         yield f"{path}, line {number}", _fields(line, names)
                     except ValueError as error:

@@ -7,23 +7,33 @@ import charset_normalizer
 
 from styleseam.errors import StyleseamError
 
-MAX_DOCUMENT_BYTES = 20_000_000
+MAX_TEXT_BYTES = 20_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_text(path: Path, *, limit: int | None = MAX_DOCUMENT_BYTES) -> str:
-    """The file's text, without a BOM and with its line ends as they are."""
+def read_text(path: Path, *, limit: int | None = MAX_TEXT_BYTES) -> str:
+    return decode(read_bytes(path, limit=limit), str(path))
+
+
+def read_bytes(path: Path, *, limit: int | None) -> bytes:
     try:
-        if limit is not None and path.stat().st_size > limit:
-            raise StyleseamError(f"{path}: larger than the limit of {limit // 1_000_000} MB; split it")
-        data = path.read_bytes()
+        with path.open("rb") as file:  # a pipe or a device has no size to ask for
+            too_large = limit is not None and path.stat().st_size > limit
+            data = b"" if too_large else file.read(-1 if limit is None or path.is_file() else limit + 1)
     except OSError as error:
         raise StyleseamError(f"{path}: cannot read ({error.strerror})") from error
+    if limit is not None and (too_large or len(data) > limit):
+        raise StyleseamError(f"{path}: larger than the limit of {limit // 1_000_000} MB; split it")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """The text, without a BOM and with its line ends as they are."""
     # Not `best()`, which takes valid UTF-8 with a row of symbols in it for Windows-1252.
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
-        raise StyleseamError(f"{path}: not text in UTF-8, UTF-16 with a BOM, or Windows-1252; save it as UTF-8")
+        raise StyleseamError(f"{name}: not text in UTF-8, UTF-16 with a BOM, or Windows-1252; save it as UTF-8")
     return str(match)

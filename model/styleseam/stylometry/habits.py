@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.errors import StyleseamError
+from styleseam.errors import missing_extra
 from styleseam.stylometry.tokens import character_ngrams, lookup, ngram_codes, tokenize, word_code
 
 FUNCTION_TOKENS = 150
@@ -56,7 +56,7 @@ def _tag_ngrams(tokens: list[str]) -> np.ndarray:
     try:
         from textblob.en import parser
     except ImportError as error:
-        raise StyleseamError('this model needs a part-of-speech tagger: pip install ".[pos]"') from error
+        raise missing_extra("a model with part-of-speech n-grams", "pos") from error
     tags = np.array([word_code(tag) for _, tag in parser.find_tags(tokens)], dtype=np.uint64)
     return np.concatenate([ngram_codes(tags, length) for length in (1, 2, 3)])
 

@@ -43,6 +43,13 @@ def plain(text: str) -> str:
     return re.sub(r"(?<=\w)- (?=\w)", "-", text)  # a line may be wrapped at a hyphen
 
 
+def neutral(text: str) -> str:
+    """`plain`, and without the rest of a house style: single or double quotes, marks for italics, the stop in "Mr."."""
+    text = re.sub(r"(?<![\w*])[_*`]{1,3}(?=[\w\"'])|(?<=[\w.,;:!?\"'])[_*`]{1,3}(?![\w*])", "", text)
+    text = re.sub(r"(?<![\w.,;:!?])'(?=\w)|(?<=[.,;:!?-])'(?!\w)", '"', plain(text))
+    return re.sub(r"\. \. \.", "...", re.sub(r"\b(Mr|Mrs|Ms|Dr|St)\.", r"\1", text))
+
+
 def count_words(text: str) -> int:
     return sum(token[0].isalnum() for token in tokenize(plain(text)))
 

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import filelock
 import numpy as np
 import onnxruntime
 import platformdirs
@@ -62,18 +63,23 @@ class OnnxBackend:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 4
         path = self._cache_path(adaptation)
+
+        def session(source: Path | bytes) -> onnxruntime.InferenceSession:
+            return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+
         with suppress(Exception):  # missing or damaged: ONNX Runtime's errors have no common base
-            return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+            return session(path)
 
         from styleseam.trunk.graph import build
 
         log.info("building an int8 graph in %s, once", path.parent)
         graph = build(self._backbone, adaptation)
         try:
-            atomic.write_bytes(path, graph)
-        except StyleseamError:
+            with filelock.FileLock(path.with_suffix(".lock")), atomic.replacing(path, locked=True) as scratch:
+                scratch.write_bytes(graph)
+        except (OSError, StyleseamError):
             log.warning("%s is not writable, so every start is slow; set STYLESEAM_CACHE to a folder", path.parent)
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        return session(graph)
 
     def _cache_path(self, adaptation: Mapping[str, np.ndarray] | None) -> Path:
         digest = hashlib.sha256(f"{GRAPH_VERSION}:{self._backbone.fingerprint()}".encode())

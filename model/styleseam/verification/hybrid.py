@@ -37,9 +37,14 @@ class Hybrid:
 
     @classmethod
     def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Hybrid":
+        encoder = Encoder(folder.backbone(backbone), {ADAPTATION: folder.under("top.")}, device=device, threads=threads)
+        return cls.read(folder, encoder)
+
+    @classmethod
+    def read(cls, folder: ModelFolder, encoder: Encoder) -> "Hybrid":
+        """`encoder` already has the folder's adaptation."""
         families = {name: Family(**folder.under(f"family.{name}.")) for name in folder.config["families"]}
         profiler = Profiler(folder.config["vocabulary"], families, **folder.under("states."))
-        encoder = Encoder(folder.backbone(backbone), {ADAPTATION: folder.under("top.")}, device=device, threads=threads)
         encoder.require_width(profiler.centre.shape[1])
         return cls(encoder, profiler, Fusion(folder.arrays["fusion"]))
 
@@ -59,8 +64,8 @@ class Hybrid:
         texts = list(dict.fromkeys(text for pair in pairs for side in pair for text in side))
         profiles = dict(zip(texts, self.profiler.read(self.encoder, texts), strict=True))
         sides = [[functools.reduce(operator.add, (profiles[text] for text in side)) for side in pair] for pair in pairs]
-        return [self.compare(a, b) for a, b in sides]
+        return [Evidence(self.ratio(a, b), *self.profiler.notable_habits(a, b)) for a, b in sides]
 
-    def compare(self, a: Profile, b: Profile) -> Evidence:
-        (ratio,) = self.fusion.log10_ratios(self.profiler.likeness(a, b)[None], np.array([[a.words, b.words]]))
-        return Evidence(float(ratio), *self.profiler.notable_habits(a, b))
+    def ratio(self, a: Profile, b: Profile) -> float:
+        """The log10 likelihood ratio for one author."""
+        return float(self.fusion.log10_ratios(self.profiler.likeness(a, b)[None], np.array([[a.words, b.words]]))[0])

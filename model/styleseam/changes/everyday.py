@@ -1,0 +1,107 @@
+"""The expert for ordinary documents, which may well have one author."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import nn
+
+from styleseam.changes import seams
+from styleseam.changes.ensemble import Expert, Shape
+from styleseam.changes.features import Reader
+from styleseam.changes.sections import by_section
+from styleseam.model_folder import ModelFolder
+from styleseam.stylometry.tokens import neutral
+from styleseam.trunk.encoder import Encoder
+from styleseam.verification.hybrid import Hybrid
+
+EVERYDAY = "everyday"
+
+
+class Network(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.reader = Reader(shape.vocabulary, shape.width)
+        self.expert = Expert(shape, self.reader.features, adapted=bool(shape.adapted))
+
+
+@dataclass(frozen=True)
+class Rules:
+    """cut, document: weights on the signs in `seams`. The thresholds are logits; the last is a log10 ratio."""
+
+    cut: Sequence[float]
+    document: Sequence[float]
+    cut_threshold: float
+    document_threshold: float
+    group_threshold: float
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`mixed` is the probability of several authors. `changes` lists boundaries, and is empty for one author."""
+
+    mixed: float
+    probabilities: list[float]
+    changes: list[int]
+    pieces: seams.Pieces
+
+
+@dataclass(frozen=True)
+class Everyday:
+    """It keeps its own copy of the verifier, because its rules were fitted to that one."""
+
+    network: Network
+    verifier: Hybrid
+    rules: Rules
+
+    @classmethod
+    def read(cls, folder: ModelFolder, encoder: Encoder) -> "Everyday":
+        network = Network(Shape(**folder.config["shape"]))
+        network.load_state_dict({name: torch.tensor(value) for name, value in folder.under("network.").items()})
+        return cls(network.eval(), Hybrid.read(folder.part("verifier"), encoder), Rules(**folder.config["rules"]))
+
+    def find(self, documents: Sequence[Sequence[str]], sensitivity: float) -> list[Finding]:
+        """Each document has two or more units, none of them blank."""
+        return [self.decide(pieces, sensitivity) for pieces in self.cut(documents)]
+
+    def cut(self, documents: Sequence[Sequence[str]]) -> list[seams.Pieces]:
+        documents = [[neutral(unit) or "." for unit in units] for units in documents]
+        logits = [np.concatenate([z[own] for z, own in parts]) for parts in by_section(self._logits, documents)]
+        cuts = [seams.candidates(each) for each in logits]
+        texts = [
+            " ".join(units[start + 1 : end + 1])
+            for units, each in zip(documents, cuts, strict=True)
+            for start, end in itertools.pairwise([-1, *each, len(units)])
+        ]
+        profiles = iter(self.verifier.profiler.read(self.verifier.encoder, texts))
+        return [
+            seams.Pieces(z, each, list(itertools.islice(profiles, len(each) + 1)))
+            for z, each in zip(logits, cuts, strict=True)
+        ]
+
+    def decide(self, pieces: seams.Pieces, sensitivity: float) -> Finding:
+        rules, weights, shift = self.rules, np.array(self.rules.cut), math.log(sensitivity / (1 - sensitivity))
+        logits = seams.refined(pieces, seams.weigh_cuts(pieces, self.verifier, weights), weights)
+        mixed = float(seams.document_signs(pieces, logits, self.verifier) @ rules.document)
+        changes = []
+        if mixed > rules.document_threshold - shift:
+            changes = [cut for cut in pieces.cuts if logits[cut] > rules.cut_threshold - shift / 2]
+            changes = changes or [max(pieces.cuts, key=logits.__getitem__)]
+        chance = float(_sigmoid(np.array(mixed)))
+        return Finding(chance, (chance * _sigmoid(logits)).tolist(), changes, pieces)
+
+    @torch.inference_mode()
+    def _logits(self, sections: list[Sequence[str]]) -> list[np.ndarray]:
+        encoder, expert = self.verifier.encoder, self.network.expert
+        encoded = encoder.encode([encoder.windower.windows(units) for units in sections])
+        adapted = encoder.adapt(EVERYDAY, encoded) if expert.adapted else [None] * len(encoded)
+        readings = [self.network.reader.read(units, each.units) for units, each in zip(sections, encoded, strict=True)]
+        return [expert.logits(r, expert.glance(r)[0], top).numpy() for r, top in zip(readings, adapted, strict=True)]
+
+
+def _sigmoid(logits: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(logits / 2)) / 2

@@ -1,0 +1,1 @@
+"""Shows an analysis to a reader."""

@@ -1,0 +1,45 @@
+import ipaddress
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from unittest import mock
+
+import psutil
+
+from styleseam.cli import main
+from tests.synthetic import write_corpus
+
+
+def test_a_local_ray_stays_on_loopback_and_survives_a_killed_worker(run, tiny_everyday, tmp_path):
+    corpus, out = write_corpus(tmp_path / "c.jsonl", 300), tmp_path / "out.jsonl"
+    arguments = ["analyze", "--model", tiny_everyday, corpus]
+    driver = psutil.Popen([sys.executable, "-m", "styleseam", *arguments, "-o", out, "--ray"], stderr=subprocess.PIPE)
+    try:
+        while driver.poll() is None and not (out.exists() and out.stat().st_size):
+            time.sleep(0.05)
+        commands, addresses = {}, set()
+        for process in driver.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                commands[process] = " ".join(process.cmdline())
+                addresses |= {end.ip for link in process.net_connections() for end in (link.laddr, link.raddr) if end}
+        next(process for process, command in commands.items() if command.startswith("ray::MapWorker")).kill()
+        written = len(out.read_text().splitlines())
+        errors = driver.communicate(timeout=400)[1]
+    finally:
+        if driver.poll() is None:
+            driver.terminate()
+    assert driver.returncode == 0, errors
+    assert written < 300
+    assert out.read_text() == run(main, *arguments).stdout
+    assert addresses
+    assert all(ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback for address in addresses), addresses
+    assert not any("dashboard/dashboard.py" in command for command in commands.values())
+
+
+def test_a_missing_extra_says_what_to_install(run, tiny_everyday, tmp_path):
+    with mock.patch.dict(sys.modules, ray=None), mock.patch.dict("os.environ"):
+        result = run(
+            main, "analyze", "--model", tiny_everyday, write_corpus(tmp_path / "c.jsonl", 1), "--ray", status=1
+        )
+    assert '".[ray]"' in result.stderr

@@ -1,0 +1,1 @@
+"""Adds the everyday expert to a change detector."""
