@@ -41,8 +41,10 @@ def data_options(command: Any) -> Any:
 @click.option("--shared-epochs", type=POSITIVE, help="Default recipe: on all levels, before the experts part.")
 @click.option("--adapt-epochs", type=AMOUNT, help="Default recipe: for the top layers; 0 leaves them out.")
 @click.option("--adapt", type=click.Choice(LEVELS), multiple=True, help="Default recipe: a level to adapt; repeatable.")
-@click.option("--adapt-limit", type=COUNT, help="Default recipe: adapt on only this many problems a level.")
-@click.option("--start", type=PATH, help="Default recipe: keep the heads of this model, trained on the same data.")
+@click.option("--adapt-limit", type=COUNT, help="Default recipe: adapt on only this many problems a level and edition.")
+@click.option(
+    "--start", type=PATH, help="Default recipe: keep the heads of this model, trained on this data or part of it."
+)
 @click.option("--rank", type=COUNT, help="Default recipe: of each adaptation.")
 @click.option("--easy-backbone", help="Paper's recipe.")
 @click.option("--medium-backbone", help="Paper's recipe.")

@@ -12,12 +12,13 @@ import torch
 from styleseam import model_folder
 from styleseam.changes.ensemble import Ensemble, Generalist, Shape
 from styleseam.changes.gate import Gate
+from styleseam.changes.head import Head
 from styleseam.changes.judges import read_ensemble
 from styleseam.errors import StyleseamError
 from styleseam.formats.layout import LEVELS
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
 from train.adaptation import AdaptedTop
-from train.changes import experts
+from train.changes import experts, scoring
 from train.changes.calibration import calibrate
 from train.changes.data import Document, Splits
 from train.changes.examples import Example, fit_reader, labels, learn_vocabulary, new_head, read_examples
@@ -115,19 +116,24 @@ class Run:
             self.ensemble.expert(level).heads[number] = head
 
     def _adapt(self) -> None:
-        """Each level goes on from the last one's adaptation, because much of what they learn is the same."""
-        torch.manual_seed(self.space.seed)
-        if self.adaptations:
-            top = AdaptedTop.starting_from(self.backbone, [*self.adaptations.values()][-1], self.space.device)
-        else:
-            top = AdaptedTop(self.backbone, self.settings.rank, self.space.device)
-        s, head = self.settings, self.ensemble.generalist.head.to(self.space.device)
+        """A level goes on from its own adaptation, or else from the last one made: much of what they learn is alike."""
+        s, device = self.settings, self.space.device
         schedule = Schedule(s.adapt_epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=self.space.seed)
         for number, level in enumerate(s.adapt, 1):
-            examples = self.examples([d for d in self.splits.fit if d.level == level][: s.adapt_limit])
+            torch.manual_seed(self.space.seed)
+            if start := self.adaptations.get(level) or next(reversed(self.adaptations.values()), None):
+                top = AdaptedTop.starting_from(self.backbone, start, device)
+            else:
+                top = AdaptedTop(self.backbone, s.rank, device)
+            expert, groups = self.ensemble.expert(level), scoring.groups(self.splits.fit).items()
+            examples = self.examples(
+                [d for (_, name), group in groups if name == level for d in group[: s.adapt_limit]]
+            )
             checkpoint = self.checkpoint(f"{level}-adaptation", schedule, s.rank, s.adapt[:number], s.adapt_limit)
-            adapted = experts.fit_adaptation(top, head, examples, self.cache, schedule, checkpoint)
-            self.ensemble.expert(level).adapted, self.adaptations[level] = adapted, top.arrays()
+            head = expert.adapted or (expert.heads[0] if start else self.ensemble.generalist.head)
+            assert isinstance(head, Head)
+            expert.adapted = experts.fit_adaptation(top, head.to(device), examples, self.cache, schedule, checkpoint)
+            self.adaptations[level] = top.arrays()
         self.ensemble.shape = replace(self.ensemble.shape, adapted=tuple(self.adaptations))
 
     def held_out_opinions(self, level: str) -> tuple[list[torch.Tensor], list[torch.Tensor]]:

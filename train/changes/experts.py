@@ -64,7 +64,7 @@ def fit_head(
 def fit_adaptation(
     top: AdaptedTop, start: Head, examples: Sequence[Example], cache: StateCache, schedule: Schedule, checkpoint: Path
 ) -> Head:
-    """Train `top` under a copy of `start`, a head that has so far read the trunk's last layer."""
+    """Train `top` under a copy of `start`, a head that may so far have read only the trunk."""
     head, device = copy.deepcopy(start), start.centre.device
     head.dropout = ADAPTED_DROPOUT
 
