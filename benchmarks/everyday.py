@@ -11,6 +11,7 @@ from styleseam import ChangeDetector, model_folder
 from styleseam.changes.everyday import EVERYDAY, Everyday, Finding
 from styleseam.changes.grouping import group
 from styleseam.changes.router import Router
+from styleseam.changes.seams import Pieces
 from styleseam.formats import layout, problems
 from styleseam.formats.document import Document as Text
 from styleseam.formats.text import read_text
@@ -32,7 +33,7 @@ def scores(bench: Bench) -> str:
     panel = scoring.cached_panel(None, bench.space)
     detector, expert = ChangeDetector(panel), panel.everyday
     assert expert
-    rows, groupings, pooled, pieces = [], [], [], []
+    rows, groupings, pooled, pieces = [], [], list[Spliced](), list[Pieces]()
     for genre in GENRES:
         documents = _read(bench, genre)
         flat, under_hard = (scoring.answers(detector, documents, level) for level in (None, "hard"))
@@ -90,11 +91,11 @@ def router(bench: Bench) -> str:
     with model_folder.opened(None, "changes") as folder:
         part, cache = folder.part(EVERYDAY), bench.space.states(folder.backbone(None))
     splits = read_splits(bench.corpus("pan25"), [bench.corpus("pan24")], limit=None, extra_limit=1500)
-    pan, held_out = recipe.pan_means(splits, cache)
+    pan = recipe.pan_means(splits, cache)
     writers, mask = load_writers(bench.corpus("writers"))
     routers = {
         f"Trained on {genre.writers[0].genre} alone": fit_router(
-            pan, Means.of(recipe.router_documents(genre, recipe.Settings.held_out), cache), held_out
+            pan, Means.of(recipe.router_documents(genre, recipe.Settings.held_out), cache)
         )
         for genre in splicers(writers.fit, mask)
     } | {"As shipped": Router(**part.under("router."))}

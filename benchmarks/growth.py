@@ -64,9 +64,9 @@ def one_document(bench: Bench) -> str:
             document.add_paragraph(line)
             words += len(line.split())
     document.save(str(path))
-    arguments = ["analyze", path, "--html", path.with_suffix(".html"), *bench.where]
+    arguments: list[object] = ["analyze", path, "--html", path.with_suffix(".html"), *bench.where]
     styleseam(*arguments)  # builds the int8 graphs
-    tasks = {
+    tasks: dict[str, list[object]] = {
         f"`analyze --html` on a .docx of {words:,} words": arguments,
         "`--help`": ["--help"],
         "`--version`": ["--version"],

@@ -15,7 +15,7 @@ from styleseam.trunk.pair_encoder import PairEncoder
 from train.card import table
 from train.plots import plot
 
-SAMPLE = 15  # problems a level
+SAMPLE = 40  # problems a level
 PAPERS_EXPERTS = (0.96, 0.82, 0.82)  # as the paper reports them, on all 900 validation problems a level
 
 

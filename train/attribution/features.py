@@ -87,7 +87,8 @@ def simulate(features: Features, writers: Sequence[Writer], rng: random.Random) 
         able = [writer for writer in genre if len(writer.passages) > texts]
         if len(able) >= 1.5 * authors:
             plans += [(able, authors, texts)] * max(1, QUESTIONS // (authors + 1))
-    return [trial(features, *plan, rng) for plan in tqdm(plans, desc="simulated indexes", mininterval=5)]
+    progress = tqdm(plans, desc="simulated indexes", mininterval=5)
+    return [trial(features, able, authors, texts, rng) for able, authors, texts in progress]
 
 
 def learn_odds(trials: Sequence[Trial]) -> Odds:

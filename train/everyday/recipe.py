@@ -30,13 +30,13 @@ from train.states import StateCache
 from train.workspace import Workspace
 from train.writers import NameMask, Writers
 
-ROUTER_PROBLEMS = 600  # of each of PAN's editions and levels
+ROUTER_PROBLEMS = 250  # of each of PAN's editions and levels
 
 
 @dataclass(frozen=True)
 class Settings:
     documents: int = 4000
-    held_out: int = 400
+    held_out: int = 300
     heads: int = 2
     epochs: float = 3
     adapt_epochs: float = 1
@@ -61,9 +61,9 @@ def router_documents(genre: Splicer, count: int) -> list[Document]:
     return typeset(genre.documents(count, "router"))
 
 
-def pan_means(splits: Splits, cache: StateCache) -> tuple[Means, Means]:
-    sample = [document for group in scoring.groups(splits.fit).values() for document in group[:ROUTER_PROBLEMS]]
-    return Means.of(sample, cache), Means.of(splits.held_out, cache)
+def pan_means(splits: Splits, cache: StateCache) -> Means:
+    groups = scoring.groups(splits.held_out + splits.fit).values()
+    return Means.of([document for group in groups for document in group[:ROUTER_PROBLEMS]], cache)
 
 
 def cut_all(expert: Everyday, documents: Sequence[Document]) -> list[Pieces]:
@@ -136,5 +136,4 @@ class Run:
 
     def _router(self, pan: Splits) -> Router:
         others = [d for genre in self.genres for d in router_documents(genre, self.settings.held_out)]
-        fit, held_out = pan_means(pan, self.cache)
-        return fit_router(fit, Means.of(others, self.cache), held_out)
+        return fit_router(pan_means(pan, self.cache), Means.of(others, self.cache))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold
 from sklearn.utils.extmath import randomized_svd
 
 from styleseam.changes.router import Router, mean_state
@@ -14,7 +15,8 @@ from train.changes.data import Document
 from train.states import StateCache
 
 RANK = 128
-KEPT = 0.996  # the share of PAN's held-out problems that stay with PAN's experts
+FOLDS = 10
+KEPT = 0.996  # the share of PAN's problems that stay with PAN's experts
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Means:
         rows = [mean_state(d.units, cache.units(each)) for d, each in zip(documents, windows, strict=True)]
         return cls(*map(np.array, zip(*rows, strict=True)))
 
+    def __getitem__(self, rows: np.ndarray) -> "Means":
+        return Means(self.states[rows], self.log_lengths[rows])
+
     def signs(self, router: Router) -> np.ndarray:
         return np.array([router.signs(*row) for row in zip(self.states, self.log_lengths, strict=True)])
 
@@ -46,17 +51,24 @@ def typeset(documents: Sequence[Document]) -> list[Document]:
     return [replace(d, units=tuple(map(curl, d.units))) if rng.random() < 0.5 else d for d in documents]
 
 
-def fit_router(pan: Means, other: Means, held_out: Means) -> Router:
-    """The line is drawn close round PAN's held-out problems, so a genre that nobody has seen falls outside it."""
+def fit_router(pan: Means, other: Means) -> Router:
+    """The line is drawn close round PAN's problems, so a genre that nobody has seen falls outside it.
+
+    Each problem is placed by a router that was fitted without it.
+    """
+    folds = KFold(min(FOLDS, len(pan.states)), shuffle=True, random_state=0).split(pan.states)
+    signs = np.concatenate([pan[test].signs(_unweighted(pan[fit], other)) for fit, test in folds])
+    trend = np.linalg.lstsq(signs[:, 2:], signs[:, :2])[0]
+    scale = 1 / (signs[:, :2] - signs[:, 2:] @ trend).std(0)
+    weights = np.concatenate([scale, -trend @ scale])
+    weights[-1] -= np.quantile(signs @ weights, KEPT)
+    return replace(_unweighted(pan, other), weights=weights)
+
+
+def _unweighted(pan: Means, other: Means) -> Router:
     centre, spread = pan.states.mean(0), pan.states.std(0) + 1e-3
     inside, outside = ((means.states - centre) / spread for means in (pan, other))
     model = LogisticRegression(C=0.003, class_weight="balanced", max_iter=500)
     model.fit(np.concatenate([inside, outside]), [0] * len(inside) + [1] * len(outside))
     components = randomized_svd(inside, min(RANK, min(inside.shape) // 4), random_state=0)[2].T
-    router = Router(centre, spread, model.coef_[0].astype(np.float32), components, np.zeros(4))
-    signs = held_out.signs(router)
-    trend = np.linalg.lstsq(signs[:, 2:], signs[:, :2])[0]
-    scale = 1 / (signs[:, :2] - signs[:, 2:] @ trend).std(0)
-    weights = np.concatenate([scale, -trend @ scale])
-    weights[-1] -= np.quantile(signs @ weights, KEPT)
-    return replace(router, weights=weights)
+    return Router(centre, spread, model.coef_[0].astype(np.float32), components, np.zeros(4))
