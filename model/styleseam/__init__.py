@@ -1,6 +1,7 @@
 """Who wrote which part of a text. The names in `__all__` are the public interface; everything else may change."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ __all__ = [
     "Verification",
     "Verifier",
 ]
+
+# ONNX Runtime otherwise reports to Microsoft as soon as it is imported, which is too early for its own call to stop it.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that `--help` and the scorers never wait for torch.
 _HOMES = {

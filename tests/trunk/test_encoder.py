@@ -1,4 +1,7 @@
+import os
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -94,6 +97,13 @@ def test_a_damaged_or_unwritable_graph_cache_costs_only_time(backbone, documents
     monkeypatch.setenv("STYLESEAM_CACHE", str(graph / "below a file"))
     assert np.array_equal(Encoder(backbone, device="cpu").encode(documents)[0].units, expected)
     assert "STYLESEAM_CACHE" in caplog.text
+
+
+def test_onnx_runtime_starts_no_telemetry(tmp_path):
+    """With telemetry on, importing it leaves a device id and a queue of events in the home folder."""
+    environment = {"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-c", "import styleseam.trunk.onnx_backend"], env=environment, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_no_backbone_while_offline_says_what_to_do(monkeypatch):

@@ -58,10 +58,9 @@ def run_on_ray(job: Job, address: str, records: Iterable[Record]) -> Iterator[st
 def connect(address: str) -> Any:
     """`local` starts a Ray of its own, which talks to nothing outside this machine."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # it logs an error about its own actors in every run
     if address == "local":
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = (
-            "0"  # despite its name, Ray's switch for loopback on any system
-        )
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # despite its name, the switch for loopback everywhere
     try:
         import ray
         import ray.data

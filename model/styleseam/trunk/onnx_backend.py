@@ -24,7 +24,7 @@ from styleseam.trunk.backbone import Backbone
 
 GRAPH_VERSION = 1  # raise it with any change to graph.py, so that cached graphs are built again
 log = logging.getLogger(__name__)
-onnxruntime.disable_telemetry_events()
+onnxruntime.disable_telemetry_events()  # for a program that imported it before styleseam could switch it off
 
 
 class OnnxBackend:
