@@ -42,7 +42,7 @@ def hardware(space: Workspace) -> str:
     lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
     name = next((line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine())
     flags = next((line for line in lines if line.startswith("flags")), "vnni")
-    return f"{name}{'' if 'vnni' in flags else ' (no VNNI)'}, {space.threads} threads"
+    return f"{name}{'' if 'vnni' in flags else ' (no VNNI)'}, {space.threads} thread{'s' * (space.threads > 1)}"
 
 
 def read_card(folder: Path) -> dict[str, str]:

@@ -21,7 +21,7 @@ def test_the_fusion_gives_a_likelihood_ratio_whatever_the_imbalance():
     rng = np.random.default_rng(0)
     same = rng.random(20_000) < 0.1
     likeness = (rng.normal(size=len(same)) + 2 * same)[:, None]  # the true log ratio is 2x - 2
-    fusion = fit_fusion([(Measured(likeness, np.full((len(same), 2), 80), same), 1.0)], ["style vector"])
+    fusion = fit_fusion([(Measured(likeness, np.full((len(same), 2), 80), same), np.ones(len(same)))], ["style vector"])
     ratios = fusion.log10_ratios(np.array([[1.0], [1.5]]), np.full((2, 2), 80))
     np.testing.assert_allclose(ratios, [0, 1 / math.log(10)], atol=0.04)
 
@@ -29,7 +29,7 @@ def test_the_fusion_gives_a_likelihood_ratio_whatever_the_imbalance():
 def test_what_sees_the_subject_has_no_say_on_long_texts():
     same = np.arange(400) % 2 == 0
     words = np.repeat([[80, 80], [1000, 1000]], 200, axis=0)
-    weights = fit_fusion([(Measured(same[:, None] * 1.0, words, same), 1.0)], ["words"]).weights[:, 0]
+    weights = fit_fusion([(Measured(same[:, None] * 1.0, words, same), np.ones(len(same)))], ["words"]).weights[:, 0]
     assert weights[1] > 1
     assert weights[3] == 0
 

@@ -12,18 +12,19 @@ from styleseam.formats.pairs import Pair
 from styleseam.stylometry import habits
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
 from styleseam.trunk.encoder import Encoder
-from styleseam.verification.fusion import Fusion
+from styleseam.verification.fusion import Fusion, knot_shares
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import ADAPTATION, Profiler
 from train.verifier import style_vector
 from train.verifier.fusing import Measured, best_threshold, fit_fusion, measure, read_profiles
-from train.verifier.reference import learn_families
+from train.verifier.reference import learn_families, learn_rarity
 from train.verifier.samples import cut_all, pair_up
 from train.workspace import Workspace
 from train.writers import NameMask, Writer, Writers
 
 FUSION_SAMPLES = {20: 3, 50: 2, 100: 2, 300: 2, 1000: 2}  # words: samples from each writer who has that many
-WRITERS_PAIR_WEIGHT = 0.05  # their pairs reuse a few samples many times over, and a user's pairs do not
+# At each knot, against 1 for a user's pair. The writers' pairs reuse a few samples many times over, most of them short.
+WRITERS_PAIR_WEIGHTS = (0.03, 0.01, 0.03, 0.4)
 FOLDS = 5
 
 
@@ -48,9 +49,8 @@ class Base:
 
     def fuse(self, labelled: Measured | None, *, without: Collection[str] = ()) -> tuple[Fusion, float]:
         """The fusion and its threshold."""
-        sets = [
-            (each, weight) for each, weight in ((self.pairs, WRITERS_PAIR_WEIGHT), (labelled, 1.0)) if each is not None
-        ]
+        sets = [(self.pairs, knot_shares(self.pairs.words) @ WRITERS_PAIR_WEIGHTS)] if self.pairs else []
+        sets += [(labelled, np.ones(len(labelled.same)))] if labelled else []
         fusion = fit_fusion(sets, self.profiler.measures, start=self.fusion, without=without)
         return fusion, 0.0 if labelled is None else best_threshold(labelled.ratios(fusion), labelled.same)
 
@@ -87,7 +87,8 @@ def learn(writers: Writers, mask: NameMask, settings: Settings, space: Workspace
     vocabulary, families = learn_families(writers.fit, [*habits.FAMILIES, *([habits.TAGS] * settings.tags)], mask)
     groups = style_vector.draw_groups(writers.fit, settings.groups, mask, cache, space.seed)
     adaptation = style_vector.fit_adaptation(groups, cache, settings.rank, settings.epochs, space)
-    profiler = Profiler(vocabulary, families, **style_vector.fit_projection(groups, cache, adaptation, space))
+    projections = style_vector.fit_projections(groups, cache, adaptation, space)
+    profiler = Profiler(vocabulary, families, **projections, **learn_rarity(writers.fit))
     encoder = space.encoder(backbone, {ADAPTATION: adaptation})
     return Base(encoder, profiler, pairs=fusion_pairs(profiler, encoder, writers.fusion, mask, space))
 

@@ -66,13 +66,13 @@ def measure(profiler: Profiler, profiles: Sequence[Profile], pairs: Sequence[tup
 
 
 def fit_fusion(
-    sets: Sequence[tuple[Measured, float]],
+    sets: Sequence[tuple[Measured, np.ndarray]],
     measures: Sequence[str],
     *,
     start: Fusion | None = None,
     without: Collection[str] = (),
 ) -> Fusion:
-    """Logistic regression on sets of pairs, each with the weight of one of its pairs.
+    """Logistic regression on sets of pairs, each with its pairs' weights.
 
     Each set's two classes weigh the same, so the logit is a log likelihood ratio whatever the imbalance. No measure
     may count against likeness. With `start`, the weights are pulled towards it, and lengths without pairs keep it.

@@ -8,13 +8,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from styleseam.stylometry import habits
-from styleseam.stylometry.tokens import commonest_codes, tokenize, word_code
+from styleseam.stylometry.tokens import commonest_codes, plain, tokenize, word_code
 from train.verifier.samples import cut
 from train.writers import NameMask, Writer
 
 SIZES = {"punctuation": 60, "skeleton n-grams": 1500, "character n-grams": 5000, "words": 2000, habits.TAGS: 500}
 WORDS = 400
 TEXTS_A_GENRE = 1000
+LEXICON = 50_000
+RARITY_POWER = 6  # a shared word says next to nothing unless it is very rare
 
 
 def learn_families(
@@ -40,3 +42,11 @@ def learn_families(
         roots = np.array([habits.roots(counter.count(each[name])) for each in found], dtype=np.float32)
         families[name] = habits.Family(codes, roots.mean(0), roots.std(0) + 1e-4)
     return vocabulary, families
+
+
+def learn_rarity(writers: Sequence[Writer]) -> dict[str, np.ndarray]:
+    """The profiler's `lexicon` and `rarity`, from the number of passages in which each word occurs."""
+    passages = [set(tokenize(plain(passage).lower())) for writer in writers for passage in writer.passages]
+    codes, spread = commonest_codes((np.array([*map(word_code, each)], np.uint64) for each in passages), LEXICON)
+    rarity = np.log((len(passages) + 1) / np.append(spread + 1, 1)) / np.log(len(passages) + 1)
+    return {"lexicon": codes, "rarity": (rarity**RARITY_POWER).astype(np.float32)}

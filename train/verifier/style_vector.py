@@ -28,6 +28,7 @@ WRITERS_A_BATCH = 12
 SAMPLE_WORDS = (40, 60, 80, 90)
 TEMPERATURE = 0.1
 SHRINKAGE = 0.3
+WHITENING_SHRINKAGE = 1.0
 
 
 @dataclass(frozen=True)
@@ -63,14 +64,23 @@ def batches_on_like_subjects(groups: Sequence[Group], seed: int) -> list[list[Gr
     return batches
 
 
-def discriminant(states: np.ndarray, owners: Sequence[Writer]) -> np.ndarray:
-    """From standardised states, (samples, features), the directions in which writers differ most and vary least."""
+def scatters(states: np.ndarray, owners: Sequence[Writer], *, trust: float = 0) -> tuple[np.ndarray, np.ndarray]:
+    """From standardised states, (samples, features), the scatter between writers and within them.
+
+    The mean of a few samples is mostly noise, so the first weighs each by its writer's count to the power `trust`.
+    """
     writers = np.unique([f"{writer.genre} {writer.name}" for writer in owners], return_inverse=True)[1]
     genres = np.unique([writer.genre for writer in owners], return_inverse=True)[1]
     own, genre = (_means(states, labels)[labels] for labels in (writers, genres))
-    within, between = (x.T @ x / len(x) for x in (states - own, own - genre))
+    weights = np.bincount(writers).astype(np.float32)[writers, None] ** trust
+    within, between = (x.T @ x / len(x) for x in (states - own, (own - genre) * np.sqrt(weights / weights.mean())))
     # Counting genre as noise keeps two strangers from looking alike just because both write fiction.
-    within += 10 * genre.T @ genre / len(genre) + SHRINKAGE * np.eye(len(within), dtype=np.float32)
+    return between, within + 10 * genre.T @ genre / len(genre)
+
+
+def discriminant(between: np.ndarray, within: np.ndarray) -> np.ndarray:
+    """The directions in which writers differ most and vary least."""
+    within = within + SHRINKAGE * np.eye(len(within), dtype=np.float32)
     size = min(SIZE, len(within))
     ratios, directions = scipy.linalg.eigh(between, within, subset_by_index=(len(within) - size, len(within) - 1))
     return (directions * np.sqrt(np.maximum(ratios, 0) / (1 + ratios))).astype(np.float32)
@@ -99,9 +109,8 @@ def fit_adaptation(
     torch.manual_seed(space.seed)
     top = AdaptedTop(cache.backbone, rank, space.device)
     frozen = np.stack([cache.units(each)[0, :2].ravel() for each in windows]).astype(np.float32)
-    start = discriminant(
-        (frozen - frozen.mean(0)) / (frozen.std(0) + 1e-3), [g.writer for g in groups for _ in g.texts]
-    )
+    scaled = (frozen - frozen.mean(0)) / (frozen.std(0) + 1e-3)
+    start = discriminant(*scatters(scaled, [g.writer for g in groups for _ in g.texts]))
     projection = nn.Linear(len(start), start.shape[1], bias=False, device=space.device)
     projection.weight.data = torch.from_numpy(start.T.copy()).to(space.device)
 
@@ -127,10 +136,10 @@ def fit_adaptation(
     return top.arrays()
 
 
-def fit_projection(
+def fit_projections(
     groups: Sequence[Group], cache: StateCache, adaptation: dict[str, np.ndarray], space: Workspace
 ) -> dict[str, np.ndarray]:
-    """The profiler's `centre`, `spread` and `projection`, from states that the serving back end computes."""
+    """The profiler's `centre`, `spread`, `projection` and `whitening`, from the serving back end's states."""
     windows = [each for group in groups for each in group.windows]
     adapted = space.states(cache.backbone, {ADAPTATION: adaptation}).adapted(ADAPTATION, windows)
     states = np.stack([[*cache.units(w)[0, :2], top[0, 1]] for w, top in zip(windows, adapted, strict=True)]).astype(
@@ -138,8 +147,8 @@ def fit_projection(
     )
     centre, spread = states.mean(0), states.std(0) + 1e-3
     scaled = ((states - centre) / spread).reshape(len(states), -1)
-    return {
-        "centre": centre,
-        "spread": spread,
-        "projection": discriminant(scaled, [g.writer for g in groups for _ in g.texts]),
-    }
+    between, within = scatters(scaled, [g.writer for g in groups for _ in g.texts], trust=0.5)
+    width = states.shape[2]
+    variances, axes = np.linalg.eigh(within[:width, :width])
+    whitening = axes / np.sqrt(variances + WHITENING_SHRINKAGE)
+    return {"centre": centre, "spread": spread, "projection": discriminant(between, within), "whitening": whitening}

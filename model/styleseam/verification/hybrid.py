@@ -44,7 +44,7 @@ class Hybrid:
     def read(cls, folder: ModelFolder, encoder: Encoder) -> "Hybrid":
         """`encoder` already has the folder's adaptation."""
         families = {name: Family(**folder.under(f"family.{name}.")) for name in folder.config["families"]}
-        profiler = Profiler(folder.config["vocabulary"], families, **folder.under("states."))
+        profiler = Profiler(folder.config["vocabulary"], families, **folder.under("profiler."))
         encoder.require_width(profiler.centre.shape[1])
         return cls(encoder, profiler, Fusion(folder.arrays["fusion"]))
 
@@ -52,7 +52,7 @@ class Hybrid:
         """The config and the arrays that `load` reads."""
         profiler = self.profiler
         arrays = {f"top.{name}": value for name, value in self.encoder.adaptations[ADAPTATION].items()}
-        arrays |= {f"states.{name}": getattr(profiler, name) for name in ("centre", "spread", "projection")}
+        arrays |= {f"profiler.{name}": value for name, value in vars(profiler).items() if isinstance(value, np.ndarray)}
         for name, family in profiler.families.items():
             arrays |= {f"family.{name}.{field.name}": getattr(family, field.name) for field in fields(family)}
         config: Mapping[str, Any] = {"families": list(profiler.families), "vocabulary": profiler.vocabulary}

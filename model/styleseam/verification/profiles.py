@@ -1,13 +1,14 @@
 """Reads each text on its own, in full, into a profile: a style vector from the transformer, and counted habits."""
 
 import itertools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from styleseam.stylometry import habits
-from styleseam.stylometry.tokens import count_words, plain
+from styleseam.stylometry.tokens import count_words, lookup, plain
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.windows import Window, Windower
 
@@ -20,18 +21,21 @@ RARE_WORDS = "rare words"
 
 @dataclass(frozen=True)
 class Profile:
-    """Sums over one or more texts. states: (3, width), the trunk's middle and last layers and the adapted top layer."""
+    """Sums over one or more texts. states: (3, width), the trunk's middle and last layers and the adapted top layer.
+
+    `rare` has the weight of each word that occurs, by its code.
+    """
 
     words: int
     tokens: int
     states: np.ndarray
     counts: Mapping[str, np.ndarray]
-    rare: frozenset[int]
+    rare: Mapping[int, float]
 
     def __add__(self, other: "Profile") -> "Profile":
         counts = {family: self.counts[family] + other.counts[family] for family in self.counts}
         sizes = (self.words + other.words, self.tokens + other.tokens)
-        return Profile(*sizes, self.states + other.states, counts, self.rare | other.rare)
+        return Profile(*sizes, self.states + other.states, counts, {**self.rare, **other.rare})
 
 
 def style_windows(windower: Windower, text: str) -> list[Window]:
@@ -60,6 +64,8 @@ class Profiler:
     """What was learned from the training writers, before any fusion.
 
     centre, spread: (3, width), of the mean states. projection: (3 * width, size), from standardised states to style.
+    whitening: (width, width), which evens out the ways in which one writer's middle states vary.
+    lexicon: sorted word codes. rarity: their weights, and a last one for any other word.
     """
 
     vocabulary: Sequence[str]
@@ -67,6 +73,9 @@ class Profiler:
     centre: np.ndarray
     spread: np.ndarray
     projection: np.ndarray
+    whitening: np.ndarray
+    lexicon: np.ndarray
+    rarity: np.ndarray
 
     @property
     def measures(self) -> tuple[str, ...]:
@@ -79,20 +88,23 @@ class Profiler:
     def profile(self, text: str, tokens: int, states: np.ndarray) -> Profile:
         found = habits.items(text, frozenset(self.vocabulary), self.families)
         counts = {name: family.count(found[name]).astype(np.int32) for name, family in self.families.items()}
-        rare = np.setdiff1d(found["words"], self.families["words"].codes)
-        return Profile(count_words(text), int(tokens), states, counts, frozenset(rare.tolist()))
+        rare = dict(
+            zip(found["words"].tolist(), self.rarity[lookup(self.lexicon, found["words"])].tolist(), strict=True)
+        )
+        return Profile(count_words(text), int(tokens), states, counts, rare)
 
     def describe(self, profile: Profile) -> dict[str, np.ndarray]:
         """The vectors whose cosines are compared."""
         states = (profile.states / max(1, profile.tokens) - self.centre) / self.spread
         counted = {name: family.standardise(profile.counts[name]) for name, family in self.families.items()}
-        return {"style vector": states.ravel() @ self.projection, "trunk vector": states[:2].ravel(), **counted}
+        return {"style vector": states.ravel() @ self.projection, "trunk vector": states[0] @ self.whitening, **counted}
 
     def likeness(self, a: Profile, b: Profile, described: Sequence[Mapping[str, np.ndarray]] = ()) -> np.ndarray:
         """One number for each of `measures`, higher for texts that are more alike, and the same either way round."""
         x, y = described or (self.describe(a), self.describe(b))
         values = {name: habits.cosine(x[name], y[name]) for name in x}
-        values[RARE_WORDS] = (len(a.rare & b.rare) / np.sqrt((len(a.rare) + 1) * (len(b.rare) + 1))) ** 0.5
+        shared = math.fsum(a.rare[code] for code in a.rare.keys() & b.rare.keys())
+        values[RARE_WORDS] = (shared / math.sqrt((sum(a.rare.values()) + 1) * (sum(b.rare.values()) + 1))) ** 0.5
         return np.array([values[name] for name in self.measures])
 
     def notable_habits(self, a: Profile, b: Profile) -> tuple[tuple[habits.Habit, ...], tuple[habits.Habit, ...]]:
