@@ -65,7 +65,7 @@ def test_json_keys_are_the_results_fields(run, tiny_everyday, tiny_verifier, tmp
     assert keys("authors", "list", index, "--json") == {"author", "texts"}
 
 
-def stored_answers(units, scratch):
+def stored_answers(units, prose, scratch):
     """From every kind of thing that format 1 stores."""
     where = {"backbone": STORED / "backbone", "device": "cpu"}
     detector, sides = ChangeDetector.load(STORED / "changes", **where), (units[:6], units[6:])
@@ -74,7 +74,8 @@ def stored_answers(units, scratch):
     fresh = AuthorIndex(scratch / "new", model=STORED / "features")
     fresh.add([("a", units[0]), ("b", units[-1])])
     return {
-        **{str(level): detector.predict(units, level=level).probabilities for level in (None, "hard", "everyday")},
+        **{str(level): detector.predict(units, level=level).probabilities for level in (None, "hard")},
+        "everyday": [boundary.probability for boundary in detector.analyze(prose).boundaries],
         "paper": ChangeDetector.load(STORED / "changes-paper", device="cpu").predict(units).probabilities,
         "verifiers": [
             Verifier.load(STORED / name, **where).verify(*sides).probability for name in ("verifier", "verifier-paper")
@@ -86,7 +87,7 @@ def stored_answers(units, scratch):
 
 def test_format_1_opens_and_gives_the_answers_that_it_gave(tmp_path):
     recorded = json.loads((STORED / "answers.json").read_text())
-    answers = stored_answers(recorded.pop("units"), tmp_path)
+    answers = stored_answers(recorded.pop("units"), recorded.pop("prose"), tmp_path)
     assert answers.keys() == recorded.keys()
     for name, values in recorded.items():
         assert list(answers[name]) == pytest.approx(values, abs=0.05), name  # int8 rounds differently on other CPUs
