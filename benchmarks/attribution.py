@@ -1,5 +1,6 @@
 """How well an author index does, what it costs, and the paper's learners beside it."""
 
+import itertools
 import random
 from collections import defaultdict
 from pathlib import Path
@@ -57,32 +58,27 @@ def _costs(bench: Bench, large: Path) -> str:
 
 
 def few_texts(bench: Bench) -> str:
-    """40 authors are enrolled and 10 left out; each is asked about 20 times."""
+    """Of 50 authors, each asked about 20 times, a fifth are strangers. They make one index, or five small ones."""
     rows = []
     for corpus in ("ccat50", "blog50"):
         parts = sessions(bench, corpus, official=corpus == "ccat50")
         train, test = (_by_author([pair for part in parts for pair in getattr(part, n)]) for n in ("train", "test"))
-        known = list(train)[:40]
-        asked = [(author, text) for author, texts in test.items() for text in random.Random(0).sample(texts, 20)]
-        enrolled = np.array([author in known for author, _ in asked])
-        for count in FEW:
-            index = AuthorIndex(bench.space.output / f"{corpus}-{count}")
-            index.add((author, text) for author in known for text in train[author][:count])
-            answers = list(index.attribute_many(text for _, text in asked))
-            right = np.array([a.candidates[0].author == author for a, (author, _) in zip(answers, asked, strict=True)])
-            stated, none = np.array([(a.candidates[0].probability, a.none_of_them) for a in answers]).T
+        for size, count in itertools.product((8, 40), FEW):
+            outcomes = []
+            for group in np.array_split(list(train), 40 // size):
+                known = group[:size].tolist()
+                index = AuthorIndex(bench.space.output / f"{corpus}-{size}-{count}-{len(outcomes)}")
+                index.add((author, text) for author in known for text in train[author][:count])
+                asked = [(author, text) for author in group for text in random.Random(0).sample(test[author], 20)]
+                for (author, _), answer in zip(asked, index.attribute_many(text for _, text in asked), strict=True):
+                    best = answer.candidates[0]
+                    outcomes.append((author in known, best.author == author, best.probability, answer.none_of_them))
+            enrolled, right, stated, none = map(np.array, zip(*outcomes, strict=True))
             shares = (right[enrolled].mean(), none[~enrolled].mean(), none[enrolled].mean())
             error = calibration_error(right[enrolled], stated[enrolled])
-            rows.append([f"`{corpus}`", count, *(f"{share:.0%}" for share in shares), f"{error:.2f}"])
-    header = [
-        "40 authors",
-        "Texts each",
-        "Accuracy",
-        '"None" for a stranger',
-        '"None" for a known author',
-        "Calibration error",
-    ]
-    return table(header, rows)
+            rows.append([f"`{corpus}`", size, count, *(f"{share:.0%}" for share in shares), f"{error:.2f}"])
+    header = ["Corpus", "Authors", "Texts each", "Accuracy", '"None" for a stranger', "… for a known author"]
+    return table([*header, "Calibration error"], rows)
 
 
 def learners(bench: Bench) -> str:

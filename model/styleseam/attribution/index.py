@@ -16,6 +16,7 @@ from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import count_words, plain
 
 TEXTS_AT_ONCE = 256
+NONE_ABOVE = 0.4  # from a prior of one in four, the evidence is then two to one for a stranger
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def _answer(stored: store.Stored, texts: list[str], top: int) -> Iterator[Attrib
     for chances, none, size in zip(fixed.odds.probabilities(values, counts, words), strangers, words, strict=True):
         best = np.argsort(-chances, kind="stable")[:top]
         candidates = tuple(Candidate(stored.names[i], float(chances[i])) for i in best)
-        yield Attribution(candidates, bool(none > 0.5), float(none), int(size))
+        yield Attribution(candidates, bool(none > NONE_ABOVE), float(none), int(size))
 
 
 def _name(author: str) -> str:
