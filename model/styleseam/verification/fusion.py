@@ -29,5 +29,5 @@ class Fusion:
 
     def log10_ratios(self, likeness: np.ndarray, words: np.ndarray) -> np.ndarray:
         raw = (design(likeness, words) * self.weights).sum((1, 2)) / np.log(10)
-        raw *= np.minimum(1, words.min(1) / KNOTS[0])  # nothing shorter was fitted, so the evidence fades to none
-        return LARGEST_LOG10 * np.tanh(raw / LARGEST_LOG10)
+        trust = np.minimum(1, words.min(1) / KNOTS[0])  # nothing shorter was fitted, so the evidence fades to none
+        return trust * LARGEST_LOG10 * np.tanh(raw / LARGEST_LOG10)
