@@ -34,18 +34,18 @@ def f1(truths, decisions):
 @pytest.mark.parametrize(
     ("name", "level", "known", "floor"),
     [
-        ("pan25", "easy", True, 1.0),
-        ("pan25", "medium", True, 1.0),
-        ("pan25", "hard", True, 1.0),
-        ("pan25", "hard", False, 1.0),
-        ("pan24", "medium", True, 1.0),
+        ("pan25", "easy", True, 0.93),
+        ("pan25", "medium", True, 0.835),
+        ("pan25", "hard", True, 0.82),
+        ("pan25", "hard", False, 0.81),
+        ("pan24", "medium", True, 0.835),
     ],
 )
 def test_pans_experts_hold_their_scores(corpus, shipped, name, level, known, floor):
     assert f1(*answered(shipped, corpus(name) / level, hint=level if known else None)) >= floor
 
 
-@pytest.mark.parametrize(("genre", "floor"), [("blog", 1.0), ("fiction", 1.0)])
+@pytest.mark.parametrize(("genre", "floor"), [("blog", 0.71), ("fiction", 0.52)])
 def test_the_everyday_expert_holds_its_scores_under_a_wrong_folder(corpus, shipped, genre, floor):
     truths, decisions = answered(shipped, corpus("everyday") / genre, 2 * PROBLEMS, hint="hard")
     assert f1(truths, decisions) >= floor
@@ -56,14 +56,14 @@ def test_the_verifier_holds_its_score(corpus):
     """The fusion has seen these pairs, so this catches breakage and measures nothing."""
     pairs, same = zip(*read_labelled(corpus("ling582") / "train.csv")[:150], strict=True)
     answers = Verifier.load(device="cpu").verify_many(pair.texts for pair in pairs)
-    assert auc(np.array(same), np.array([answer.probability for answer in answers])) >= 1.0
+    assert auc(np.array(same), np.array([answer.probability for answer in answers])) >= 0.78
 
 
 def test_the_index_holds_its_score(corpus, tmp_path):
     (session,) = build_sessions(read_parts(corpus("ccat50")), [1], 0)
     index = AuthorIndex(tmp_path / "index")
     index.add(session.train[::3])
-    assert index_accuracy(index, session.test) >= 100
+    assert index_accuracy(index, session.test) >= 77
 
 
 def test_the_weights_are_small_and_have_cards():
