@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import optimize, special
 from sklearn.linear_model import LogisticRegression
 
 from pan_eval.measures import b_cubed
@@ -15,28 +16,54 @@ from train.everyday.splicing import Spliced
 
 FALSE_ALARMS = 0.07  # among one-author documents; under the 10% promised, to allow for other writers
 ROUNDS = 2
+PENALTY = 0.1
 Case = tuple[Spliced, seams.Pieces]
 
 
-def fit_rules(cases: Sequence[Case], verifier: Hybrid) -> Rules:
+def fit_comparer(cases: Sequence[Case], verifier: Hybrid) -> seams.Comparer:
+    """Each genre's register runs from the others' mean state to its own, in a step of 1. One genre alone has none."""
+    states = np.array([verifier.profiler.standardised(seams.total(pieces.profiles)).ravel() for _, pieces in cases])
+    genres = np.array([document.corpus for document, _ in cases])
+    members = [genres == genre for genre in np.unique(genres)]
+    gaps = [states[own].mean(0) - states[~own].mean(0) for own in members if not own.all()]
+    registers = np.array([gap / (gap @ gap) for gap in gaps], dtype=np.float32)
+    return seams.Comparer(verifier, registers.reshape(-1, states.shape[1]))
+
+
+def fit_rules(cases: Sequence[Case], comparer: seams.Comparer) -> Rules:
     mixed = [(document, pieces) for document, pieces in cases if any(document.changes)]
     truth = np.array([document.changes[cut] for document, pieces in mixed for cut in pieces.cuts])
-    cut = np.array([1.0, -1.0, 0.0, 0.0])
+    cut = np.array([1.0, -1.0, 0.0, 0.0, 0.0])
     for _ in range(ROUNDS):  # the weights decide which cuts are closed, and so what the signs are
-        cut = _logistic(np.concatenate([seams.weigh_cuts(pieces, verifier, cut) for _, pieces in mixed]), truth, cut)
-    logits = [seams.refined(pieces, seams.weigh_cuts(pieces, verifier, cut), cut) for _, pieces in cases]
+        cut = _logistic(np.concatenate([seams.weigh_cuts(pieces, comparer, cut) for _, pieces in mixed]), truth, cut)
+    logits = [seams.refined(pieces, seams.weigh_cuts(pieces, comparer, cut), cut) for _, pieces in cases]
     several = np.array([any(document.changes) for document, _ in cases])
-    signs = np.array([seams.document_signs(p, z, verifier) for (_, p), z in zip(cases, logits, strict=True)])
-    document = _logistic(signs, several, np.eye(signs.shape[1])[0])
+    signs = [seams.contrasts(p, z, comparer) for (_, p), z in zip(cases, logits, strict=True)]
+    document = fit_any(signs, several)
+    verdicts = np.array([np.logaddexp.reduce(each @ document) for each in signs])
     own = [z for z, is_mixed in zip(logits, several, strict=True) if is_mixed]
     cut_threshold = best_threshold(1 / (1 + np.exp(-np.concatenate(own))))
     return Rules(
         cut.tolist(),
         document.tolist(),
         cut_threshold,
-        float(np.quantile(signs[~several] @ document, 1 - FALSE_ALARMS)),
-        _group_threshold(mixed, [z > cut_threshold for z in own], verifier),
+        float(np.quantile(verdicts[~several], 1 - FALSE_ALARMS)),
+        _group_threshold(mixed, [z > cut_threshold for z in own], comparer.verifier),
     )
+
+
+def fit_any(signs: Sequence[np.ndarray], truth: np.ndarray) -> np.ndarray:
+    """Logistic regression in which a document's odds are the sum of its rows' odds, so that any one row can convict."""
+    rows, sizes, sign = np.concatenate(signs), [len(each) for each in signs], np.where(truth, 1.0, -1.0)
+    starts = np.cumsum(sizes) - sizes
+
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        own = rows @ weights
+        logits = np.logaddexp.reduceat(own, starts)
+        blame = np.exp(own - logits.repeat(sizes)) * (sign * special.expit(-sign * logits)).repeat(sizes)
+        return np.logaddexp(0, -sign * logits).sum() + PENALTY * weights @ weights / 2, PENALTY * weights - blame @ rows
+
+    return optimize.minimize(cost, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B").x
 
 
 def unit_authors(changes: Sequence[int], authors: Sequence[int], units: int) -> np.ndarray:

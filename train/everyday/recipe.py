@@ -9,11 +9,11 @@ import torch
 from tqdm import tqdm
 
 from styleseam.batching import map_batches
-from styleseam.changes.ensemble import Shape
+from styleseam.changes.ensemble import Expert, Shape
 from styleseam.changes.everyday import EVERYDAY, Everyday, Network, Rules
 from styleseam.changes.head import Head
 from styleseam.changes.router import Router
-from styleseam.changes.seams import Pieces
+from styleseam.changes.seams import Comparer, Pieces
 from styleseam.model_folder import ModelFolder
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import ADAPTATION
@@ -22,7 +22,7 @@ from train.changes import experts, scoring
 from train.changes.calibration import calibrate
 from train.changes.data import Document, Splits
 from train.changes.examples import Example, fit_reader, labels, learn_vocabulary, new_head, read_examples
-from train.everyday.deciding import fit_rules
+from train.everyday.deciding import fit_comparer, fit_rules
 from train.everyday.routing import Means, fit_router, typeset
 from train.everyday.splicing import Spliced, Splicer, splicers
 from train.loop import Schedule, halved
@@ -77,63 +77,68 @@ class Run:
         self.backbone = verifier.backbone(None)
         self.cache = space.states(self.backbone)
         self.genres = splicers(writers.fit, mask)
-        self.fit = [d.neutral() for genre in self.genres for d in genre.documents(s.documents, f"fit {space.seed}")]
-        self.held_out = [d.neutral() for d in held_out_documents(splicers(writers.fusion, mask), s.held_out)]
-        texts = hashlib.sha256(repr(self.fit).encode("utf-8", "replace")).hexdigest()
-        self._source = (texts, self.backbone.fingerprint(), space.device.type)
-        shape = Shape((EVERYDAY,), self.backbone.width(), s.heads, (EVERYDAY,), learn_vocabulary(self.fit))
-        self.network = Network(shape)
+        self.within = [d.neutral() for d in held_out_documents(splicers(writers.fusion, mask), s.held_out)]
+        self.across = [d.neutral() for d in Splicer(writers.fusion, mask).documents(s.held_out // 3, "across genres")]
+        self.short = [document for document in self.within if len(document.units) < 100]
 
-    def train(self, pan: Splits) -> tuple[dict, dict[str, np.ndarray]]:
-        """The config and the arrays that `Panel.read` finds under `everyday`."""
-        fit_reader(self.network.reader, self.fit, self.cache)
-        held_out = self._examples([document for document in self.held_out if len(document.units) < 100])
-        adaptation = self._fit_expert(self._examples(self.fit), held_out)
-        halved(self.network)  # calibrate what will be stored
+    def train(self, pan: Splits, kept: ModelFolder | None) -> tuple[dict, dict[str, np.ndarray]]:
+        """The config and the arrays that `Panel.read` finds under `everyday`. `kept` lends its heads and top layers."""
+        network, adaptation = (Network.read(kept), kept.under("top.")) if kept else self._fit_network()
+        halved(network)  # calibrate what will be stored
         encoder = self.space.states(self.backbone, {EVERYDAY: adaptation, ADAPTATION: self.verifier.under("top.")})
-        self._calibrate(held_out, encoder.adapted(EVERYDAY, [example.windows for example in held_out]))
-        arrays = {f"network.{name}": value for name, value in halved(self.network).items()}
-        expert = Everyday(self.network, Hybrid.read(self.verifier, encoder), Rules([], [], 0, 0, 0))
-        rules = fit_rules(list(zip(self.held_out, cut_all(expert, self.held_out), strict=True)), expert.verifier)
+        held_out = self._examples(network, self.short)
+        _calibrate(network.expert, held_out, encoder.adapted(EVERYDAY, [example.windows for example in held_out]))
+        arrays = {f"network.{name}": value for name, value in halved(network).items()}
+        verifier, documents = Hybrid.read(self.verifier, encoder), self.within + self.across
+        cutter = Everyday(network, Comparer(verifier, np.zeros(0)), Rules([], [], 0, 0, 0))
+        cases = list(zip(documents, cut_all(cutter, documents), strict=True))
+        comparer = fit_comparer(cases[: len(self.within)], verifier)
+        rules, arrays["registers"] = fit_rules(cases, comparer), comparer.registers
         for prefix, part in (
             ("top", adaptation),
             ("router", asdict(self._router(pan))),
             ("verifier", self.verifier.arrays),
         ):
             arrays |= {f"{prefix}.{name}": value for name, value in part.items()}
-        return {"shape": asdict(self.network.shape), "rules": asdict(rules), "verifier": self.verifier.config}, arrays
+        return {"shape": asdict(network.shape), "rules": asdict(rules), "verifier": self.verifier.config}, arrays
 
-    def _examples(self, documents: Sequence[Document]) -> list[Example]:
-        saved = self.space.file("counted", self._source, documents)
-        return read_examples(self.network.reader, documents, self.cache, saved)
+    def _examples(self, network: Network, documents: Sequence[Document]) -> list[Example]:
+        reader = [value.tolist() for value in network.reader.state_dict().values()]
+        saved = self.space.file("counted", network.shape, reader, documents)
+        return read_examples(network.reader, documents, self.cache, saved)
 
-    def _fit_expert(self, examples: list[Example], held_out: list[Example]) -> dict[str, np.ndarray]:
+    def _fit_network(self) -> tuple[Network, dict[str, np.ndarray]]:
         """The top layers start from the verifier's, which already know one writer from another."""
-        s, space, expert = self.settings, self.space, self.network.expert
+        s, space = self.settings, self.space
+        documents = [d.neutral() for genre in self.genres for d in genre.documents(s.documents, f"fit {space.seed}")]
+        texts = hashlib.sha256(repr(documents).encode("utf-8", "replace")).hexdigest()
+        source = (texts, self.backbone.fingerprint(), space.device.type)
+        network = Network(Shape((EVERYDAY,), self.backbone.width(), s.heads, (EVERYDAY,), learn_vocabulary(documents)))
+        fit_reader(network.reader, documents, self.cache)
+        examples, held_out = (self._examples(network, each) for each in (documents, self.short))
+        expert = network.expert
         for number in range(s.heads):
             schedule = Schedule(s.epochs, 24, 1.5e-3, weight_decay=0.2, seed=100 * space.seed + number)
-            start = new_head(self.network.reader, examples, schedule.seed).to(space.device)
-            checkpoint = space.file(f"{EVERYDAY}-head-{number}", self._source, schedule)
+            start = new_head(network.reader, examples, schedule.seed).to(space.device)
+            checkpoint = space.file(f"{EVERYDAY}-head-{number}", source, schedule)
             expert.heads[number] = experts.fit_head(start, examples, held_out, schedule, checkpoint)
         style, first = self.verifier.under("top."), expert.heads[0]
         assert isinstance(first, Head)
         top = AdaptedTop.starting_from(self.backbone, style, space.device)
         schedule = Schedule(s.adapt_epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=space.seed)
-        checkpoint = space.file(
-            f"{EVERYDAY}-adaptation", self._source, self.verifier.config["sha256"], s.epochs, schedule
-        )
+        checkpoint = space.file(f"{EVERYDAY}-adaptation", source, self.verifier.config["sha256"], s.epochs, schedule)
         expert.adapted = experts.fit_adaptation(top, first, examples, self.cache, schedule, checkpoint)
-        return top.arrays()
-
-    @torch.no_grad()
-    def _calibrate(self, examples: list[Example], adapted: list[np.ndarray]) -> None:
-        expert = self.network.expert
-        opinions = [
-            expert.opinions(e.reading, expert.glance(e.reading)[0], a) for e, a in zip(examples, adapted, strict=True)
-        ]
-        paragraphs = torch.tensor([e.reading.paragraphs for e in examples for _ in e.document.changes])
-        calibrate(expert, torch.cat(opinions), labels(examples), paragraphs)
+        return network, top.arrays()
 
     def _router(self, pan: Splits) -> Router:
         others = [d for genre in self.genres for d in router_documents(genre, self.settings.held_out)]
-        return fit_router(pan_means(pan, self.cache), Means.of(others, self.cache))
+        return fit_router(pan_means(pan, self.cache), Means.of([*others, *self.short], self.cache))
+
+
+@torch.no_grad()
+def _calibrate(expert: Expert, examples: list[Example], adapted: list[np.ndarray]) -> None:
+    opinions = [
+        expert.opinions(e.reading, expert.glance(e.reading)[0], a) for e, a in zip(examples, adapted, strict=True)
+    ]
+    paragraphs = torch.tensor([e.reading.paragraphs for e in examples for _ in e.document.changes])
+    calibrate(expert, torch.cat(opinions), labels(examples), paragraphs)

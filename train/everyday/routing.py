@@ -16,7 +16,8 @@ from train.states import StateCache
 
 RANK = 128
 FOLDS = 10
-KEPT = 0.996  # the share of PAN's problems that stay with PAN's experts
+KEPT = 0.997  # the share of PAN's problems that stay with PAN's experts
+SHARES = (1, 0.35)  # of the discriminant and the distance, which PAN's own odd problems inflate
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def fit_router(pan: Means, other: Means) -> Router:
     folds = KFold(min(FOLDS, len(pan.states)), shuffle=True, random_state=0).split(pan.states)
     signs = np.concatenate([pan[test].signs(_unweighted(pan[fit], other)) for fit, test in folds])
     trend = np.linalg.lstsq(signs[:, 2:], signs[:, :2])[0]
-    scale = 1 / (signs[:, :2] - signs[:, 2:] @ trend).std(0)
+    scale = SHARES / (signs[:, :2] - signs[:, 2:] @ trend).std(0)
     weights = np.concatenate([scale, -trend @ scale])
     weights[-1] -= np.quantile(signs @ weights, KEPT)
     return replace(_unweighted(pan, other), weights=weights)

@@ -28,6 +28,12 @@ class Network(nn.Module):
         self.reader = Reader(shape.vocabulary, shape.width)
         self.expert = Expert(shape, self.reader.features, adapted=bool(shape.adapted))
 
+    @classmethod
+    def read(cls, folder: ModelFolder) -> "Network":
+        network = cls(Shape(**folder.config["shape"]))
+        network.load_state_dict({name: torch.tensor(value) for name, value in folder.under("network.").items()})
+        return network.eval()
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -55,14 +61,17 @@ class Everyday:
     """It keeps its own copy of the verifier, because its rules were fitted to that one."""
 
     network: Network
-    verifier: Hybrid
+    comparer: seams.Comparer
     rules: Rules
+
+    @property
+    def verifier(self) -> Hybrid:
+        return self.comparer.verifier
 
     @classmethod
     def read(cls, folder: ModelFolder, encoder: Encoder) -> "Everyday":
-        network = Network(Shape(**folder.config["shape"]))
-        network.load_state_dict({name: torch.tensor(value) for name, value in folder.under("network.").items()})
-        return cls(network.eval(), Hybrid.read(folder.part("verifier"), encoder), Rules(**folder.config["rules"]))
+        comparer = seams.Comparer(Hybrid.read(folder.part("verifier"), encoder), folder.arrays["registers"])
+        return cls(Network.read(folder), comparer, Rules(**folder.config["rules"]))
 
     def find(self, documents: Sequence[Sequence[str]], sensitivity: float) -> list[Finding]:
         """Each document has two or more units, none of them blank."""
@@ -85,8 +94,8 @@ class Everyday:
 
     def decide(self, pieces: seams.Pieces, sensitivity: float) -> Finding:
         rules, weights, shift = self.rules, np.array(self.rules.cut), math.log(sensitivity / (1 - sensitivity))
-        logits = seams.refined(pieces, seams.weigh_cuts(pieces, self.verifier, weights), weights)
-        mixed = float(seams.document_signs(pieces, logits, self.verifier) @ rules.document)
+        logits = seams.refined(pieces, seams.weigh_cuts(pieces, self.comparer, weights), weights)
+        mixed = float(np.logaddexp.reduce(seams.contrasts(pieces, logits, self.comparer) @ rules.document))
         changes = []
         if mixed > rules.document_threshold - shift:
             changes = [cut for cut in pieces.cuts if logits[cut] > rules.cut_threshold - shift / 2]

@@ -6,11 +6,13 @@ A head sees that the text jumps, but a change of subject jumps too. Whole stretc
 import functools
 import itertools
 import operator
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from styleseam.stylometry.habits import cosine
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import Profile
 
@@ -33,25 +35,42 @@ class Pieces:
         return [total(self.profiles[start:end]) for start, end in itertools.pairwise(edges)]
 
 
+@dataclass(frozen=True)
+class Comparer:
+    """The verifier ignores genre by design, yet within a document a jump from chatty to bookish prose is a clue.
+
+    registers: (genres, 3 * width), the directions in which each training genre differs from the others.
+    """
+
+    verifier: Hybrid
+    registers: np.ndarray
+
+    def jump(self, a: Profile, b: Profile) -> float:
+        """About 1 from one genre to another. Short stretches vary by chance, so theirs is discounted."""
+        x, y = (self.verifier.profiler.standardised(side).ravel() for side in (a, b))
+        shorter = min(a.words, b.words)
+        return float(np.abs(self.registers @ (x - y)).max(initial=0) * shorter / (shorter + 20)) ** 2
+
+
 def total(profiles: Sequence[Profile]) -> Profile:
     return functools.reduce(operator.add, profiles)
 
 
 def candidates(logits: np.ndarray) -> list[int]:
-    """Never none, so that every document has two sides to compare."""
-    return np.flatnonzero(logits > CANDIDATE).tolist() or [int(logits.argmax())]
+    """Always the two likeliest, so that every document has a middle to compare with its ends."""
+    return sorted({*np.flatnonzero(logits > CANDIDATE).tolist(), *np.argsort(-logits, kind="stable")[:2].tolist()})
 
 
-def weigh_cuts(pieces: Pieces, verifier: Hybrid, weights: np.ndarray) -> np.ndarray:
-    """(cuts, 4): each cut's signs, as they stood when it was closed or at the end. The weakest is closed first."""
+def weigh_cuts(pieces: Pieces, comparer: Comparer, weights: np.ndarray) -> np.ndarray:
+    """(cuts, 5): each cut's signs, as they stood when it was closed or at the end. The weakest is closed first."""
     count, stretches = len(pieces.cuts), dict(enumerate(pieces.profiles))  # stretch i ends at cut i
     before, after = list(range(-1, count)), list(range(1, count + 2))
-    signs, standing = np.zeros((count, 4)), np.zeros(count)
+    signs, standing = np.zeros((count, 5)), np.zeros(count)
 
     def weigh(cut: int) -> None:
         a, b = stretches[cut], stretches[after[cut]]
         shorter = np.log(np.clip(min(a.words, b.words), 5, 200) / 40)
-        signs[cut] = pieces.logits[pieces.cuts[cut]], verifier.ratio(a, b), shorter, 1
+        signs[cut] = pieces.logits[pieces.cuts[cut]], comparer.verifier.ratio(a, b), comparer.jump(a, b), shorter, 1
         standing[cut] = signs[cut] @ weights
 
     for cut in range(count):
@@ -75,14 +94,22 @@ def refined(pieces: Pieces, signs: np.ndarray, weights: np.ndarray) -> np.ndarra
     return logits
 
 
-def document_signs(pieces: Pieces, logits: np.ndarray, verifier: Hybrid) -> np.ndarray:
-    """(8,): what speaks for several authors, and how the document's length alters its worth."""
-    strongest = sorted(pieces.cuts, key=lambda cut: -logits[cut])[:CONTRASTED_CUTS]
-    parts = pieces.between(sorted(cut for cut in strongest if cut == strongest[0] or logits[cut] >= CLOSE_BELOW))
-    contrast = min(
-        verifier.ratio(total(parts[start:end]), total(parts[:start] + parts[end:]))
-        for start, end in itertools.combinations(range(1, len(parts) + 1), 2)
-    )
-    density = np.log(np.mean(1 / (1 + np.exp(-logits))) + 1e-4)
-    length = np.log(np.clip(sum(part.words for part in parts), 50, 4000) / 300)
-    return np.outer([1, length], [np.clip(logits.max(), -4, 6), contrast, density + 2.5, 1]).ravel()
+def contrasts(pieces: Pieces, logits: np.ndarray, comparer: Comparer) -> np.ndarray:
+    """(contrasts, 9): the signs that a stretch between the strongest cuts is by another author than the rest.
+
+    Closed cuts count too, because a guest's second edge is often faint. The style vectors are compared bare: the
+    verifier's ratio also weighs the subject, which says little within one document.
+    """
+    cuts = sorted(sorted(pieces.cuts, key=lambda cut: -logits[cut])[:CONTRASTED_CUTS])
+    parts = pieces.between(cuts)
+    spans = list(itertools.combinations(range(1, len(parts) + 1), 2))
+    whole = [np.log(np.clip(sum(part.words for part in parts), 50, 4000) / 300), np.log(len(spans)), 1]
+    rows = []
+    for start, end in spans:
+        sides = total(parts[start:end]), total(parts[:start] + parts[end:])
+        likeness = cosine(*map(comparer.verifier.profiler.style, sides))
+        length = np.log(np.clip(statistics.harmonic_mean([side.words for side in sides]), 10, 1000) / 100)
+        edges = [cuts[start - 1], *cuts[end - 1 : end]]
+        seam = pieces.logits[edges].max(), len(edges) - 1
+        rows.append([likeness, length, likeness * length, comparer.jump(*sides), *seam, *whole])
+    return np.array(rows)

@@ -93,11 +93,14 @@ class Profiler:
         )
         return Profile(count_words(text), int(tokens), states, counts, rare)
 
+    def style(self, profile: Profile) -> np.ndarray:
+        return self.standardised(profile).ravel() @ self.projection
+
     def describe(self, profile: Profile) -> dict[str, np.ndarray]:
         """The vectors whose cosines are compared."""
-        states = (profile.states / max(1, profile.tokens) - self.centre) / self.spread
         counted = {name: family.standardise(profile.counts[name]) for name, family in self.families.items()}
-        return {"style vector": states.ravel() @ self.projection, "trunk vector": states[0] @ self.whitening, **counted}
+        trunk = self.standardised(profile)[0] @ self.whitening
+        return {"style vector": self.style(profile), "trunk vector": trunk, **counted}
 
     def likeness(self, a: Profile, b: Profile, described: Sequence[Mapping[str, np.ndarray]] = ()) -> np.ndarray:
         """One number for each of `measures`, higher for texts that are more alike, and the same either way round."""
@@ -110,3 +113,6 @@ class Profiler:
     def notable_habits(self, a: Profile, b: Profile) -> tuple[tuple[habits.Habit, ...], tuple[habits.Habit, ...]]:
         name = "function words"
         return habits.notable_habits(self.families[name], self.vocabulary, a.counts[name], b.counts[name])
+
+    def standardised(self, profile: Profile) -> np.ndarray:
+        return (profile.states / max(1, profile.tokens) - self.centre) / self.spread
