@@ -64,7 +64,7 @@ def few_texts(bench: Bench) -> str:
         parts = sessions(bench, corpus, official=corpus == "ccat50")
         train, test = (_by_author([pair for part in parts for pair in getattr(part, n)]) for n in ("train", "test"))
         for size, count in itertools.product((8, 40), FEW):
-            outcomes = []
+            outcomes: list[tuple[bool, bool, float, bool]] = []
             for group in np.array_split(list(train), 40 // size):
                 known = group[:size].tolist()
                 index = AuthorIndex(bench.space.output / f"{corpus}-{size}-{count}-{len(outcomes)}")
