@@ -8,6 +8,7 @@ READY := .venv/ready
 demo: $(READY)
 	$(BIN)/python predict.py -i examples/changes -o out/demo
 	$(BIN)/python -m pan_eval changes -p out/demo -t examples/changes
+	@echo 'Six invented problems measure nothing; docs/results.md has the real scores.'
 	$(BIN)/styleseam analyze examples/allotment.md --html out/report.html
 
 test: $(READY)

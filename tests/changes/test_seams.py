@@ -6,6 +6,7 @@ import pytest
 
 from styleseam import model_folder
 from styleseam.changes import seams
+from styleseam.changes.contrasts import CONTRASTED_CUTS, Contrasts
 from styleseam.changes.everyday import EVERYDAY
 from styleseam.verification.hybrid import Hybrid
 from tests.synthetic import GENRES, passage
@@ -34,10 +35,17 @@ def test_the_two_likeliest_boundaries_are_always_cut(logits, cuts):
 def test_a_long_document_gets_no_more_contrasts_than_a_short_one(verifier):
     comparer = seams.Comparer(verifier, np.zeros((0, verifier.profiler.centre.size)))
     profiles, counts = read(verifier, range(40), GENRES[0]), []
-    for cuts in (1, seams.CONTRASTED_CUTS, 39):
+    for cuts in (1, CONTRASTED_CUTS, 39):
         pieces = seams.Pieces(np.zeros(cuts), list(range(cuts)), profiles[: cuts + 1])
-        counts.append(len(seams.contrasts(pieces, pieces.logits, comparer)))
+        counts.append(len(Contrasts.of(pieces, pieces.logits, comparer).signs))
     assert counts == [1, 21, 21]
+
+
+def test_both_edges_of_a_guests_stretch_share_the_verdict(verifier):
+    host, guest = read(verifier, (901, 902), GENRES[0])
+    comparer = seams.Comparer(verifier, np.zeros((0, verifier.profiler.centre.size)))
+    contrasts = Contrasts.of(seams.Pieces(np.zeros(3), [0, 1, 2], [host, guest, host, host]), np.zeros(3), comparer)
+    assert contrasts.cut_signs([-100, *[0] * 8])[:, 1] == pytest.approx([1, 1, 0], abs=0.01)
 
 
 def test_the_register_jumps_between_genres_and_not_within_one(verifier):

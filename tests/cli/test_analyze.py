@@ -44,11 +44,14 @@ def test_a_bad_file_is_named_and_the_rest_are_shown(analyze, tmp_path):
 
 
 def test_the_report_never_overwrites_a_document(analyze, tmp_path):
-    for name in ("a.txt", "b.txt"):
+    for name in ("a.txt", "b.txt", "c.html"):
         (tmp_path / name).write_text("Mine.")
     analyze(tmp_path / "a.txt", "--html", tmp_path / "a.txt", status=1)
-    analyze("--html", tmp_path / "a.txt", tmp_path / "b.txt", status=2)
-    assert (tmp_path / "a.txt").read_text() == "Mine."
+    analyze("--html", tmp_path / "a.txt", tmp_path / "b.txt", status=1)
+    analyze(tmp_path / "a.txt", "--html", tmp_path / "c.html", status=1)
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"Mine."}
+    for _ in range(2):
+        analyze(tmp_path / "a.txt", "--html", tmp_path / "report.html")
 
 
 def test_a_corpus_skips_bad_records_and_resumes_without_doubling(analyze, tmp_path):

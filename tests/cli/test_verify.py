@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pan_eval.__main__ import main as pan_eval
+from styleseam import AuthorIndex, StyleseamError, Verifier
 from styleseam.cli import main
 from tests.synthetic import labelled_pairs, write_csv
 
@@ -52,3 +53,41 @@ def test_files_get_a_verdict_in_words_and_in_json(styleseam, tmp_path):
     assert (result["prior"], result["words"]) == (0.2, [54, 54])
     assert "absent.txt: cannot read" in styleseam("verify", files[0], tmp_path / "absent.txt", status=1).stderr
     styleseam("verify", files[0], status=2)
+
+
+@pytest.mark.parametrize(("before", "status"), [("", 0), ("ID,LABEL\n9,1\n", 0), ("ID,TEXT,LABEL\n9,Mine.,1\n", 1)])
+def test_only_earlier_labels_are_overwritten(styleseam, tmp_path, before, status):
+    target = tmp_path / "out.csv"
+    target.write_text(before)
+    styleseam("verify", "--csv", write_csv(tmp_path / "pairs.csv", PAIRS[:2]), "-o", target, status=status)
+    assert (target.read_text() == before) == bool(status)
+
+
+def test_every_job_warns_of_another_language(styleseam, run, tiny_features, tmp_path):
+    french = "Le port était calme quand il est descendu ouvrir la boutique comme tous les matins. " * 3
+    text, index = tmp_path / "texts" / "zoé" / "a.txt", tmp_path / "index"
+    text.parent.mkdir(parents=True)
+    text.write_text(french, encoding="utf-8")
+    (tmp_path / "texts.jsonl").write_text(json.dumps({"author": "Luc", "text": french + "Fin."}))
+    (tmp_path / "pairs.jsonl").write_text(json.dumps({"id": 1, "pair": [french, PAIRS[0][0]]}))
+    for result in (
+        styleseam("verify", text, text),
+        styleseam("predict", "-i", tmp_path, "-o", tmp_path / "out"),
+        run(main, "authors", "add", index, tmp_path / "texts", "--model", tiny_features),
+        run(main, "authors", "add", index, tmp_path / "texts.jsonl"),
+        run(main, "attribute", index, text),
+    ):
+        assert "does not look like English" in result.stderr
+
+
+def test_python_takes_a_path_wherever_it_takes_a_text(tiny_verifier, tiny_features, tmp_path):
+    first, second, _ = PAIRS[1]
+    path = tmp_path / "a.md"
+    path.write_text(f"# A heading\n\n{first}")
+    verifier, index = Verifier.load(tiny_verifier), AuthorIndex(tmp_path / "index", model=tiny_features)
+    assert verifier.verify(path, second) == verifier.verify([path], second) == verifier.verify(first, second)
+    assert index.add([("a", path), ("a", first), ("b", second)]) == 2
+    assert index.attribute(path) == index.attribute(first)
+    for call in (lambda: verifier.verify(None, first), lambda: index.attribute(7), lambda: index.add([("a", b"x")])):
+        with pytest.raises(StyleseamError, match="must be a str"):
+            call()

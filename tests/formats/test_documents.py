@@ -9,6 +9,7 @@ import pytest
 from fpdf import FPDF
 
 from styleseam import StyleseamError
+from styleseam.formats.cautions import NOT_ENGLISH, PASSED_OVER, cautions
 from styleseam.formats.corpus import read_corpus
 from styleseam.formats.document import Document
 from styleseam.formats.documents import STDIN, read_document
@@ -110,6 +111,7 @@ def zipped(path, name, data):
         ("a.docx", lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(99)), "old .doc"),
         ("a.txt", lambda path: path.write_bytes(random.Random(0).randbytes(3000)), "not text"),
         ("a.txt", lambda path: path.write_bytes(b"a" * 20_000_001), "limit of 20 MB"),
+        ("a.html", lambda path: path.write_text("<p>Hi.</p>"), "HTML cannot be read"),
         ("a.txt", lambda path: path.mkdir(), "cannot read"),
     ],
 )
@@ -138,3 +140,33 @@ def test_too_many_units_are_refused():
 def test_house_styles_look_alike():
     british = "‘It’s the boys’ — _really_ it is . . . Mr Dale,’ she said."
     assert neutral(british) == neutral("\"It's the boys'--really it is ... Mr. Dale,\" she said.")
+
+
+def test_space_between_a_pdfs_paragraphs_parts_them_when_the_last_line_is_full(tmp_path):
+    full = "\n".join(["He lifted the shutters one at a time, as he had done for thirty years."] * 3)
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_font("times", size=11)
+    for _ in range(3):
+        pdf.multi_cell(0, 6, full)
+        pdf.ln(3)
+    pdf.output(tmp_path / "a.pdf")
+    assert units(tmp_path / "a.pdf") == [full.replace("\n", " ")] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (PARAGRAPHS[0], []),
+        ("Oui.", []),
+        ("Le port était calme quand il est descendu ouvrir la boutique, comme tous les matins. " * 3, [NOT_ENGLISH]),
+        ("De haven was stil toen hij naar beneden kwam om de winkel te openen, zoals elke dag. " * 3, [NOT_ENGLISH]),
+        ("港はとても静かでした。彼はいつものように店を開けました。" * 5, [NOT_ENGLISH]),
+    ],
+)
+def test_other_languages_get_a_caution(text, expected):
+    assert cautions(Document.plain("t", text)) == expected
+
+
+def test_a_document_that_is_mostly_a_table_gets_a_caution():
+    assert cautions(Document.joined("t", [(PARAGRAPHS[0], False), ("The end.", True)])) == [PASSED_OVER]

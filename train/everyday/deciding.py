@@ -1,5 +1,6 @@
 """Fits the everyday expert's rules, on documents by writers whom its heads have not seen."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from pan_eval.measures import b_cubed
 from styleseam.changes import seams
+from styleseam.changes.contrasts import Contrasts
 from styleseam.changes.everyday import Rules
 from styleseam.changes.grouping import group
 from styleseam.verification.hybrid import Hybrid
@@ -36,16 +38,18 @@ def fit_rules(cases: Sequence[Case], comparer: seams.Comparer) -> Rules:
     cut = np.array([1.0, -1.0, 0.0, 0.0, 0.0])
     for _ in range(ROUNDS):  # the weights decide which cuts are closed, and so what the signs are
         cut = _logistic(np.concatenate([seams.weigh_cuts(pieces, comparer, cut) for _, pieces in mixed]), truth, cut)
-    logits = [seams.refined(pieces, seams.weigh_cuts(pieces, comparer, cut), cut) for _, pieces in cases]
+    contrasts = [Contrasts.of(p, seams.weigh_cuts(p, comparer, cut) @ cut, comparer) for _, p in cases]
     several = np.array([any(document.changes) for document, _ in cases])
-    signs = [seams.contrasts(p, z, comparer) for (_, p), z in zip(cases, logits, strict=True)]
-    document = fit_any(signs, several)
-    verdicts = np.array([np.logaddexp.reduce(each @ document) for each in signs])
-    own = [z for z, is_mixed in zip(logits, several, strict=True) if is_mixed]
+    document = fit_any([each.signs for each in contrasts], several).tolist()
+    verdicts = np.array([each.verdict(document) for each in contrasts])
+    signs = [each.cut_signs(document) for each in itertools.compress(contrasts, several)]
+    edge = _logistic(np.concatenate(signs), truth, np.array([1.0, 0.0, 0.0]))
+    own = [pieces.refined(each @ edge) for (_, pieces), each in zip(mixed, signs, strict=True)]
     cut_threshold = best_threshold(1 / (1 + np.exp(-np.concatenate(own))))
     return Rules(
         cut.tolist(),
-        document.tolist(),
+        document,
+        edge.tolist(),
         cut_threshold,
         float(np.quantile(verdicts[~several], 1 - FALSE_ALARMS)),
         _group_threshold(mixed, [z > cut_threshold for z in own], comparer.verifier),

@@ -90,7 +90,7 @@ class Run:
         _calibrate(network.expert, held_out, encoder.adapted(EVERYDAY, [example.windows for example in held_out]))
         arrays = {f"network.{name}": value for name, value in halved(network).items()}
         verifier, documents = Hybrid.read(self.verifier, encoder), self.within + self.across
-        cutter = Everyday(network, Comparer(verifier, np.zeros(0)), Rules([], [], 0, 0, 0))
+        cutter = Everyday(network, Comparer(verifier, np.zeros(0)), Rules([], [], [], 0, 0, 0))
         cases = list(zip(documents, cut_all(cutter, documents), strict=True))
         comparer = fit_comparer(cases[: len(self.within)], verifier)
         rules, arrays["registers"] = fit_rules(cases, comparer), comparer.registers

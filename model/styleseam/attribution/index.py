@@ -1,6 +1,7 @@
 """The public face of attribution."""
 
 import itertools
+import os
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from styleseam import model_folder
 from styleseam.attribution import store
 from styleseam.attribution.sums import Sums, digest
 from styleseam.errors import StyleseamError
+from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import count_words, plain
 
@@ -47,15 +49,15 @@ class AuthorIndex:
     def __init__(self, path: PathLike, *, model: PathLike | None = None) -> None:
         self._path, self._model = Path(path), model
 
-    def add(self, texts: Iterable[tuple[str, str]]) -> int:
-        """Enrol (author, text) pairs, all or none, and create the file if need be. Returns how many were new."""
+    def add(self, texts: Iterable[tuple[str, PathLike]]) -> int:
+        """Enrol (author, text or Path) pairs, all or none, creating the index if need be. Returns how many were new."""
         with store.locked(self._path):
             fixed, sums = self._sums() if self._path.exists() else self._empty()
             added = 0
             for number, pair in enumerate(texts, 1):
-                if isinstance(pair, str) or len(pair) != 2 or not all(isinstance(part, str) for part in pair):
-                    raise StyleseamError(f"text {number}: needs two strings, an author and a text")
-                name, text = _name(pair[0]), plain(pair[1])
+                if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
+                    raise StyleseamError(f"text {number}: needs an author's name and a text")
+                name, text = _name(pair[0]), plain(as_document(pair[1]).prose)
                 if not name or not text:
                     raise StyleseamError(f"text {number}: the {'text' if name else 'author'} is empty")
                 if not sums.has(name, key := digest(name, text)):
@@ -80,19 +82,19 @@ class AuthorIndex:
         stored = store.read(self._path, ["counts"])
         return dict(zip(stored.names, stored.arrays["counts"].tolist(), strict=True))
 
-    def attribute(self, text: str, *, top: int = 5) -> Attribution:
-        """The `top` likeliest authors of a text."""
+    def attribute(self, text: PathLike, *, top: int = 5) -> Attribution:
+        """The `top` likeliest authors of a text. A `str` is the text itself, and a `Path` names a file."""
         return next(self.attribute_many([text], top=top))
 
-    def attribute_many(self, texts: Iterable[str], *, top: int = 5) -> Iterator[Attribution]:
+    def attribute_many(self, texts: Iterable[PathLike], *, top: int = 5) -> Iterator[Attribution]:
         """`attribute` for a stream of texts, reading the index once."""
-        if top < 1 or isinstance(texts, str):
-            raise StyleseamError("top must be 1 or more, and texts a list of strings")
+        if top < 1 or isinstance(texts, str | os.PathLike):
+            raise StyleseamError("top must be 1 or more, and texts a list of strings or paths")
         stored = store.read(self._path, ["centre", "weights", "counts"])
         if len(stored.names) < 2:
             raise StyleseamError(f"{self._path}: needs two or more authors; for one, use `styleseam verify`")
-        remaining = iter(texts)
-        batches = iter(lambda: [plain(text) for text in itertools.islice(remaining, TEXTS_AT_ONCE)], [])
+        remaining = (plain(as_document(text).prose) for text in texts)
+        batches = iter(lambda: list(itertools.islice(remaining, TEXTS_AT_ONCE)), [])
         return (result for batch in batches for result in _answer(stored, batch, top))
 
     def _sums(self) -> tuple[store.Fixed, Sums]:

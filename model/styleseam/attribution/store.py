@@ -66,7 +66,7 @@ def read(path: Path, only: Collection[str] | None = None) -> Stored:
     except OSError as error:
         raise StyleseamError(f"{path}: cannot read ({error.strerror or error})") from error
     except (SafetensorError, ValueError, KeyError) as error:
-        raise StyleseamError(f"{path}: not an author index, or a damaged one ({error})") from error
+        raise StyleseamError(f"{path}: not an author index, or a damaged one; the index's name comes first") from error
 
 
 def write(path: Path, stored: Stored) -> None:

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from styleseam.changes.everyday import Everyday, Finding
 from styleseam.changes.grouping import group
 from styleseam.errors import StyleseamError
+from styleseam.formats.cautions import cautions
 from styleseam.formats.document import Document
 from styleseam.formats.units import UNITS, Unit, split_units
 from styleseam.stylometry.habits import Habit
-from styleseam.stylometry.tokens import count_words, tokenize
+from styleseam.stylometry.tokens import count_words
 
 if TYPE_CHECKING:
     from styleseam import AuthorIndex
 
 LEAST_WORDS = 40
-COMMON_WORDS, LEAST_COMMON_SHARE = 150, 0.2  # the commonest English tokens make up about half of any English prose
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,7 @@ class Analyst:
 
     def _conclude(self, document: Document, units: list[Unit], finding: Finding | None) -> Analysis:
         texts, words = [unit.text for unit in units], [count_words(unit.text) for unit in units]
-        warnings = (
-            [] if self._is_english(document.prose) else ["does not look like English; the models are not made for it"]
-        )
+        warnings = cautions(document)
         if finding is None:
             warnings.append(f"is too short to judge; that takes two {self._unit}s and {LEAST_WORDS} words of prose")
             whole = Segment(0, len(document.text), self._names([" ".join(texts)])[0], sum(words))
@@ -102,11 +100,6 @@ class Analyst:
             for i, chance in enumerate(finding.probabilities)
         ]
         return Analysis(len(names), finding.mixed, tuple(segments), tuple(boundaries), tuple(warnings), document.text)
-
-    def _is_english(self, text: str) -> bool:
-        words = [token for token in tokenize(text[:100_000].lower()) if token[0].isalpha()]
-        common = set(self._expert.network.shape.vocabulary[:COMMON_WORDS])
-        return sum(map(len, words)) < 80 or sum(word in common for word in words) >= LEAST_COMMON_SHARE * len(words)
 
     def _names(self, texts: Sequence[str]) -> list[str]:
         """A name goes to the author whom it fits best. The others get letters, which are never a name in the index."""

@@ -10,6 +10,7 @@ import torch
 from torch import nn
 
 from styleseam.changes import seams
+from styleseam.changes.contrasts import Contrasts
 from styleseam.changes.ensemble import Expert, Shape
 from styleseam.changes.features import Reader
 from styleseam.changes.sections import by_section
@@ -37,10 +38,11 @@ class Network(nn.Module):
 
 @dataclass(frozen=True)
 class Rules:
-    """cut, document: weights on the signs in `seams`. The thresholds are logits; the last is a log10 ratio."""
+    """Weights on the signs in `seams` and `contrasts`, and thresholds: two logits and a log10 ratio."""
 
     cut: Sequence[float]
     document: Sequence[float]
+    edge: Sequence[float]
     cut_threshold: float
     document_threshold: float
     group_threshold: float
@@ -94,8 +96,9 @@ class Everyday:
 
     def decide(self, pieces: seams.Pieces, sensitivity: float) -> Finding:
         rules, weights, shift = self.rules, np.array(self.rules.cut), math.log(sensitivity / (1 - sensitivity))
-        logits = seams.refined(pieces, seams.weigh_cuts(pieces, self.comparer, weights), weights)
-        mixed = float(np.logaddexp.reduce(seams.contrasts(pieces, logits, self.comparer) @ rules.document))
+        contrasts = Contrasts.of(pieces, seams.weigh_cuts(pieces, self.comparer, weights) @ weights, self.comparer)
+        mixed = contrasts.verdict(rules.document)
+        logits = pieces.refined(contrasts.cut_signs(rules.document) @ rules.edge)  # supposing several authors
         changes = []
         if mixed > rules.document_threshold - shift:
             changes = [cut for cut in pieces.cuts if logits[cut] > rules.cut_threshold - shift / 2]

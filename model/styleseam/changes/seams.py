@@ -6,19 +6,16 @@ A head sees that the text jumps, but a change of subject jumps too. Whole stretc
 import functools
 import itertools
 import operator
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.stylometry.habits import cosine
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import Profile
 
 CANDIDATE = -2.3  # the logit above which a boundary is cut
 CLOSE_BELOW = -0.5
-CONTRASTED_CUTS = 6  # a fixed number, so that a longer document gets no more chances to look mixed
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,12 @@ class Pieces:
         """The profiles of the stretches that some of the cuts leave."""
         edges = [0, *(np.searchsorted(self.cuts, cuts) + 1), len(self.profiles)]
         return [total(self.profiles[start:end]) for start, end in itertools.pairwise(edges)]
+
+    def refined(self, at_cuts: np.ndarray) -> np.ndarray:
+        """Each boundary's logit, with the cuts' replaced."""
+        logits = self.logits.astype(float)
+        logits[self.cuts] = at_cuts
+        return logits
 
 
 @dataclass(frozen=True)
@@ -85,31 +88,3 @@ def weigh_cuts(pieces: Pieces, comparer: Comparer, weights: np.ndarray) -> np.nd
         if right < count:
             weigh(right)
     return signs
-
-
-def refined(pieces: Pieces, signs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each boundary's logit, supposing that the document has several authors."""
-    logits = pieces.logits.astype(float)
-    logits[pieces.cuts] = signs @ weights
-    return logits
-
-
-def contrasts(pieces: Pieces, logits: np.ndarray, comparer: Comparer) -> np.ndarray:
-    """(contrasts, 9): the signs that a stretch between the strongest cuts is by another author than the rest.
-
-    Closed cuts count too, because a guest's second edge is often faint. The style vectors are compared bare: the
-    verifier's ratio also weighs the subject, which says little within one document.
-    """
-    cuts = sorted(sorted(pieces.cuts, key=lambda cut: -logits[cut])[:CONTRASTED_CUTS])
-    parts = pieces.between(cuts)
-    spans = list(itertools.combinations(range(1, len(parts) + 1), 2))
-    whole = [np.log(np.clip(sum(part.words for part in parts), 50, 4000) / 300), np.log(len(spans)), 1]
-    rows = []
-    for start, end in spans:
-        sides = total(parts[start:end]), total(parts[:start] + parts[end:])
-        likeness = cosine(*map(comparer.verifier.profiler.style, sides))
-        length = np.log(np.clip(statistics.harmonic_mean([side.words for side in sides]), 10, 1000) / 100)
-        edges = [cuts[start - 1], *cuts[end - 1 : end]]
-        seam = pieces.logits[edges].max(), len(edges) - 1
-        rows.append([likeness, length, likeness * length, comparer.jump(*sides), *seam, *whole])
-    return np.array(rows)

@@ -18,6 +18,7 @@ from styleseam.formats.documents import read_document
 from styleseam.formats.units import UNITS, check_document
 
 log = logging.getLogger(__name__)
+REPORT = rb'(?s).*<meta name="generator" content="styleseam">'
 
 
 @click.command(cls=Command)
@@ -61,12 +62,12 @@ def analyze(
     """
     quieten_thread_pools()
     is_corpus = any(path.suffix.lower() in (".jsonl", ".ndjson") for path in files)
-    if (len(files) > 1 or html) if is_corpus else (output or address):
-        raise click.UsageError("a .jsonl corpus goes alone and without --html; --output and --ray go only with one")
+    if is_corpus and (len(files) > 1 or html):
+        raise click.UsageError("a .jsonl corpus goes alone, and without --html")
+    if not is_corpus and (output or address):
+        raise click.UsageError("--output and --ray are for a .jsonl corpus; to save this, use --html or --json > FILE")
     if target := html or output:
-        atomic.require_output_file(target, inputs=[*files, *([index] if index else [])])
-    if html and html.is_file() and html.suffix.lower() not in (".html", ".htm"):  # `--html a.txt b.txt`
-        raise click.UsageError(f"--html would overwrite {html}; give it the report's name")
+        atomic.require_output_file(target, inputs=[*files, *([index] if index else [])], mark=REPORT if html else b"")
     if is_corpus:
         from styleseam.cli.cluster import run_on_ray
         from styleseam.cli.corpus import Job, analyze_corpus

@@ -14,6 +14,7 @@ from styleseam import Verification, Verifier, atomic
 from styleseam.cli.resuming import whole_lines
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
+from styleseam.formats.cautions import NOT_ENGLISH, is_english
 from styleseam.formats.pairs import Pair, read_pairs
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,8 @@ def answers(
     for result, pair in progress(zip(results, pairs, strict=True), unit="pair", initial=done):
         if not all(result.words):
             log.warning("%s: a text is empty, so there is no evidence either way", pair.place)
+        if not all(map(is_english, pair.texts)):
+            log.warning("%s: a text %s", pair.place, NOT_ENGLISH)
         yield pair, result
         done += 1
     if not done:

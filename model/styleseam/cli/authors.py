@@ -12,7 +12,9 @@ import click
 
 from styleseam.console import PATH, Command, Faults, json_option, progress
 from styleseam.errors import StyleseamError
-from styleseam.formats.documents import read_document
+from styleseam.formats.cautions import NOT_ENGLISH, is_english
+from styleseam.formats.documents import read_prose
+from styleseam.report.wording import percent
 
 if TYPE_CHECKING:
     from styleseam import Attribution
@@ -37,12 +39,15 @@ def add(index: Path, source: Path, model: Path | None) -> None:
     from styleseam import AuthorIndex
     from styleseam.formats.corpus import read_corpus
 
-    faults, known, read = Faults(), AuthorIndex(index, model=model), 0
+    faults, known, read, warned = Faults(), AuthorIndex(index, model=model), 0, set[str]()
 
     def texts() -> Iterator[tuple[str, str]]:
         nonlocal read
         for pair in progress(read_corpus(source, faults.report), unit="text", delay=2):
             read += 1
+            if source.is_file() and pair[0] not in warned and not is_english(pair[1]):  # a folder's files warn singly
+                warned.add(pair[0])
+                log.warning("%s: a text by %r %s", source, pair[0], NOT_ENGLISH)
             yield pair
 
     added = known.add(texts())
@@ -85,20 +90,24 @@ def attribute(index: Path, files: tuple[Path, ...], top: int, as_json: bool) -> 
     from styleseam import AuthorIndex
 
     faults = Faults()
-    documents, copies = itertools.tee(faults.surviving(read_document, files))
-    results = AuthorIndex(index).attribute_many((document.prose for _, document in copies), top=top)
+    documents, copies = itertools.tee(faults.surviving(read_prose, files))
+    results = AuthorIndex(index).attribute_many((text for _, text in copies), top=top)
     for result, (path, _) in zip(results, documents, strict=True):
         if not result.words:
             log.warning("%s: has no words, so it gives no evidence", path)
         click.echo(json.dumps({"file": str(path), **asdict(result)}) if as_json else describe(path, result))
+    if not as_json:
+        click.echo("This is evidence, not proof. Few or short texts, or a shared subject, can mislead it.")
     faults.finish()
 
 
 def describe(path: Path, result: "Attribution") -> str:
+    if not result.words:
+        return f"{click.format_filename(path)}: nothing to judge"
     verdict = "fits none of these authors" if result.none_of_them else f"most like {result.candidates[0].author}"
     lines = [
         f"{click.format_filename(path)}: {verdict}",
-        f"  Chance that the author is not in the index: {result.none_probability:.0%}. If they are:",
-        *(f"  {candidate.probability:7.1%}  {candidate.author}" for candidate in result.candidates),
+        f"  Chance that the author is not in the index: {percent(result.none_probability)}. If they are:",
+        *(f"  {percent(candidate.probability):>8}  {candidate.author}" for candidate in result.candidates),
     ]
     return "\n".join(lines)

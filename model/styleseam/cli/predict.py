@@ -1,7 +1,10 @@
 """`styleseam predict`, which is also TIRA's entry point."""
 
+import heapq
 import itertools
+import logging
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +21,8 @@ from styleseam.formats.units import check_units
 
 if TYPE_CHECKING:
     from styleseam import ChangeDetector, Changes
+
+log = logging.getLogger(__name__)
 
 
 @click.command(cls=Command)
@@ -70,8 +75,12 @@ def predict(
         from styleseam import ChangeDetector
 
         solved = _solve(ChangeDetector.load(**loading), waiting, faults, level=level, sensitivity=sensitivity)
+        experts = Counter[str]()
         for entry, changes in progress(solved, unit="problem", initial=len(entries) - len(waiting), total=len(entries)):
             problems.write_changes(output / entry.solution, changes.decisions)
+            experts.update(heapq.nlargest(1, changes.experts, key=changes.experts.__getitem__))
+        if experts:
+            log.info("Problems by expert: %s", ", ".join(f"{name} {n:,}" for name, n in sorted(experts.items())))
     if pairs:
         from styleseam import Verifier
         from styleseam.cli.answering import write_jsonl

@@ -12,7 +12,7 @@ from styleseam import atomic
 from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools
 from styleseam.console import PATH, Command, Faults, json_option
 from styleseam.errors import StyleseamError
-from styleseam.formats.documents import read_document
+from styleseam.formats.documents import read_prose
 
 if TYPE_CHECKING:
     from styleseam import Verification
@@ -47,7 +47,7 @@ def verify(
         _label(table, output, prior, loading)
         return
 
-    texts = [read_document(path).prose for path in files]
+    texts = [read_prose(path) for path in files]
 
     from styleseam import Verifier
     from styleseam.stylometry.tokens import count_words
@@ -63,7 +63,7 @@ def _label(table: Path, output: Path | None, prior: float | None, loading: dict[
     if not table.is_file():
         raise StyleseamError(f"{table}: no such file")
     if output:
-        atomic.require_output_file(output, inputs=[table])
+        atomic.require_output_file(output, inputs=[table], mark=rb"ID,LABEL\r?\n")
 
     from styleseam import Verifier
     from styleseam.cli.answering import as_csv

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
-from styleseam.formats.documents import read_document
+from styleseam.formats.documents import read_prose
 from styleseam.formats.records import Report, read_records, refuse
 
 VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
@@ -36,6 +36,6 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
         try:
             if path.parent == source:
                 raise StyleseamError(f"{path}: not in an author's subfolder, so it has no author")
-            yield str(path), path.relative_to(source).parts[0], read_document(path).prose
+            yield str(path), path.relative_to(source).parts[0], read_prose(path)
         except StyleseamError as error:
             report(error)

@@ -1,13 +1,16 @@
 """Reads a document of any kind that the commands accept."""
 
+import logging
 import os
 import sys
 from pathlib import Path
 
 from styleseam.errors import StyleseamError
+from styleseam.formats.cautions import cautions
 from styleseam.formats.document import Document
 from styleseam.formats.text import MAX_TEXT_BYTES, decode, read_bytes
 
+log = logging.getLogger(__name__)
 STDIN = Path("-")
 MAX_FILE_BYTES = 200_000_000  # for .docx and PDF, which also hold pictures
 SIGNATURES = {b"%PDF-": ".pdf", b"PK\x03\x04": ".docx", b"\xd0\xcf\x11\xe0": ".doc", b"{\\rtf": ".rtf"}
@@ -16,7 +19,17 @@ SIGNATURES = {b"%PDF-": ".pdf", b"PK\x03\x04": ".docx", b"\xd0\xcf\x11\xe0": ".d
 def as_document(source: "str | os.PathLike[str] | Document") -> Document:
     if isinstance(source, str):
         return Document.plain("the text", source)
+    if not isinstance(source, Document | os.PathLike):
+        raise StyleseamError(f"a text must be a str, or the Path of a file, and not {type(source).__name__}")
     return source if isinstance(source, Document) else read_document(Path(source))
+
+
+def read_prose(path: Path) -> str:
+    """For the commands that judge a file as a whole. They warn as `analyze` does."""
+    document = read_document(path)
+    for caution in cautions(document):
+        log.warning("%s: %s", document.name, caution)
+    return document.prose
 
 
 def read_document(path: Path) -> Document:
@@ -31,8 +44,8 @@ def read_document(path: Path) -> Document:
     kind = next((kind for start, kind in SIGNATURES.items() if data.startswith(start)), suffix)
     if kind == ".doc":
         raise StyleseamError(f"{name}: an old .doc or a password-protected Word file; save it as a plain .docx")
-    if kind == ".rtf":
-        raise StyleseamError(f"{name}: RTF cannot be read; save it as .docx or .txt")
+    if kind in (".rtf", ".html", ".htm"):
+        raise StyleseamError(f"{name}: {kind[1:].upper()} cannot be read; save it as .docx or .txt")
     if kind == ".pdf":
         from styleseam.formats.pdf import read_pdf
 

@@ -1,5 +1,6 @@
 """Extracts a PDF's text, less its running heads and page numbers."""
 
+import itertools
 import re
 import threading
 from collections import Counter
@@ -9,9 +10,11 @@ import pypdfium2
 
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document, check_size
+from styleseam.formats.units import CLOSED, LINE
 
 MAX_PAGES = 2000
 LEAST_LETTERS_A_PAGE = 10
+PARAGRAPH_GAP = 1.25  # times the usual step from line to line
 SOFT_HYPHENS = dict.fromkeys([0x02, 0xFFFE])  # how PDFium marks a word that it has rejoined across lines
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 
@@ -36,10 +39,23 @@ def _pages(name: str, pdf: pypdfium2.PdfDocument) -> list[list[str]]:
     pages, size = [], 0
     for page in pdf:
         with closing(page):
-            text = page.get_textpage().get_text_range().translate(SOFT_HYPHENS)
-        check_size(name, size := size + len(text))
-        pages.append([line.rstrip() for line in text.splitlines() if line.strip()])
+            pages.append(_lines(page.get_textpage()))
+        check_size(name, size := size + sum(map(len, pages[-1])))
     return pages
+
+
+def _lines(page: pypdfium2.PdfTextPage) -> list[str]:
+    """A line that ends a sentence and has extra space below it ends a paragraph, and gets a line end of its own."""
+    found = [line for line in LINE.finditer(page.get_text_range()) if line[0].strip()]
+    middles = (line.start() + len(line[0].rstrip()) // 2 for line in found)
+    places = (pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(page, middle) for middle in middles)
+    heights = [page.get_charbox(max(0, place), loose=True)[1] for place in places]
+    steps = [above - below for above, below in itertools.pairwise(heights)]
+    downward = sorted(step for step in steps if step > 1) or [0]
+    widest = PARAGRAPH_GAP * downward[len(downward) // 4]
+    lines = [line[0].translate(SOFT_HYPHENS).rstrip() for line in found]
+    ends = [step > widest and bool(CLOSED.search(line[-9:])) for line, step in zip(lines, [*steps, 0], strict=False)]
+    return [line + "\n" * end for line, end in zip(lines, ends, strict=True)]
 
 
 def _without_margins(pages: list[list[str]]) -> list[str]:

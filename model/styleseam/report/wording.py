@@ -1,17 +1,21 @@
 """An analysis in plain words, for the terminal and for the HTML report."""
 
-from styleseam.changes.analysis import Analysis
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from styleseam.changes.analysis import Analysis
 
 OPENING = 48
 
 
-def verdict(analysis: Analysis) -> str:
+def verdict(analysis: "Analysis") -> str:
     if analysis.probability is None:
         return "Too short to judge."
     changes = len(analysis.segments) - 1
     chance = f"Probability of more than one author: {percent(analysis.probability)}."
     if not changes:
-        return f"No change of author found. {chance}"
+        doubt = " That is too little to act on; a higher sensitivity shows the likeliest places."
+        return f"No change of author found. {chance}{doubt * (analysis.probability > 0.5)}"
     return f"{changes} change{'s' * (changes > 1)} of author found, among about {analysis.authors} authors. {chance}"
 
 
@@ -20,7 +24,7 @@ def percent(probability: float) -> str:
     return "under 1%" if probability < 0.01 else "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def for_terminal(name: str, analysis: Analysis) -> str:
+def for_terminal(name: str, analysis: "Analysis") -> str:
     chances = {boundary.offset: boundary.probability for boundary in analysis.boundaries}
     width = max(len("Author"), *(len(segment.author) for segment in analysis.segments))
     lines = [f"{name}: {verdict(analysis)}", f"  {'Author':{width}}   Line   Words    Change  Begins"]

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from styleseam import model_folder
 from styleseam.batching import map_batches
 from styleseam.errors import StyleseamError
+from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.stylometry.habits import Habit
 from styleseam.stylometry.tokens import count_words
 from styleseam.verification.hybrid import Evidence, Hybrid, Sides, Weigher
 
-Side = str | Sequence[str]
+Side = PathLike | Sequence[PathLike]
 BATCH_CHARACTERS = 24_000
 # The least likelihood ratio, either way, for each word. From 10 up this is the scale that forensic reports use.
 STRENGTHS = ((100, "moderately strong"), (10, "moderate"), (2, "weak"), (0, "inconclusive"))
@@ -61,7 +62,7 @@ class Verifier:
             return cls(Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold)
 
     def verify(self, first: Side, second: Side, *, prior: float | None = 0.5) -> Verification:
-        """Compare two sides, each a text or several texts by one author.
+        """Compare two sides, each one or several texts by one author. A `str` is a text, and a `Path` names a file.
 
         `prior` is the probability of one author before the texts are read. None stands for the prior at which the
         decisions had the best F1-macro on the model's labelled pairs.
@@ -84,7 +85,8 @@ class Verifier:
 
 
 def _texts(side: Side) -> Sequence[str]:
-    return [side] if isinstance(side, str) else sorted(set(side))  # neither order nor a repeat is evidence
+    sources = side if isinstance(side, Iterable) and not isinstance(side, str) else [side]
+    return sorted({as_document(source).prose for source in sources})  # neither order nor a repeat is evidence
 
 
 def _conclude(evidence: Evidence, words: tuple[int, int], prior: float) -> Verification:
