@@ -45,7 +45,7 @@ def test_pans_experts_hold_their_scores(corpus, shipped, name, level, known, flo
     assert f1(*answered(shipped, corpus(name) / level, hint=level if known else None)) >= floor
 
 
-@pytest.mark.parametrize(("genre", "floor"), [("blog", 0.71), ("fiction", 0.52)])
+@pytest.mark.parametrize(("genre", "floor"), [("blog", 0.76), ("fiction", 0.69)])
 def test_the_everyday_expert_holds_its_scores_under_a_wrong_folder(corpus, shipped, genre, floor):
     truths, decisions = answered(shipped, corpus("everyday") / genre, 2 * PROBLEMS, hint="hard")
     assert f1(truths, decisions) >= floor

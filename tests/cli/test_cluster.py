@@ -11,12 +11,13 @@ from styleseam.cli import main
 from tests.synthetic import write_corpus
 
 
-def test_a_local_ray_stays_on_loopback_and_survives_a_killed_worker(run, tiny_everyday, tmp_path):
+def test_a_local_ray_stays_on_loopback_and_survives_a_killed_worker(tiny_everyday, tmp_path):
     corpus, out = write_corpus(tmp_path / "c.jsonl", 300), tmp_path / "out.jsonl"
-    arguments = ["analyze", "--model", tiny_everyday, corpus]
-    driver = psutil.Popen([sys.executable, "-m", "styleseam", *arguments, "-o", out, "--ray"], stderr=subprocess.PIPE)
+    arguments = [sys.executable, "-m", "styleseam", "analyze", "--model", tiny_everyday, corpus, "--ray"]
+    with out.open("w") as file:
+        driver = psutil.Popen(arguments, stdout=file, stderr=subprocess.PIPE)
     try:
-        while driver.poll() is None and not (out.exists() and out.stat().st_size):
+        while driver.poll() is None and not out.stat().st_size:
             time.sleep(0.05)
         commands, addresses = {}, set()
         for process in driver.children(recursive=True):
@@ -31,7 +32,8 @@ def test_a_local_ray_stays_on_loopback_and_survives_a_killed_worker(run, tiny_ev
             driver.terminate()
     assert driver.returncode == 0, errors
     assert written < 300
-    assert out.read_text() == run(main, *arguments).stdout
+    # A process of its own too, because this one's thread pools round the last digits differently.
+    assert out.read_text() == subprocess.run(arguments[:-1], capture_output=True, text=True, check=True).stdout
     assert addresses
     assert all(ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback for address in addresses), addresses
     assert not any("dashboard/dashboard.py" in command for command in commands.values())

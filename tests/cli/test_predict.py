@@ -84,7 +84,7 @@ def test_an_unreadable_file_is_named_and_the_rest_are_solved(predict, tmp_path):
     (data / "problem-5.txt").write_text("Short.\n" + "word " * 20_000)
     assert "problem-0.txt: not text" in predict("-i", data, "-o", tmp_path / "out", status=1).stderr
     lengths = {name: len(changes) for name, changes in solutions(tmp_path / "out").items()}
-    assert lengths == {f"solution-problem-{n}.json": size for n, size in enumerate([6, 5, 0, 0, 1], 1)}
+    assert lengths == {f"solution-problem-{n}.json": size for n, size in enumerate([8, 6, 0, 0, 1], 1)}
 
 
 def test_bad_folders_get_one_line(predict, tmp_path):

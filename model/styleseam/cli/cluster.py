@@ -3,7 +3,9 @@
 import json
 import logging
 import os
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
 from typing import Any
 from unittest import mock
 
@@ -28,7 +30,11 @@ class Worker:
 def run_on_ray(job: Job, address: str, records: Iterable[Record]) -> Iterator[str]:
     """The driver reads the corpus and writes the results, so the nodes need no shared file system."""
     job.load(device="cpu").analyze("A trial run. " * 20)  # a fault is then one line
-    ray = connect(address)
+    with redirect_stdout(sys.stderr):  # Ray prints its news of dead workers there, among the results
+        yield from _run(connect(address), job, records)
+
+
+def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
     try:
         resources, threads = ray.cluster_resources(), job.loading["threads"] or 1
         cards = 0 if job.loading["device"] == "cpu" else int(resources.get("GPU", 0))
