@@ -61,12 +61,13 @@ def test_plain_texts_headings_code_and_tables_are_not_units():
 
 def test_markdown_keeps_its_offsets_and_only_its_prose(tmp_path):
     noise = "## Why? A heading.\n\n    Indented code. Two sentences.\n\n| A. | B. |\n|--|--|\n| C. | D. |"
-    noise += "\n\n> Quoted words."
+    noise += "\n\n> Quoted words.\n\n#\xa0A heading too?"
     linked = PARAGRAPHS[1].replace("rope", "[rope](https://example.org/a_b.c)")
     text = f"---\ntitle: Notes.\n\nsum: Up.\n---\n\n{PARAGRAPHS[0]}\n\n{noise}\n\n- {linked}\n".replace("\n", "\r\n")
     (tmp_path / "a.MD").write_bytes(text.encode("utf-16"))
     assert read_document(tmp_path / "a.MD").text == text
     assert units(tmp_path / "a.MD") == PARAGRAPHS
+    assert "heading" not in read_document(tmp_path / "a.MD").prose
 
 
 def test_a_docx_gives_its_prose_with_tracked_changes_accepted(tmp_path):

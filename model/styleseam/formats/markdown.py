@@ -15,7 +15,8 @@ def read_markdown(name: str, text: str) -> Document:
     starts = [0, *(match.end() for match in LINE_END.finditer(text)), len(text)]
     front = FRONT_MATTER.match(text)
     blocks, quoted = [], 0
-    for token in MarkdownIt().enable("table").disable("inline").parse(text):
+    spaced = text.replace("\xa0", " ")  # some keyboards type a no-break space after #
+    for token in MarkdownIt().enable("table").disable("inline").parse(spaced):
         if token.tag == "blockquote":
             quoted += token.nesting
         elif token.type == "paragraph_open" and token.map and not quoted:
