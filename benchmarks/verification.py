@@ -1,7 +1,5 @@
 """How well the shipped verifier does on authors that it has never seen."""
 
-import functools
-import operator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from pan_eval.verification import auc, cllr
 from styleseam.formats.pairs import read_labelled
 from styleseam.formats.text import read_text
 from styleseam.stylometry import habits
-from styleseam.verification.profiles import VECTORS
+from styleseam.verification.profiles import VECTORS, total
 from train.card import table
 from train.plots import plot
 from train.verifier.default_recipe import Base, fusion_pairs, reopen
@@ -88,6 +86,6 @@ def _pan14_pairs(base: Base, folder: Path, bench: Bench) -> Measured:
     ]
     texts = sorted({text for side in sides for text in side})
     profiles = dict(zip(texts, read_profiles(base.profiler, base.encoder, texts, bench.space), strict=True))
-    summed = [functools.reduce(operator.add, (profiles[text] for text in side)) for side in sides]
+    summed = [total(profiles[text] for text in side) for side in sides]
     same = np.array(list(truth.values())) == "Y"
     return measure(base.profiler, summed, [(2 * i, 2 * i + 1, bool(each)) for i, each in enumerate(same)])

@@ -1,6 +1,5 @@
 """Writes that land whole or not at all."""
 
-import io
 import os
 import re
 import secrets
@@ -68,9 +67,10 @@ def require_output_file(path: Path, *, inputs: Iterable[Path], mark: bytes) -> N
     """A file that holds something is replaced only if its start matches `mark`, as an earlier output's does."""
     if path.is_dir() or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
         raise StyleseamError(f"{path}: is a folder or the input; name a new file for the output")
-    with suppress(OSError), path.open("rb") if path.is_file() else io.BytesIO() as file:
-        if (start := file.read(1000)) and not re.match(mark, start):
-            raise StyleseamError(f"{path}: exists, and is not this command's output; name a new file, or delete it")
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            if (start := file.read(1000)) and not re.match(mark, start):
+                raise StyleseamError(f"{path}: exists, and is not this command's output; name a new file, or delete it")
     require_writable(path.parent)
 
 

@@ -44,9 +44,10 @@ def everyday(writers: Path, start: Path | None, verifier: Path | None, refit: bo
     """
     where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
     pan = read_splits(data, options.pop("extra"), limit=options.pop("limit"), extra_limit=options.pop("extra_limit"))
-    if refit and (options.keys() - {"held_out"}) & chosen(Settings, EVERYDAY, options).keys():
+    given = chosen(Settings, EVERYDAY, options)
+    if refit and given.keys() - {"held_out"}:
         raise click.UsageError("--refit trains no heads or top layers, so of the sizes only --held-out applies")
-    settings = Settings(**chosen(Settings, EVERYDAY, options))
+    settings = Settings(**given)
     with model_folder.opened(start, "changes") as base, model_folder.opened(verifier, "verifier") as style:
         if {base.config["recipe"], style.config["recipe"]} != {"default"} or base.backbone(None) != style.backbone(
             None

@@ -13,6 +13,7 @@ from styleseam.changes.contrasts import Contrasts
 from styleseam.changes.everyday import Rules
 from styleseam.changes.grouping import group
 from styleseam.verification.hybrid import Hybrid
+from styleseam.verification.profiles import total
 from train.changes.calibration import best_threshold
 from train.everyday.splicing import Spliced
 
@@ -24,7 +25,7 @@ Case = tuple[Spliced, seams.Pieces]
 
 def fit_comparer(cases: Sequence[Case], verifier: Hybrid) -> seams.Comparer:
     """Each genre's register runs from the others' mean state to its own, in a step of 1. One genre alone has none."""
-    states = np.array([verifier.profiler.standardised(seams.total(pieces.profiles)).ravel() for _, pieces in cases])
+    states = np.array([verifier.profiler.standardised(total(pieces.profiles)).ravel() for _, pieces in cases])
     genres = np.array([document.corpus for document, _ in cases])
     members = [genres == genre for genre in np.unique(genres)]
     gaps = [states[own].mean(0) - states[~own].mean(0) for own in members if not own.all()]

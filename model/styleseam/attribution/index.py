@@ -1,6 +1,5 @@
 """The public face of attribution."""
 
-import itertools
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ import numpy as np
 from styleseam import model_folder
 from styleseam.attribution import store
 from styleseam.attribution.sums import Sums, digest
+from styleseam.batching import batches
 from styleseam.errors import StyleseamError
 from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
@@ -93,9 +93,8 @@ class AuthorIndex:
         stored = store.read(self._path, ["centre", "weights", "counts"])
         if len(stored.names) < 2:
             raise StyleseamError(f"{self._path}: needs two or more authors; for one, use `styleseam verify`")
-        remaining = (plain(as_document(text).prose) for text in texts)
-        batches = iter(lambda: list(itertools.islice(remaining, TEXTS_AT_ONCE)), [])
-        return (result for batch in batches for result in _answer(stored, batch, top))
+        prose = (plain(as_document(text).prose) for text in texts)
+        return (each for batch in batches(prose, lambda _: 1, TEXTS_AT_ONCE) for each in _answer(stored, batch, top))
 
     def _sums(self) -> tuple[store.Fixed, Sums]:
         stored = store.read(self._path)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.changes.seams import Comparer, Pieces, total
+from styleseam.changes.seams import Comparer, Pieces
 from styleseam.stylometry.habits import cosine
+from styleseam.verification.profiles import total
 
 CONTRASTED_CUTS = 6  # a fixed number, so that a longer document gets no more chances to look mixed
 

@@ -3,16 +3,14 @@
 A head sees that the text jumps, but a change of subject jumps too. Whole stretches, compared, tell the two apart.
 """
 
-import functools
 import itertools
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from styleseam.verification.hybrid import Hybrid
-from styleseam.verification.profiles import Profile
+from styleseam.verification.profiles import Profile, total
 
 CANDIDATE = -2.3  # the logit above which a boundary is cut
 CLOSE_BELOW = -0.5
@@ -53,10 +51,6 @@ class Comparer:
         x, y = (self.verifier.profiler.standardised(side).ravel() for side in (a, b))
         shorter = min(a.words, b.words)
         return float(np.abs(self.registers @ (x - y)).max(initial=0) * shorter / (shorter + 20)) ** 2
-
-
-def total(profiles: Sequence[Profile]) -> Profile:
-    return functools.reduce(operator.add, profiles)
 
 
 def candidates(logits: np.ndarray) -> list[int]:

@@ -1,6 +1,5 @@
 """`styleseam predict`, which is also TIRA's entry point."""
 
-import heapq
 import itertools
 import logging
 import os
@@ -78,7 +77,8 @@ def predict(
         experts = Counter[str]()
         for entry, changes in progress(solved, unit="problem", initial=len(entries) - len(waiting), total=len(entries)):
             problems.write_changes(output / entry.solution, changes.decisions)
-            experts.update(heapq.nlargest(1, changes.experts, key=changes.experts.__getitem__))
+            if changes.experts:
+                experts[max(changes.experts, key=changes.experts.__getitem__)] += 1
         if experts:
             log.info("Problems by expert: %s", ", ".join(f"{name} {n:,}" for name, n in sorted(experts.items())))
     if pairs:

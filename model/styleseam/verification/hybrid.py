@@ -1,7 +1,5 @@
 """The shipped verifier: two profiles, their likeness, and the fusion."""
 
-import functools
-import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Protocol
@@ -12,7 +10,7 @@ from styleseam.model_folder import ModelFolder, PathLike
 from styleseam.stylometry.habits import Family, Habit
 from styleseam.trunk.encoder import Encoder
 from styleseam.verification.fusion import Fusion
-from styleseam.verification.profiles import ADAPTATION, Profile, Profiler
+from styleseam.verification.profiles import ADAPTATION, Profile, Profiler, total
 
 Sides = tuple[Sequence[str], Sequence[str]]
 
@@ -63,7 +61,7 @@ class Hybrid:
     def weigh(self, pairs: Sequence[Sides]) -> list[Evidence]:
         texts = list(dict.fromkeys(text for pair in pairs for side in pair for text in side))
         profiles = dict(zip(texts, self.profiler.read(self.encoder, texts), strict=True))
-        sides = [[functools.reduce(operator.add, (profiles[text] for text in side)) for side in pair] for pair in pairs]
+        sides = [[total(profiles[text] for text in side) for side in pair] for pair in pairs]
         return [Evidence(self.ratio(a, b), *self.profiler.notable_habits(a, b)) for a, b in sides]
 
     def ratio(self, a: Profile, b: Profile) -> float:

@@ -1,8 +1,10 @@
 """Reads each text on its own, in full, into a profile: a style vector from the transformer, and counted habits."""
 
+import functools
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+import operator
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +38,10 @@ class Profile:
         counts = {family: self.counts[family] + other.counts[family] for family in self.counts}
         sizes = (self.words + other.words, self.tokens + other.tokens)
         return Profile(*sizes, self.states + other.states, counts, {**self.rare, **other.rare})
+
+
+def total(profiles: Iterable[Profile]) -> Profile:
+    return functools.reduce(operator.add, profiles)
 
 
 def style_windows(windower: Windower, text: str) -> list[Window]:
