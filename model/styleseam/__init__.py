@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from styleseam.changes.analysis import Analysis, Boundary, Segment
     from styleseam.changes.detector import ChangeDetector, Changes
     from styleseam.errors import StyleseamError
+    from styleseam.formats.document import PassedOver
     from styleseam.stylometry.habits import Habit
     from styleseam.verification.verifier import Verification, Verifier
 
@@ -21,6 +22,7 @@ __all__ = [
     "ChangeDetector",
     "Changes",
     "Habit",
+    "PassedOver",
     "Segment",
     "StyleseamError",
     "Verification",
@@ -40,6 +42,7 @@ _HOMES = {
     "ChangeDetector": "changes.detector",
     "Changes": "changes.detector",
     "Habit": "stylometry.habits",
+    "PassedOver": "formats.document",
     "Segment": "changes.analysis",
     "StyleseamError": "errors",
     "Verification": "verification.verifier",

@@ -170,4 +170,4 @@ def test_other_languages_get_a_caution(text, expected):
 
 
 def test_a_document_that_is_mostly_a_table_gets_a_caution():
-    assert cautions(Document.joined("t", [(PARAGRAPHS[0], False), ("The end.", True)])) == [PASSED_OVER]
+    assert cautions(Document.joined("t", [(PARAGRAPHS[0], "table"), ("The end.", None)])) == [PASSED_OVER]

@@ -10,8 +10,8 @@ from styleseam.changes.everyday import Everyday, Finding
 from styleseam.changes.grouping import group
 from styleseam.errors import StyleseamError
 from styleseam.formats.cautions import cautions
-from styleseam.formats.document import Document
-from styleseam.formats.units import UNITS, Unit, split_units
+from styleseam.formats.document import Document, PassedOver
+from styleseam.formats.units import UNITS, Split, split_document
 from styleseam.stylometry.habits import Habit
 from styleseam.stylometry.tokens import count_words
 
@@ -43,7 +43,10 @@ class Boundary:
 
 @dataclass(frozen=True)
 class Analysis:
-    """The segments cover `text`. `probability` is that of more than one author, or None if the text is too short."""
+    """The segments cover `text`. `probability` is that of more than one author, or None if the text is too short.
+
+    `passed_over` lists, in order, everything in `text` that is in no unit, but for white space.
+    """
 
     authors: int
     probability: float | None
@@ -51,6 +54,7 @@ class Analysis:
     boundaries: tuple[Boundary, ...]
     warnings: tuple[str, ...]
     text: str
+    passed_over: tuple[PassedOver, ...] = ()
 
 
 class Analyst:
@@ -62,23 +66,24 @@ class Analyst:
         self._expert, self._unit, self._sensitivity, self._index = expert, unit, sensitivity, index
 
     def analyze(self, documents: Sequence[Document]) -> list[Analysis]:
-        split = [split_units(document, self._unit) for document in documents]
+        split = [split_document(document, self._unit) for document in documents]
         texts = {
             i: [unit.text for unit in units]
-            for i, units in enumerate(split)
+            for i, (units, _) in enumerate(split)
             if len(units) > 1 and sum(count_words(unit.text) for unit in units[:LEAST_WORDS]) >= LEAST_WORDS
         }
         findings = dict(zip(texts, self._expert.find([*texts.values()], self._sensitivity), strict=True))
         return [self._conclude(document, split[i], findings.get(i)) for i, document in enumerate(documents)]
 
-    def _conclude(self, document: Document, units: list[Unit], finding: Finding | None) -> Analysis:
+    def _conclude(self, document: Document, split: Split, finding: Finding | None) -> Analysis:
+        units, passed_over = split
         texts, words = [unit.text for unit in units], [count_words(unit.text) for unit in units]
         warnings = cautions(document)
         if finding is None:
             warnings.append(f"is too short to judge; that takes two {self._unit}s and {LEAST_WORDS} words of prose")
             whole = Segment(0, len(document.text), self._names([" ".join(texts)])[0], sum(words))
             unjudged = tuple(Boundary(unit.start, 0.0, False, ()) for unit in units[1:])
-            return Analysis(1, None, (whole,), unjudged, tuple(warnings), document.text)
+            return Analysis(1, None, (whole,), unjudged, tuple(warnings), document.text, passed_over)
 
         verifier = self._expert.verifier
         profiles = finding.pieces.between(finding.changes)
@@ -99,7 +104,9 @@ class Analyst:
             Boundary(units[i + 1].start, chance, i in habits, habits.get(i, ()))
             for i, chance in enumerate(finding.probabilities)
         ]
-        return Analysis(len(names), finding.mixed, tuple(segments), tuple(boundaries), tuple(warnings), document.text)
+        return Analysis(
+            len(names), finding.mixed, tuple(segments), tuple(boundaries), tuple(warnings), document.text, passed_over
+        )
 
     def _names(self, texts: Sequence[str]) -> list[str]:
         """A name goes to the author whom it fits best. The others get letters, which are never a name in the index."""

@@ -24,4 +24,4 @@ def is_english(text: str) -> bool:
 def cautions(document: Document) -> list[str]:
     prose = document.prose
     found = {PASSED_OVER: 2 * len(prose) < len(document.text.strip()), NOT_ENGLISH: not is_english(prose)}
-    return [message for message, applies in found.items() if applies]
+    return [*document.warnings, *(message for message, applies in found.items() if applies)]

@@ -4,12 +4,14 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import sentencex
 
 from styleseam.errors import StyleseamError
-from styleseam.formats.document import Document, Span
+from styleseam.formats.document import Document, Marked, PassedOver, Span, tidied
 
+T = TypeVar("T")
 UNITS = ("sentence", "paragraph")
 MAX_UNITS = 100_000
 WIDEST_WRAP = 140
@@ -34,7 +36,7 @@ class Unit:
     text: str
 
 
-def check_units(units: Sequence[str], name: str) -> Sequence[str]:
+def check_units(units: Sequence[T], name: str) -> Sequence[T]:
     if isinstance(units, str):
         raise StyleseamError("units must be a list of sentences or paragraphs, not one string")
     if len(units) > MAX_UNITS:
@@ -48,18 +50,34 @@ def check_document(document: Document, unit: str) -> Document:
     return document
 
 
-def split_units(document: Document, unit: str) -> list[Unit]:
-    def every() -> Iterator[Unit]:
-        for start, end in paragraphs(document):
-            bullet = BULLET.match(document.text, start, end)
-            inside = bullet.end() if bullet else start
-            flat = re.sub(r"\s", " ", document.text[inside:end])
-            for first, last in sentences(flat) if unit == "sentence" else [(0, len(flat))]:
-                yield Unit(inside + first if first else start, " ".join(LINK.sub(r"\1", flat[first:last]).split()))
+class Split(NamedTuple):
+    units: list[Unit]
+    passed_over: tuple[PassedOver, ...]
 
-    units = list(itertools.islice((each for each in every() if any(map(str.isalpha, each.text))), MAX_UNITS + 1))
-    check_units([each.text for each in units], document.name)
-    return units
+
+def split_units(document: Document, unit: str) -> list[Unit]:
+    return split_document(document, unit).units
+
+
+def split_document(document: Document, unit: str) -> Split:
+    """The units, and all the rest: what the document itself passes over, and what does not look like prose."""
+    units: list[Unit] = []
+    passed = [(each.start, each.end, each.reason) for each in document.passed_over]
+    for start, end, reason in _looks(document):
+        if reason:
+            passed.append((start, end, reason))
+            continue
+        bullet = BULLET.match(document.text, start, end)
+        inside = bullet.end() if bullet else start
+        flat = re.sub(r"\s", " ", document.text[inside:end])
+        for first, last in sentences(flat) if unit == "sentence" else [(0, len(flat))]:
+            found = Unit(inside + first if first else start, " ".join(LINK.sub(r"\1", flat[first:last]).split()))
+            if any(map(str.isalpha, found.text)):
+                units.append(found)
+                check_units(units, document.name)
+            else:
+                passed.append((found.start, inside + last, "no words"))
+    return Split(units, tidied(document.text, sorted(passed)))
 
 
 def sentences(paragraph: str) -> Iterator[Span]:
@@ -78,18 +96,21 @@ def sentences(paragraph: str) -> Iterator[Span]:
 
 
 def paragraphs(document: Document) -> Iterator[Span]:
+    return ((start, end) for start, end, reason in _looks(document) if not reason)
+
+
+def _looks(document: Document) -> Iterator[Marked]:
     text = document.text
     sample = itertools.islice((line for block in document.blocks for line in LINE.finditer(text, *block)), 5000)
     lengths = sorted(len(line[0].rstrip()) for line in sample) or [0]
     width = lengths[len(lengths) * 9 // 10]
     for block in document.blocks:
-        for start, end in _rejoined(text, block, width):
-            if _is_prose(text[start:end]):
-                yield start, end
+        for start, end, reason in _rejoined(text, block, width):
+            yield start, end, reason or _not_prose(text[start:end])
 
 
-def _rejoined(text: str, block: Span, width: int) -> Iterator[Span]:
-    """Runs of lines, less fenced code and table rows."""
+def _rejoined(text: str, block: Span, width: int) -> Iterator[Marked]:
+    """Runs of lines, and between them fenced code and table rows."""
     start, last, fenced = 0, None, False
     for line in LINE.finditer(text, *block):
         fence = bool(FENCE.match(line[0]))
@@ -97,12 +118,14 @@ def _rejoined(text: str, block: Span, width: int) -> Iterator[Span]:
         short = line[0][: 2 * WIDEST_WRAP].strip()
         skipped = fenced or fence or not short or (TABLE_ROW.search(short) and not CLOSED.search(line[0].rstrip()[-9:]))
         if last and (skipped or _ends_paragraph(last[0], text[last.end() : line.start()], line[0], width)):
-            yield start, last.end()
+            yield start, last.end(), None
             last = None
-        if not skipped:
+        if skipped:
+            yield *line.span(), "code" if fenced or fence else "table"
+        else:
             start, last = start if last else line.end() - len(line[0].lstrip()), line
     if last:
-        yield start, last.end()
+        yield start, last.end(), None
 
 
 def _ends_paragraph(line: str, gap: str, following: str, width: int) -> bool:
@@ -118,12 +141,13 @@ def _ends_paragraph(line: str, gap: str, following: str, width: int) -> bool:
     return room or len(line) > WIDEST_WRAP or (closed and indented)
 
 
-def _is_prose(paragraph: str) -> bool:
+def _not_prose(paragraph: str) -> str | None:
     """Plain text does not mark its headings or its code, so they are known by their looks."""
     paragraph = paragraph.strip()
     words = len(paragraph.split())
     if words <= HEADING_WORDS and (
         not CLOSED.search(paragraph[-9:]) or MARKUP.search(paragraph) or paragraph.isupper()
     ):
-        return False
-    return bool(re.search(r"[.!?]\W?$", paragraph[-2:])) or len(CODE.findall(LINK.sub(r"\1", paragraph))) < words / 3
+        return "heading"
+    closed = re.search(r"[.!?]\W?$", paragraph[-2:])
+    return None if closed or len(CODE.findall(LINK.sub(r"\1", paragraph))) < words / 3 else "code"

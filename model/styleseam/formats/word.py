@@ -10,7 +10,7 @@ import docx
 from docx.oxml.ns import qn
 
 from styleseam.errors import StyleseamError
-from styleseam.formats.document import Document
+from styleseam.formats.document import Document, Part
 
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_XML_BYTES = 50_000_000  # parsed, it takes over ten times that
@@ -32,10 +32,11 @@ def read_docx(name: str, data: bytes) -> Document:
         raise StyleseamError(f"{name}: a damaged .docx, or not a Word document; open it and save it again") from error
 
 
-def _paragraphs(document: Any) -> Iterator[tuple[str, bool]]:
+def _paragraphs(document: Any) -> Iterator[Part]:
     """Not the library's `Paragraph.text`, which leaves out tracked insertions."""
     styles = {style.style_id: style.name or "" for style in document.styles}
     for paragraph in document.element.body.iter(qn("w:p")):
         runs = [run for run in paragraph.iter(qn("w:r")) if next(run.iterancestors(*LEFT_OUT), None) is None]
         in_table = next(paragraph.iterancestors(qn("w:tbl")), None) is not None
-        yield "".join(run.text for run in runs), not in_table and not NOT_PROSE.search(styles.get(paragraph.style, ""))
+        style = NOT_PROSE.search(styles.get(paragraph.style, ""))
+        yield "".join(run.text for run in runs), "table" if in_table else style[0].lower() if style else None
