@@ -1,8 +1,9 @@
 """Writes that land whole or not at all."""
 
+import errno
+import hashlib
 import os
 import re
-import secrets
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -12,27 +13,60 @@ from typing import TextIO
 
 from styleseam.errors import StyleseamError
 
+LONGEST_NAME = 200  # in bytes; with our endings, it still fits a file system's 255
+
 
 @contextmanager
-def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` if the block succeeds.
+def locked(path: Path, *, wait: bool) -> Iterator[None]:
+    """One writer at a time for `path`, by any of its links. A second waits, or is refused. A killed one holds none."""
+    with _holding(_beside(Path(os.path.realpath(path)), "lock"), path, wait=wait):
+        yield
 
-    A caller who holds a lock on `path` always gets the same scratch path, so a killed run's is cleared by the next.
-    """
-    scratch = path.with_name(f".{path.name if locked else secrets.token_hex(8)}.part")
+
+@contextmanager
+def _holding(file: Path, target: Path, *, wait: bool) -> Iterator[None]:
+    import filelock
+
+    lock = filelock.FileLock(file, blocking=wait)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield scratch
-        with scratch.open("r+b") as file:
-            os.fsync(file.fileno())
-        if path.is_file():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise StyleseamError(f"{target}: another run is writing this; wait for it, or name another output") from None
     except OSError as error:
-        raise _unwritable(path, error) from error
+        if error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):  # a network folder without locks still gets its output
+            raise _unwritable(target, error) from error
+    try:
+        yield
     finally:
-        with suppress(OSError):
-            scratch.unlink()
+        with suppress(OSError):  # while it is held: filelock makes a waiter who gets a deleted file try again
+            file.unlink()
+        lock.release()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield an empty scratch file, as private as `path`, that takes its place if the block succeeds.
+
+    A path always gets the same scratch file, so what a killed run leaves is cleared by the next.
+    """
+    scratch = _beside(path, "part")
+    with _holding(_beside(path, "part.lock"), path, wait=True):
+        try:
+            _require_plain_file(path)
+            scratch.unlink(missing_ok=True)
+            scratch.touch(path.stat().st_mode & 0o666 | 0o600 if path.exists() else 0o666, exist_ok=False)
+            yield scratch
+            with scratch.open("r+b") as file:
+                os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, scratch)
+            scratch.replace(path)
+        except OSError as error:
+            raise _unwritable(path, error) from error
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -65,14 +99,28 @@ def require_writable(folder: Path) -> None:
 
 def require_output_file(path: Path, *, inputs: Iterable[Path], mark: bytes) -> None:
     """A file that holds something is replaced only if its start matches `mark`, as an earlier output's does."""
-    if path.is_dir() or (path.exists() and any(each.exists() and path.samefile(each) for each in inputs)):
-        raise StyleseamError(f"{path}: is a folder or the input; name a new file for the output")
-    if path.is_file():
-        with suppress(OSError), path.open("rb") as file:
+    try:
+        if path.is_dir() or (path.exists() and any(map(path.samefile, filter(os.path.exists, inputs)))):
+            raise StyleseamError(f"{path}: is a folder or the input; name a new file for the output")
+        _require_plain_file(path)
+        with suppress(FileNotFoundError, NotADirectoryError), path.open("rb") as file:
             if (start := file.read(1000)) and not re.match(mark, start):
                 raise StyleseamError(f"{path}: exists, and is not this command's output; name a new file, or delete it")
+    except OSError as error:
+        raise _unwritable(path, error) from error
     require_writable(path.parent)
 
 
+def _require_plain_file(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise StyleseamError(f"{path}: is a folder, a device or a pipe; name a plain file for the output")
+
+
+def _beside(path: Path, ending: str) -> Path:
+    name = os.fsencode(path.name)
+    return path.parent / f".{path.name if len(name) <= LONGEST_NAME else hashlib.sha256(name).hexdigest()}.{ending}"
+
+
 def _unwritable(path: Path, error: OSError) -> StyleseamError:
-    return StyleseamError(f"{path}: cannot write ({error.strerror or error}); choose a writable folder with free space")
+    remedy = "a shorter name" if error.errno == errno.ENAMETOOLONG else "a writable folder with free space"
+    return StyleseamError(f"{path}: cannot write ({error.strerror or error}); choose {remedy}")

@@ -1,5 +1,6 @@
 """The public face of attribution."""
 
+import logging
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from styleseam import model_folder
+from styleseam import atomic, model_folder
 from styleseam.attribution import store
 from styleseam.attribution.sums import Sums, digest
 from styleseam.batching import batches
@@ -17,7 +18,9 @@ from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import count_words, plain
 
+log = logging.getLogger(__name__)
 TEXTS_AT_ONCE = 256
+REPEAT_AUTHORS = 20  # a text's digest differs for each author, so it is sought among the likeliest only
 NONE_ABOVE = 0.4  # from a prior of one in four, the evidence is then two to one for a stranger
 
 
@@ -51,8 +54,8 @@ class AuthorIndex:
 
     def add(self, texts: Iterable[tuple[str, PathLike]]) -> int:
         """Enrol (author, text or Path) pairs, all or none, creating the index if need be. Returns how many were new."""
-        with store.locked(self._path):
-            fixed, sums = self._sums() if self._path.exists() else self._empty()
+        with atomic.locked(self._path, wait=True):
+            fixed, sums = self._sums() if os.path.exists(self._path) else self._empty()  # noqa: PTH110 (long names)
             added = 0
             for number, pair in enumerate(texts, 1):
                 if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
@@ -70,7 +73,7 @@ class AuthorIndex:
     def remove(self, *authors: str) -> None:
         """Forget authors, all or none. docs/attribution.md says what trace remains."""
         self.authors()  # a mistyped path should leave no folder or lock behind
-        with store.locked(self._path):
+        with atomic.locked(self._path, wait=True):
             fixed, sums = self._sums()
             for name in dict.fromkeys(map(_name, authors)):
                 if sums.authors.pop(name, None) is None:
@@ -90,10 +93,10 @@ class AuthorIndex:
         """`attribute` for a stream of texts, reading the index once."""
         if top < 1 or isinstance(texts, str | os.PathLike):
             raise StyleseamError("top must be 1 or more, and texts a list of strings or paths")
-        stored = store.read(self._path, ["centre", "weights", "counts"])
+        stored = store.read(self._path, ["centre", "weights", "counts", "digests"])
         if len(stored.names) < 2:
             raise StyleseamError(f"{self._path}: needs two or more authors; for one, use `styleseam verify`")
-        prose = (plain(as_document(text).prose) for text in texts)
+        prose = ((document.name, plain(document.prose)) for document in map(as_document, texts))
         return (each for batch in batches(prose, lambda _: 1, TEXTS_AT_ONCE) for each in _answer(stored, batch, top))
 
     def _sums(self) -> tuple[store.Fixed, Sums]:
@@ -115,13 +118,19 @@ def scores(vectors: np.ndarray, arrays: dict[str, np.ndarray]) -> np.ndarray:
     return (offsets @ arrays["weights"].T / np.linalg.norm(offsets, axis=1, keepdims=True)).astype(np.float64)
 
 
-def _answer(stored: store.Stored, texts: list[str], top: int) -> Iterator[Attribution]:
+def _answer(stored: store.Stored, named: list[tuple[str, str]], top: int) -> Iterator[Attribution]:
+    texts = [text for _, text in named]
     fixed, counts, words = stored.fixed, stored.arrays["counts"], np.array([count_words(text) for text in texts])
     values = scores(np.array([fixed.features.vector(text) for text in texts]), stored.arrays) * (words > 0)[:, None]
     strangers = np.where(words > 0, fixed.odds.none(values, counts, words), 1.0)
-    for chances, none, size in zip(fixed.odds.probabilities(values, counts, words), strangers, words, strict=True):
-        best = np.argsort(-chances, kind="stable")[:top]
-        candidates = tuple(Candidate(stored.names[i], float(chances[i])) for i in best)
+    probabilities = fixed.odds.probabilities(values, counts, words)
+    enrolled = np.split(stored.arrays["digests"], np.cumsum(counts)[:-1])
+    for (name, text), chances, none, size in zip(named, probabilities, strangers, words, strict=True):
+        best = np.argsort(-chances, kind="stable")
+        for i in best[:REPEAT_AUTHORS]:
+            if np.uint64(digest(stored.names[i], text)) in enrolled[i]:
+                log.warning("%s: is itself enrolled, under %s, so the match is no evidence", name, stored.names[i])
+        candidates = tuple(Candidate(stored.names[i], float(chances[i])) for i in best[:top])
         yield Attribution(candidates, bool(none > NONE_ABOVE), float(none), int(size))
 
 

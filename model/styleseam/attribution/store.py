@@ -1,13 +1,12 @@
-"""An index is one safetensors file, with its format version and its authors' names in the header."""
+"""An index is one safetensors file, with its format version, its authors' names and checksums in the header."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+import zlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -46,23 +45,26 @@ class Stored:
 
 
 def read(path: Path, only: Collection[str] | None = None) -> Stored:
-    """`only` names the arrays to load; answering needs a small part of a large index."""
-    if not path.exists():
-        raise StyleseamError(f"{path}: no such index; create it with `styleseam authors add`")
-    if path.is_dir():
-        raise StyleseamError(f"{path}: a folder, and an index is a file; the index's name comes first")
+    """`only` names the arrays to load and check; answering needs a small part of a large index."""
     try:
+        if not path.exists():
+            raise StyleseamError(f"{path}: no such index; create it with `styleseam authors add`")
+        if path.is_dir():
+            raise StyleseamError(f"{path}: a folder, and an index is a file; the index's name comes first")
         with safe_open(path, "numpy") as file:
             header, keys = file.metadata() or {}, file.keys()
             if header.get("kind") != KIND:
                 raise ValueError("another kind of file")
             if int(header["format_version"]) > FORMAT_VERSION:
                 raise StyleseamError(f"{path}: made by a newer styleseam (format {header['format_version']}); upgrade")
-            fixed = {key.removeprefix(FIXED): file.get_tensor(key) for key in keys if key.startswith(FIXED)}
-            wanted = [key for key in keys if not key.startswith(FIXED)] if only is None else only
-            return Stored(
-                Fixed.from_arrays(fixed), json.loads(header["authors"]), {k: file.get_tensor(k) for k in wanted}
-            )
+            wanted = keys if only is None else [*only, *(key for key in keys if key.startswith(FIXED))]
+            arrays = {key: file.get_tensor(key) for key in wanted}
+        if "checksums" in header:  # optional: the first indexes have none
+            expected = json.loads(header["checksums"])
+            if set(expected) != {*keys, "authors"} or not _checksums(header, arrays).items() <= expected.items():
+                raise StyleseamError(f"{path}: damaged, for it fails its checksum; restore it, or enrol its texts anew")
+        fixed = {key.removeprefix(FIXED): arrays.pop(key) for key in keys if key.startswith(FIXED)}
+        return Stored(Fixed.from_arrays(fixed), json.loads(header["authors"]), arrays)
     except OSError as error:
         raise StyleseamError(f"{path}: cannot read ({error.strerror or error})") from error
     except (SafetensorError, ValueError, KeyError) as error:
@@ -70,24 +72,17 @@ def read(path: Path, only: Collection[str] | None = None) -> Stored:
 
 
 def write(path: Path, stored: Stored) -> None:
-    """Call with the lock held."""
+    """Call with `atomic.locked` held. Readers need no lock, because the file is replaced whole."""
     arrays = stored.arrays | {FIXED + name: value for name, value in stored.fixed.arrays().items()}
+    arrays = {name: np.ascontiguousarray(value) for name, value in arrays.items()}
     header = {"kind": KIND, "format_version": str(FORMAT_VERSION), "authors": json.dumps(stored.names)}
-    with atomic.replacing(path.resolve(), locked=True) as scratch:
-        scratch.write_bytes(save({name: np.ascontiguousarray(value) for name, value in arrays.items()}, header))
+    header["checksums"] = json.dumps(_checksums(header, arrays), sort_keys=True)
+    atomic.write_bytes(path.resolve(), save(arrays, header))
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """One writer at a time; a second waits. Readers need no lock, because the file is replaced whole."""
-    path = path.resolve()
-    atomic.require_writable(path.parent)
-    lock = FileLock(path.parent / f".{path.name}.lock")
-    try:
-        lock.acquire()
-    except OSError as error:
-        raise StyleseamError(f"{path}: cannot lock ({error.strerror or error})") from error
-    try:
-        yield
-    finally:
-        lock.release()
+def _checksums(header: Mapping[str, str], arrays: Mapping[str, np.ndarray]) -> dict[str, int]:
+    """A CRC-32 of the authors' names, and one of each array with its type and shape."""
+    return {"authors": zlib.crc32(header["authors"].encode())} | {
+        name: zlib.crc32(value.reshape(-1).data, zlib.crc32(json.dumps([value.dtype.str, value.shape]).encode()))
+        for name, value in arrays.items()
+    }
