@@ -4,22 +4,18 @@ Dynamic quantisation takes its scales from the whole input, so batching would ma
 its neighbours.
 """
 
+import functools
 import hashlib
 import logging
-import os
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
-import filelock
 import numpy as np
 import onnxruntime
-import platformdirs
 
-from styleseam import atomic
-from styleseam.errors import StyleseamError
+from styleseam import cache
 from styleseam.trunk.backbone import Backbone
 
 GRAPH_VERSION = 1  # raise it with any change to graph.py, so that cached graphs are built again
@@ -64,27 +60,23 @@ class OnnxBackend:
         options.log_severity_level = 4
         path = self._cache_path(adaptation)
 
-        def session(source: Path | bytes) -> onnxruntime.InferenceSession:
-            return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
+        def build() -> bytes:
+            from styleseam.trunk import graph
 
-        with suppress(Exception):  # missing or damaged: ONNX Runtime's errors have no common base
-            return session(path)
+            _announce(path.parent)
+            return graph.build(self._backbone, adaptation)
 
-        from styleseam.trunk.graph import build
-
-        log.info("building an int8 graph in %s, once", path.parent)
-        graph = build(self._backbone, adaptation)
-        try:
-            with filelock.FileLock(path.with_suffix(".lock")), atomic.replacing(path, locked=True) as scratch:
-                scratch.write_bytes(graph)
-        except (OSError, StyleseamError):
-            log.warning("%s is not writable, so every start is slow; set STYLESEAM_CACHE to a folder", path.parent)
-        return session(graph)
+        return onnxruntime.InferenceSession(cache.fetch(path, build), options, providers=["CPUExecutionProvider"])
 
     def _cache_path(self, adaptation: Mapping[str, np.ndarray] | None) -> Path:
         digest = hashlib.sha256(f"{GRAPH_VERSION}:{self._backbone.fingerprint()}".encode())
         for name in sorted(adaptation or {}):
             assert adaptation
             digest.update(adaptation[name].astype(np.float32).tobytes())
-        folder = Path(os.environ.get("STYLESEAM_CACHE") or platformdirs.user_cache_dir("styleseam"))
-        return folder / f"{'trunk' if adaptation is None else 'top'}-{digest.hexdigest()[:24]}.onnx"
+        return cache.folder() / f"{'trunk' if adaptation is None else 'top'}-{digest.hexdigest()[:24]}.onnx"
+
+
+@functools.cache
+def _announce(folder: Path) -> None:
+    """Once, though a model has a graph for each expert."""
+    log.info("building int8 graphs in %s; later starts will be quicker", folder)
