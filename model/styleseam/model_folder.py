@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from styleseam import atomic
+from styleseam import atomic, model_config
 from styleseam.errors import StyleseamError
 from styleseam.formats.text import read_text
 from styleseam.trunk.backbone import Backbone
 
 FORMAT_VERSION = 1
+BACKBONE_DIGEST = "backbone_sha256"
 SHIPPED = Path(__file__).parent / "weights"
 PathLike = str | os.PathLike[str]
 
@@ -36,34 +37,57 @@ class ModelFolder:
         return ModelFolder(self.path, self.config[name], self.under(f"{name}."))
 
     def backbone(self, folder: PathLike | None) -> Backbone:
-        """The backbone that the model was trained on, or the user's own copy of it."""
-        backbone = Backbone(**self.config["backbone"])
-        return backbone if folder is None else replace(backbone, name=str(folder), revision=None)
+        """The backbone that the model was trained on, or the user's own copy of it.
+
+        A folder on disk is checked by its content. That cannot be done for a model that was trained on one and
+        records no digest.
+        """
+        trained = Backbone(**self.config["backbone"])
+        used = trained if folder is None else replace(trained, name=str(folder), revision=None)
+        if used.revision is None:
+            expected = self.config.get(BACKBONE_DIGEST) or trained.pinned_digest()
+            if expected and used.digest() != expected:
+                raise StyleseamError(
+                    f"{used.name}: not the backbone that {self.path} was trained on, for its weights or vocabulary "
+                    f"differ; give --backbone a copy of {trained.name} as it then was"
+                )
+        return used
 
 
 @contextmanager
 def opened(path: PathLike | None, kind: str) -> Iterator[ModelFolder]:
-    """Read a folder (by default the shipped one). Content that the block cannot use is reported as damage."""
-    folder = SHIPPED / kind if path is None else Path(path)
-    if not (folder / "config.json").is_file():
-        raise StyleseamError(f"{folder}: not a model folder (no config.json); name one made by `python -m train`")
+    """Read a folder (by default the shipped one). Damage is found before the block, whose own errors pass through."""
+    yield _read(SHIPPED / kind if path is None else Path(path), kind)
+
+
+def _read(folder: Path, kind: str) -> ModelFolder:
     try:
+        if not (folder / "config.json").is_file():
+            raise StyleseamError(f"{folder}: not a model folder (no config.json); name one made by `python -m train`")
         config = json.loads(read_text(folder / "config.json"))
-        if config["format_version"] > FORMAT_VERSION:
-            raise StyleseamError(f"{folder}: made by a newer styleseam (format {config['format_version']}); upgrade")
+        if isinstance(config, dict) and isinstance(v := config.get("format_version"), int) and v > FORMAT_VERSION:
+            raise StyleseamError(f"{folder}: made by a newer styleseam (format {v}); upgrade")
+        model_config.check_header(config)
         if config["kind"] != kind:
             raise StyleseamError(f"{folder}: holds a model for {config['kind']}, and this needs one for {kind}")
         data = (folder / "model.safetensors").read_bytes()
         if hashlib.sha256(data).hexdigest() != config["sha256"]:
             raise ValueError("model.safetensors does not match its checksum")
-        yield ModelFolder(folder, config, safetensors.numpy.load(data))
-    except (OSError, ValueError, LookupError, TypeError, RuntimeError) as error:
-        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
-        raise StyleseamError(f"{folder}: the model folder is damaged ({cause}); copy or train it again") from error
+        arrays = safetensors.numpy.load(data)
+        if config["format_version"] == 1:
+            model_config.check(config, arrays)
+    except (FileNotFoundError, ValueError, RecursionError, safetensors.SafetensorError) as error:
+        raise StyleseamError(f"{folder}: the model folder is damaged ({error}); copy or train it again") from error
+    except OSError as error:
+        raise StyleseamError(f"{error.filename or folder}: cannot read ({error.strerror})") from error
+    return ModelFolder(folder, config, arrays)
 
 
 def save(folder: Path, kind: str, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     data = safetensors.numpy.save({name: np.asarray(value, order="C") for name, value in arrays.items()})
     header = {"format_version": FORMAT_VERSION, "kind": kind, "sha256": hashlib.sha256(data).hexdigest()}
+    if "backbone" in config and BACKBONE_DIGEST not in config:
+        with suppress(StyleseamError):  # a backbone that has gone since training began must not cost the model
+            header[BACKBONE_DIGEST] = Backbone(**config["backbone"]).digest()
     atomic.write_bytes(folder / "model.safetensors", data)
     atomic.write_text(folder / "config.json", json.dumps({**header, **config, **header}, indent=1) + "\n")

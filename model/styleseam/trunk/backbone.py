@@ -1,14 +1,17 @@
 """Finds a pretrained model's files: in a folder, in the hub's cache, or by downloading them."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from styleseam.errors import StyleseamError
+from styleseam.trunk import content
+from styleseam.trunk.content import FILES
 
 DEFAULT_NAME = "FacebookAI/roberta-base"
 DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+DEFAULT_DIGEST = "520d72d0b3c2a89704ca9a193f315b3a0902daa3750e0adf1d3d38a9b8a1fe34"  # at the default depth
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Backbone:
         """Where the files are. This goes online only if they have never been downloaded."""
         folder = Path(self.name) if self.revision is None else self._download()
         for name in FILES:
-            if not (folder / name).is_file():
+            if not os.path.isfile(folder / name):  # noqa: PTH113 (Path.is_file raises for a long name)
                 raise StyleseamError(f"{folder}: the backbone folder has no {name}; it needs {', '.join(FILES)}")
         return folder
 
@@ -45,10 +48,24 @@ class Backbone:
 
     def fingerprint(self) -> str:
         """Changes whenever the weights do."""
-        if self.revision:
-            return f"{self.name}@{self.revision}:{self.depth}+{self.top}"
-        weights = (self.folder() / "model.safetensors").resolve()
-        return f"{weights}:{weights.stat().st_size}:{weights.stat().st_mtime_ns}:{self.depth}+{self.top}"
+        source = f"{self.name}@{self.revision}" if self.revision else self.digest()
+        return f"{source}:{self.depth}+{self.top}"
+
+    def digest(self) -> str:
+        """Of the content that a model uses, which is the same for every copy."""
+        return DEFAULT_DIGEST if self == Backbone() else content.digest(self.folder(), self.depth + self.top)
+
+    def pinned_digest(self) -> str | None:
+        """The digest of a hub revision, if it can be known without a download. A folder may since have changed."""
+        if self.revision is None:
+            return None
+        return self.digest() if self == Backbone() or all(map(self._cached, FILES)) else None
+
+    def _cached(self, name: str) -> str | None:
+        import huggingface_hub as hub
+
+        path = hub.try_to_load_from_cache(self.name, name, revision=self.revision)
+        return path if isinstance(path, str) else None
 
     def _download(self) -> Path:
         import huggingface_hub as hub
@@ -56,10 +73,7 @@ class Backbone:
         paths = []
         for name in FILES:
             try:
-                cached = hub.try_to_load_from_cache(self.name, name, revision=self.revision)
-                paths.append(
-                    cached if isinstance(cached, str) else hub.hf_hub_download(self.name, name, revision=self.revision)
-                )
+                paths.append(self._cached(name) or hub.hf_hub_download(self.name, name, revision=self.revision))
             except Exception as error:  # the hub's client passes on its HTTP library's own errors
                 raise StyleseamError(
                     f"the backbone {self.name} is not on this machine and could not be downloaded "
