@@ -45,9 +45,10 @@ def test_the_expert_learns_changes_and_leaves_one_author_alone(full):
 def test_the_router_overrules_a_hint_but_not_a_level(full):
     rng = random.Random(0)
     ordinary, pan = stream([900, 901], rng), stream([900, 901], rng, "medium")
-    assert full.predict(ordinary, hint="hard") == full.predict(ordinary) == full.predict(ordinary, level="everyday")
+    assert full.predict(ordinary) == full.predict(ordinary, level="everyday")
+    assert full.predict(ordinary, hint="hard").experts == {"everyday": 1}
     assert full.predict(ordinary, level="hard").experts == {"hard": 1}
-    assert full.predict(pan, hint="hard") == full.predict(pan, level="hard")
+    assert full.predict(pan, hint="hard") == full.predict(pan, level="hard", hint="hard")
     assert list(full.predict_many([pan, ordinary, [], pan])) == [
         full.predict(each) for each in (pan, ordinary, [], pan)
     ]

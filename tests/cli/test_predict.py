@@ -35,7 +35,7 @@ def test_the_script_writes_what_tira_accepts(tiny_changes, download, detector):
         assert check_format(out, "multi-author-writing-style-analysis-solutions")[0] == _fmt.OK
         written = solutions(out)
         assert (out / "tira.log").exists()
-    expected = detector.predict(read_units(download / "hard/validation/problem-7.txt"), level="hard")
+    expected = detector.predict(read_units(download / "hard/validation/problem-7.txt"), hint="hard")
     assert len(written) == 45
     assert json.dumps(written["hard/solution-problem-7.json"]) == json.dumps([int(d) for d in expected.decisions])
 

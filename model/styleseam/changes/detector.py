@@ -1,7 +1,7 @@
 """The public face of style change detection."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from styleseam import model_folder
@@ -101,6 +101,9 @@ class ChangeDetector:
 
         `level` picks an expert: easy, medium, hard or everyday. `hint` does too, unless the text is not PAN's kind.
         Without either, the gate chooses. `sensitivity` is as for `analyze`, and applies when everyday answers.
+
+        A `hint` of easy, medium or hard also says that this is a PAN problem, and those always have a change. Whichever
+        expert answers, the probabilities then suppose several authors, and at least one boundary is marked.
         """
         return next(self.predict_many([units], level=level, hint=hint, sensitivity=sensitivity))
 
@@ -131,7 +134,7 @@ class ChangeDetector:
         return map_batches(work, checked, size=lambda units: sum(map(len, units)), limit=BATCH_CHARACTERS)
 
     def _answer(self, texts: list[list[str]], level: str | None, hint: str | None, sensitivity: float) -> list[Changes]:
-        panel, answers = self._panel, dict[int, Changes]()
+        panel, answers, several = self._panel, dict[int, Changes](), hint not in (None, EVERYDAY)
         if (level or hint) != EVERYDAY:
             judge = panel.judge if level else panel.screening
             for i, parts in enumerate(by_section(lambda sections: judge.judge(sections, level or hint), texts)):
@@ -140,9 +143,9 @@ class ChangeDetector:
                     answers[i] = _from_sections(judged, judge.levels)
         if panel.everyday:
             rest = [i for i in range(len(texts)) if i not in answers]
-            found = panel.everyday.find([texts[i] for i in rest], sensitivity)
+            found = panel.everyday.find([texts[i] for i in rest], sensitivity, several=several)
             answers |= dict(zip(rest, map(_from_finding, found), strict=True))
-        return [answers[i] for i in range(len(texts))]
+        return [_with_a_change(answers[i]) if several else answers[i] for i in range(len(texts))]
 
 
 def _checked(sensitivity: float) -> float:
@@ -163,6 +166,13 @@ def _from_sections(parts: list[tuple[Judgement, slice]], levels: Sequence[str]) 
 def _from_finding(finding: Finding) -> Changes:
     changes, boundaries = set(finding.changes), range(len(finding.probabilities))
     return Changes(tuple(finding.probabilities), tuple(i in changes for i in boundaries), {EVERYDAY: 1.0})
+
+
+def _with_a_change(answer: Changes) -> Changes:
+    if any(answer.decisions):
+        return answer
+    likeliest = answer.probabilities.index(max(answer.probabilities))
+    return replace(answer, decisions=tuple(i == likeliest for i in range(len(answer.decisions))))
 
 
 def _with_blanks(answer: Changes, kept: list[int], units: int) -> Changes:

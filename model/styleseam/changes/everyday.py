@@ -75,9 +75,9 @@ class Everyday:
         comparer = seams.Comparer(Hybrid.read(folder.part("verifier"), encoder), folder.arrays["registers"])
         return cls(Network.read(folder), comparer, Rules(**folder.config["rules"]))
 
-    def find(self, documents: Sequence[Sequence[str]], sensitivity: float) -> list[Finding]:
-        """Each document has two or more units, none of them blank."""
-        return [self.decide(pieces, sensitivity) for pieces in self.cut(documents)]
+    def find(self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool = False) -> list[Finding]:
+        """Each document has two or more units, none of them blank. `several`: each is known to have a change."""
+        return [self.decide(pieces, sensitivity, several=several) for pieces in self.cut(documents)]
 
     def cut(self, documents: Sequence[Sequence[str]]) -> list[seams.Pieces]:
         documents = [[neutral(unit) or "." for unit in units] for units in documents]
@@ -94,10 +94,10 @@ class Everyday:
             for z, each in zip(logits, cuts, strict=True)
         ]
 
-    def decide(self, pieces: seams.Pieces, sensitivity: float) -> Finding:
+    def decide(self, pieces: seams.Pieces, sensitivity: float, *, several: bool = False) -> Finding:
         rules, weights, shift = self.rules, np.array(self.rules.cut), math.log(sensitivity / (1 - sensitivity))
         contrasts = Contrasts.of(pieces, seams.weigh_cuts(pieces, self.comparer, weights) @ weights, self.comparer)
-        mixed = contrasts.verdict(rules.document)
+        mixed = math.inf if several else contrasts.verdict(rules.document)
         logits = pieces.refined(contrasts.cut_signs(rules.document) @ rules.edge)  # supposing several authors
         changes = []
         if mixed > rules.document_threshold - shift:
