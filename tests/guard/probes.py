@@ -1,0 +1,93 @@
+"""Puts the stored questions to the stored models, through the public interface. tests/guard/README.md says more."""
+
+import dataclasses
+import json
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+
+from styleseam import AuthorIndex, ChangeDetector, Verifier
+from tests.card import Card
+
+STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
+ARCHIVE = STORED / "probes.zip"
+QUESTIONS = json.loads(zipfile.Path(ARCHIVE, "questions.json").read_bytes())
+
+
+class Models:
+    """The unpacked probes.zip."""
+
+    def __init__(self, folder):
+        shutil.unpack_archive(ARCHIVE, folder)
+        self.folder, self._loaded = folder, {}
+
+    def ask(self, question, device):
+        """As JSON would give it."""
+        if question["method"] == "attribute_many":
+            model = self._index(question["model"], question["enrol"], question["remove"])
+        else:
+            kind = Verifier if question["method"] == "verify_many" else ChangeDetector
+            model = self._load(kind, question["model"], device)
+        options = dict(question["options"])
+        if "index" in options:
+            options["index"] = AuthorIndex(self.folder / options["index"])
+        results = getattr(model, question["method"])(question["inputs"], **options)
+        return json.loads(json.dumps([dataclasses.asdict(result) for result in results]))
+
+    def ask_in_float32(self, question):
+        """On a pretend card, because the CPU path's int8 rounding differs between processors."""
+        with Card().installed():
+            return self.ask(question, "cuda")
+
+    def _load(self, kind, name, device):
+        if (name, device) not in self._loaded:
+            where = {"backbone": self.folder / "backbone", "device": device, "threads": 1}
+            self._loaded[name, device] = kind.load(self.folder / name, **where)
+        return self._loaded[name, device]
+
+    def _index(self, name, enrol, remove):
+        """A copy of a stored index, or a new one from stored features."""
+        source, path = self.folder / name, self.folder / "scratch.index"
+        path.unlink(missing_ok=True)
+        index = AuthorIndex(path, model=source) if source.is_dir() else AuthorIndex(shutil.copy(source, path))
+        if enrol:
+            index.add(map(tuple, enrol))
+        if remove:
+            index.remove(*remove)
+        return index
+
+
+def differences(given, stored, tolerance, place=""):
+    """Where `given` departs from `stored`. A result may have gained fields; a mapping of experts may not."""
+    if isinstance(stored, dict) and isinstance(given, dict):
+        for key in given.keys() | stored.keys() if place.endswith(".experts") else stored:
+            yield from differences(given.get(key, "absent"), stored.get(key, "absent"), tolerance, f"{place}.{key}")
+    elif isinstance(stored, list) and isinstance(given, list) and len(given) == len(stored):
+        for number, pair in enumerate(zip(given, stored, strict=True)):
+            yield from differences(*pair, tolerance, f"{place}[{number}]")
+    elif type(given) is not type(stored) or not (
+        abs(given - stored) <= tolerance if isinstance(stored, float) else given == stored
+    ):
+        yield f"{place}: {given!r:.80}, and was {stored!r:.80}"
+
+
+def record():
+    """Answers the questions that have no answers yet. Warnings are left out, because their wording is free."""
+    with tempfile.TemporaryDirectory() as name:
+        models = Models(Path(name))
+        for question in QUESTIONS.values():
+            if "answers" not in question:
+                answers = json.loads(
+                    json.dumps(models.ask_in_float32(question)), parse_float=lambda text: round(float(text), 7)
+                )
+                question["answers"] = [{k: v for k, v in each.items() if k != "warnings"} for each in answers]
+    with zipfile.ZipFile(ARCHIVE) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()} | {"questions.json": json.dumps(QUESTIONS)}
+    with zipfile.ZipFile(ARCHIVE, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)
+
+
+if __name__ == "__main__":
+    record()
