@@ -11,10 +11,10 @@ import click
 from pan_eval import verification as verification_scorer
 from pan_eval.changes import evaluate
 from styleseam import atomic
-from styleseam.console import PATH, Command, Faults, json_option
+from styleseam.console import PATH, Command, Faults, Group, json_option
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Group)
 def main() -> None:
     """Score answers to PAN's tasks."""
 
@@ -54,7 +54,7 @@ def changes(predictions: Path, truth: Path, output: Path | None, as_json: bool, 
 @main.command(cls=Command)
 @scorer_options
 def verification(predictions: Path, truth: Path, output: Path | None, as_json: bool) -> None:
-    """PAN's five measures and their mean, F1-macro and Cllr, for JSON Lines or CSV."""
+    """PAN's five measures and their mean, F1-macro and Cllr, for JSON Lines, CSV or answers.txt."""
     faults = Faults()
     measures, missing = verification_scorer.evaluate(predictions, truth, faults.report)
     if missing:

@@ -6,6 +6,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's pool would fight t
 
 import click
 
+from styleseam.console import Group
 from styleseam.errors import missing_extra
 
 try:
@@ -18,10 +19,7 @@ except ModuleNotFoundError as error:
     raise SystemExit(f"Error: no module {error.name}: {missing_extra('training', 'train')}") from error
 
 
-@click.group(
-    commands=[attribution, changes, everyday, features, verifier],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+@click.group(cls=Group, commands=[attribution, changes, everyday, features, verifier])
 def main() -> None:
     """Train styleseam's models."""
 

@@ -78,7 +78,7 @@ def fit(
     per_epoch = math.ceil(len(examples) / schedule.batch_size)
     steps = math.ceil(per_epoch * schedule.epochs)
     saved = time.monotonic()
-    with tqdm(desc=checkpoint.stem, initial=state.step, total=steps, mininterval=5, disable=state.step >= steps) as bar:
+    with tqdm(desc=checkpoint.stem, initial=state.step, total=steps, disable=state.step >= steps or None) as bar:
         while state.step < steps:
             epoch, position = divmod(state.step, per_epoch)
             order = random.Random(f"{schedule.seed} {epoch}").sample(range(len(examples)), len(examples))

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
-from tqdm import tqdm
 
 from styleseam import atomic
 from styleseam.batching import map_batches
+from styleseam.console import progress
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.encoder import Encoded, Encoder
 from styleseam.trunk.onnx_backend import GRAPH_VERSION
@@ -50,7 +50,7 @@ class StateCache(Encoder):
     def fill(self, documents: Sequence[list[Window]]) -> None:
         missing = [windows for windows in documents if not self._path(windows).exists()]
         done = map_batches(self._store, missing, size=len, limit=24)
-        for _ in tqdm(done, desc="trunk", total=len(missing), unit="doc", mininterval=5, disable=not missing):
+        for _ in progress(done, desc="trunk", total=len(missing), unit="doc", disable=not missing):
             pass
 
     def units(self, windows: list[Window]) -> np.ndarray:
@@ -64,7 +64,7 @@ class StateCache(Encoder):
     def adapted(self, adaptation: str, documents: Sequence[list[Window]]) -> list[np.ndarray]:
         """`adapt` for any number of documents."""
         done = map_batches(lambda batch: self.adapt(adaptation, self.encode(batch)), documents, size=len, limit=24)
-        return list(tqdm(done, desc=f"top layers ({adaptation})", total=len(documents), unit="doc", mininterval=5))
+        return list(progress(done, desc=f"top layers ({adaptation})", total=len(documents), unit="doc"))
 
     def _store(self, batch: list[list[Window]]) -> list[list[Window]]:
         for encoded in super().encode(batch):

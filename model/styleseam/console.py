@@ -1,9 +1,12 @@
 """How every command behaves: results on stdout, messages on stderr, and one line for a fault."""
 
+import errno
 import io
 import logging
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +16,8 @@ from styleseam.errors import StyleseamError
 
 T = TypeVar("T")
 R = TypeVar("R")
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 PATH = click.Path(path_type=Path, readable=False)  # the library checks paths, and says what to do
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 device_option = click.option(
@@ -25,11 +30,23 @@ device_option = click.option(
 threads_option = click.option("--threads", type=click.IntRange(1, 1024), help="CPU threads.  [default: the CPU quota]")
 
 
-def progress(items: Iterable[T], **options: Any) -> Iterator[T]:
-    """A bar on stderr, which a log file sees seldom."""
+def progress(items: Iterable[T], *, disable: bool = False, **options: Any) -> Iterator[T]:
+    """A bar on stderr, if that is a terminal."""
     from tqdm import tqdm
 
-    return iter(tqdm(items, mininterval=0.2 if sys.stderr.isatty() else 10, **options))
+    return iter(tqdm(items, mininterval=0.2, disable=disable or None, **options))
+
+
+def shown(text: object) -> str:
+    """One line for a terminal. What would move the cursor, recolour or reorder the line is spelt out, as `\\x1b`."""
+    return CONTROLS.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def echo_data(text: str) -> None:
+    """A file or a pipe gets exactly `text`, and a terminal gets its lines as `shown`."""
+    if sys.stdout and sys.stdout.isatty():
+        text = "\n".join(map(shown, text.split("\n")))
+    click.echo(text, nl=False, color=True)  # or click would take escape codes out of a user's ids
 
 
 class _Messages(logging.Handler):
@@ -37,14 +54,39 @@ class _Messages(logging.Handler):
         from tqdm import tqdm
 
         prefix = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
-        tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+        tqdm.write(prefix + shown(record.getMessage()), file=sys.stderr)
 
 
-class Command(click.Command):
+class _Program(click.Command):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.context_settings.setdefault("help_option_names", ["-h", "--help"])
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        """The system may refuse any use of a path, even the question whether it exists, and any print, even of help."""
+        try:
+            return super().main(*args, **options)
+        except OSError as error:
+            if error.filename:
+                message = f"{error.filename}: cannot use this path ({error.strerror})"
+            elif error.errno in WRITE_FAULTS:
+                message = f"cannot write the output ({error.strerror}); send it where there is free space"
+            else:
+                raise
+        try:
+            sys.stdout.flush()
+        except OSError:
+            with suppress(OSError):  # or Python would try again as it exits, and complain
+                sys.stdout.close()
+        click.ClickException(shown(message)).show()
+        sys.exit(1)
+
+
+class Group(_Program, click.Group):
+    pass
+
+
+class Command(_Program):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # the terminal's encoding may lack a character of the user's text
             sys.stdout.reconfigure(errors="backslashreplace")
@@ -55,7 +97,7 @@ class Command(click.Command):
         try:
             return super().invoke(ctx)
         except StyleseamError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(shown(error)) from error
         except MemoryError:
             raise click.ClickException("out of memory; split the input, or give the process more") from None
         finally:

@@ -11,7 +11,6 @@ import click
 import numpy as np
 from scipy import optimize
 from sklearn.linear_model import LogisticRegression
-from tqdm import tqdm
 
 from styleseam import model_folder
 from styleseam.attribution.features import Features, ngrams
@@ -19,7 +18,7 @@ from styleseam.attribution.index import scores
 from styleseam.attribution.odds import Odds, stranger_signs
 from styleseam.attribution.store import Fixed
 from styleseam.attribution.sums import Sums
-from styleseam.console import PATH, Command
+from styleseam.console import PATH, Command, progress
 from styleseam.stylometry.tokens import commonest_codes, count_words, plain
 from train import card
 from train.workspace import COUNT, Workspace, workspace_options
@@ -87,8 +86,8 @@ def simulate(features: Features, writers: Sequence[Writer], rng: random.Random) 
         able = [writer for writer in genre if len(writer.passages) > texts]
         if len(able) >= 1.5 * authors:
             plans += [(able, authors, texts)] * max(1, QUESTIONS // (authors + 1))
-    progress = tqdm(plans, desc="simulated indexes", mininterval=5)
-    return [trial(features, able, authors, texts, rng) for able, authors, texts in progress]
+    tracked = progress(plans, desc="simulated indexes")
+    return [trial(features, able, authors, texts, rng) for able, authors, texts in tracked]
 
 
 def learn_odds(trials: Sequence[Trial]) -> Odds:

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.torch import load_file, save
-from tqdm import tqdm
 
 from styleseam import atomic
 from styleseam.changes.features import QUANTILES, Reader, Reading
 from styleseam.changes.head import Head
+from styleseam.console import progress
 from styleseam.stylometry.tokens import commonest, tokenize
 from styleseam.trunk.windows import Window
 from train.changes.data import Document
@@ -67,8 +67,8 @@ def read_examples(reader: Reader, documents: Sequence[Document], cache: StateCac
     cache.fill(windows)
     states = [cache.units(each) for each in windows]
     if not saved.exists():
-        progress = tqdm(documents, desc="counted features", unit="doc", mininterval=5)
-        readings = [reader.read(document.units, each) for document, each in zip(progress, states, strict=True)]
+        tracked = progress(documents, desc="counted features", unit="doc")
+        readings = [reader.read(document.units, each) for document, each in zip(tracked, states, strict=True)]
         paragraphs = torch.tensor([reading.paragraphs for reading in readings])
         atomic.write_bytes(saved, save({"counted": torch.cat([r.counted for r in readings]), "paragraphs": paragraphs}))
     stored = load_file(saved)

@@ -4,11 +4,10 @@ import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
 from pan_eval.measures import Score, confusion, score
 from styleseam import ChangeDetector, Changes, model_folder
 from styleseam.changes.panel import Panel
+from styleseam.console import progress
 from train.changes.data import Document
 from train.workspace import Workspace
 
@@ -27,7 +26,7 @@ def groups(documents: Sequence[Document]) -> dict[tuple[str, str], list[Document
 def answers(detector: ChangeDetector, documents: Sequence[Document], level: str | None) -> list[Changes]:
     """As `predict.py` answers under a folder named `level`."""
     stream = detector.predict_many((document.units for document in documents), hint=level)
-    return list(tqdm(stream, desc="scoring", total=len(documents), unit="doc", mininterval=5, leave=False))
+    return list(progress(stream, desc="scoring", total=len(documents), unit="doc", leave=False))
 
 
 def f1(documents: Sequence[Document], given: Sequence[Changes]) -> Score:

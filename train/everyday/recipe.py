@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 import torch
-from tqdm import tqdm
 
 from styleseam.batching import map_batches
 from styleseam.changes.ensemble import Expert, Shape
@@ -14,6 +13,7 @@ from styleseam.changes.everyday import EVERYDAY, Everyday, Network, Rules
 from styleseam.changes.head import Head
 from styleseam.changes.router import Router
 from styleseam.changes.seams import Comparer, Pieces
+from styleseam.console import progress
 from styleseam.model_folder import ModelFolder
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import ADAPTATION
@@ -68,7 +68,7 @@ def pan_means(splits: Splits, cache: StateCache) -> Means:
 
 def cut_all(expert: Everyday, documents: Sequence[Document]) -> list[Pieces]:
     done = map_batches(expert.cut, (document.units for document in documents), size=len, limit=150)
-    return list(tqdm(done, desc="pieces", total=len(documents), unit="doc", mininterval=5))
+    return list(progress(done, desc="pieces", total=len(documents), unit="doc"))
 
 
 class Run:

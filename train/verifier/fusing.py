@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from safetensors.numpy import load_file, save
 from scipy import optimize, special
-from tqdm import tqdm
 
 from pan_eval.measures import f1_macro
 from styleseam import atomic
 from styleseam.batching import map_batches
+from styleseam.console import progress
 from styleseam.stylometry.tokens import plain
 from styleseam.trunk.encoder import Encoder
 from styleseam.verification.fusion import KNOTS, Fusion, design
@@ -53,7 +53,7 @@ def read_profiles(profiler: Profiler, encoder: Encoder, texts: Sequence[str], sp
         return [profiler.profile(*row) for row in zip(batch, stored["tokens"], stored["states"], strict=True)]
 
     profiles = map_batches(read, map(plain, texts), size=lambda _: 1, limit=TEXTS_A_FILE)
-    return list(tqdm(profiles, desc="profiles", total=len(texts), unit="text", mininterval=5))
+    return list(progress(profiles, desc="profiles", total=len(texts), unit="text"))
 
 
 def measure(profiler: Profiler, profiles: Sequence[Profile], pairs: Sequence[tuple[int, int, bool]]) -> Measured:

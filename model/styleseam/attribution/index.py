@@ -14,6 +14,7 @@ from styleseam.attribution import store
 from styleseam.attribution.sums import Sums, digest
 from styleseam.batching import batches
 from styleseam.errors import StyleseamError
+from styleseam.formats.document import Document
 from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import count_words, plain
@@ -89,7 +90,7 @@ class AuthorIndex:
         """The `top` likeliest authors of a text. A `str` is the text itself, and a `Path` names a file."""
         return next(self.attribute_many([text], top=top))
 
-    def attribute_many(self, texts: Iterable[PathLike], *, top: int = 5) -> Iterator[Attribution]:
+    def attribute_many(self, texts: Iterable[PathLike | Document], *, top: int = 5) -> Iterator[Attribution]:
         """`attribute` for a stream of texts, reading the index once."""
         if top < 1 or isinstance(texts, str | os.PathLike):
             raise StyleseamError("top must be 1 or more, and texts a list of strings or paths")

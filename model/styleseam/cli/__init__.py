@@ -6,11 +6,10 @@ from styleseam.cli.analyze import analyze
 from styleseam.cli.authors import attribute, authors
 from styleseam.cli.predict import predict
 from styleseam.cli.verify import verify
+from styleseam.console import Group
 
 
-@click.group(
-    commands=[analyze, attribute, authors, predict, verify], context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(cls=Group, commands=[analyze, attribute, authors, predict, verify])
 @click.version_option(package_name="styleseam")
 def main() -> None:
     """Find where the author of a text changes, and who the author is."""

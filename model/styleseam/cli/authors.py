@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from styleseam.console import PATH, Command, Faults, json_option, progress
+from styleseam.console import PATH, Command, Faults, Group, json_option, progress, shown
 from styleseam.errors import StyleseamError
 from styleseam.formats.cautions import NOT_ENGLISH, is_english
+from styleseam.formats.document import Document
 from styleseam.formats.documents import read_prose
 from styleseam.report.wording import percent
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Group)
 def authors() -> None:
     """Keep an index of known authors."""
 
@@ -34,7 +35,8 @@ def authors() -> None:
 def add(index: Path, source: Path, model: Path | None) -> None:
     """Enrol the texts in SOURCE, and create the file INDEX if need be.
 
-    SOURCE is a folder with a subfolder for each author, or JSON Lines or CSV with author and text.
+    SOURCE is a folder with a subfolder for each author or with files named Author_Title, or JSON Lines or CSV with
+    author and text.
     """
     from styleseam import AuthorIndex
     from styleseam.formats.corpus import read_corpus
@@ -53,8 +55,8 @@ def add(index: Path, source: Path, model: Path | None) -> None:
     added = known.add(texts())
     if not read:
         raise StyleseamError(f"{source}: holds no texts with an author")
-    counts = known.authors()
-    click.echo(f"New texts: {added:,}. Repeats, skipped: {read - added:,}. Authors in {index}: {len(counts):,}.")
+    total = len(known.authors())
+    click.echo(f"New texts: {added:,}. Repeats, skipped: {read - added:,}. Authors in {shown(index)}: {total:,}.")
     faults.finish()
 
 
@@ -66,7 +68,7 @@ def list_(index: Path, as_json: bool) -> None:
     from styleseam import AuthorIndex
 
     for author, texts in AuthorIndex(index).authors().items():
-        click.echo(json.dumps({"author": author, "texts": texts}) if as_json else f"{texts:7}  {author}")
+        click.echo(json.dumps({"author": author, "texts": texts}) if as_json else f"{texts:7}  {shown(author)}")
 
 
 @authors.command(cls=Command)
@@ -77,7 +79,7 @@ def remove(index: Path, names: tuple[str, ...]) -> None:
     from styleseam import AuthorIndex
 
     AuthorIndex(index).remove(*names)
-    click.echo(f"Removed {', '.join(names)}.")
+    click.echo(f"Removed {shown(', '.join(names))}.")
 
 
 @click.command(cls=Command)
@@ -91,7 +93,7 @@ def attribute(index: Path, files: tuple[Path, ...], top: int, as_json: bool) -> 
 
     faults = Faults()
     documents, copies = itertools.tee(faults.surviving(read_prose, files))
-    results = AuthorIndex(index).attribute_many((text for _, text in copies), top=top)
+    results = AuthorIndex(index).attribute_many((Document.plain(str(path), text) for path, text in copies), top=top)
     for result, (path, _) in zip(results, documents, strict=True):
         if not result.words:
             log.warning("%s: has no words, so it gives no evidence", path)
@@ -103,11 +105,11 @@ def attribute(index: Path, files: tuple[Path, ...], top: int, as_json: bool) -> 
 
 def describe(path: Path, result: "Attribution") -> str:
     if not result.words:
-        return f"{click.format_filename(path)}: nothing to judge"
+        return f"{shown(path)}: nothing to judge"
     verdict = "fits none of these authors" if result.none_of_them else f"most like {result.candidates[0].author}"
     lines = [
-        f"{click.format_filename(path)}: {verdict}",
+        f"{path}: {verdict}",
         f"  Chance that the author is not in the index: {percent(result.none_probability)}. If they are:",
         *(f"  {percent(candidate.probability):>8}  {candidate.author}" for candidate in result.candidates),
     ]
-    return "\n".join(lines)
+    return "\n".join(map(shown, lines))

@@ -10,7 +10,7 @@ import click
 
 from styleseam import atomic
 from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools
-from styleseam.console import PATH, Command, Faults, json_option
+from styleseam.console import PATH, Command, Faults, echo_data, json_option
 from styleseam.errors import StyleseamError
 from styleseam.formats.documents import read_prose
 
@@ -73,7 +73,7 @@ def _label(table: Path, output: Path | None, prior: float | None, loading: dict[
     if output:
         atomic.write_text(output, labels)
     else:
-        click.echo(labels, nl=False)
+        echo_data(labels)
     faults.finish()
 
 
