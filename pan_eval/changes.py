@@ -35,6 +35,7 @@ def evaluate(predictions: Path, truth: Path, *, split: str | None = None) -> Eva
     paths = {(entry.level, entry.id): entry.path for entry in solutions}
     if len(levels) == 1 and not any(entry.nested for entry in solutions):  # a single level needs no folder
         paths = {(levels[0], entry.id): entry.path for entry in solutions}
+    lone_dataset = all(entry.folder in layout.DATASETS and not entry.nested for entry in truths)  # 2023's flat layout
     result = Evaluation({}, [])
     for level in levels:
         counts, before = [], len(result.errors)
@@ -49,7 +50,8 @@ def evaluate(predictions: Path, truth: Path, *, split: str | None = None) -> Eva
                 counts.append(confusion(expected, given))
             except StyleseamError as error:
                 result.errors.append(str(error))
-        result.levels[level or FLAT] = score(counts) if len(result.errors) == before else None
+        name = level if level and not lone_dataset else FLAT
+        result.levels[name] = score(counts) if len(result.errors) == before else None
     return result
 
 

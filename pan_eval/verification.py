@@ -1,6 +1,7 @@
 """PAN's measures for authorship verification, F1-macro and Cllr."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from pan_eval.measures import confusion, f1_macro
 from styleseam.errors import StyleseamError
 from styleseam.formats import pairs
-from styleseam.formats.records import Report, is_csv
+from styleseam.formats.records import Report, is_csv, is_list, read_jsonl, read_list
 
 NO_ANSWER = 0.5
 SUREST = 1e-6  # an answer of exactly 0 or 1 is read as this sure, or one mistake would make Cllr infinite
@@ -57,10 +58,14 @@ def measures(same: ArrayLike, values: ArrayLike) -> dict[str, float | None]:
 
 def evaluate(predictions: Path, truth: Path, report: Report) -> tuple[dict[str, float | None], list[str]]:
     """The measures, and the ids with no answer in the file, which count as 0.5."""
-    labels = pairs.read_labels(pairs.locate(truth, "truth.jsonl"), report)
+    labelled = pairs.locate(truth, "truth.jsonl", "truth.txt")
+    labels = pairs.read_labels(labelled, report)
     if not labels:
         raise StyleseamError(f"{truth}: holds no labelled pairs")
-    answers = _read_answers(pairs.locate(predictions, "answers.jsonl"), report)
+    names = ["answers.txt", "answers.jsonl"] if is_list(labelled) else ["answers.jsonl", "answers.txt"]
+    answers = _read_answers(pairs.locate(predictions, *names), report)
+    if not answers:
+        raise StyleseamError(f"{predictions}: holds no usable answers")
     if not answers.keys() & labels.keys():
         raise StyleseamError(f"{predictions}: answers none of the ids in {truth}; check that they belong together")
     values = [answers.get(identifier, NO_ANSWER) for identifier in labels]
@@ -68,12 +73,19 @@ def evaluate(predictions: Path, truth: Path, report: Report) -> tuple[dict[str, 
 
 
 def _read_answers(path: Path, report: Report) -> dict[str, float]:
-    if is_csv(path):
+    listed, answers = is_list(path), {}
+    if is_csv(path) and not listed:
         return {identifier: float(label) for identifier, label in pairs.read_labels(path, report).items()}
-    answers = {}
-    for place, fields in pairs.identified(path, ["value"], report):
-        if isinstance(fields["value"], int | float) and 0 <= fields["value"] <= 1:
-            answers[pairs.key(fields["id"])] = float(fields["value"])
+    for place, fields in pairs.identified((read_list if listed else read_jsonl)(path, ["id", "value"], report), report):
+        value = fields["value"]
+        if isinstance(value, list) and len(value) == 1:  # as a classifier's output often comes; PAN's scorer takes it
+            (value,) = value
+        if listed:
+            with suppress(ValueError):
+                label = pairs.LABELS.get(value.lower())
+                value = float(value if label is None else label)
+        if isinstance(value, int | float) and 0 <= value <= 1:
+            answers[pairs.key(fields["id"])] = float(value)
         else:
             report(StyleseamError(f"{place}: the value must be a number from 0 to 1"))
     return answers

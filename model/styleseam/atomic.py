@@ -24,6 +24,13 @@ def locked(path: Path, *, wait: bool) -> Iterator[None]:
 
 
 @contextmanager
+def locked_folder(folder: Path) -> Iterator[None]:
+    """A second run that writes to `folder` is refused. The lock lies inside, for the parent may be read-only."""
+    with _holding(folder / ".styleseam.lock", folder, wait=False):
+        yield
+
+
+@contextmanager
 def _holding(file: Path, target: Path, *, wait: bool) -> Iterator[None]:
     import filelock
 
@@ -79,10 +86,12 @@ def write_text(path: Path, text: str) -> None:
 
 
 @contextmanager
-def streaming(path: Path, *, append: bool) -> Iterator[TextIO]:
-    """For output of whole lines, which is worth keeping even if the run is killed."""
+def streaming(path: Path, *, keep: int) -> Iterator[TextIO]:
+    """For lines that are worth keeping even if the run is killed. They follow the file's first `keep` bytes."""
     try:
-        with path.open("a" if append else "w", encoding="utf-8", newline="\n") as file:
+        with path.open("a", encoding="utf-8", newline="\n") as file:
+            if file.tell() > keep:
+                file.truncate(keep)
             yield file
     except OSError as error:
         raise _unwritable(path, error) from error

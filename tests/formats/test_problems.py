@@ -70,6 +70,13 @@ def test_bad_changes_are_refused(tmp_path, text):
         ("hard/validation", "problem-1.txt", "hard", "solution-problem-1.json"),
         ("hard/drive/data", "problem-1.txt", None, "solution-problem-1.json"),
         ("", "hardware/problem-1.txt", None, "solution-problem-1.json"),
+        ("", "Dataset3/test/problem-1.txt", "hard", "dataset3/solution-problem-1.json"),
+        ("", "pan23-x-dataset2/pan23-x-dataset2-test/problem-1.txt", "medium", "dataset2/solution-problem-1.json"),
+        ("pan23-x-dataset2", "pan23-x-dataset2-test/problem-1.txt", "medium", "solution-problem-1.json"),
+        ("dataset1/test", "problem-1.txt", "easy", "solution-problem-1.json"),
+        ("", "hard/dataset1/problem-1.txt", "hard", "hard/solution-problem-1.json"),
+        ("", "my-dataset2/problem-1.txt", None, "solution-problem-1.json"),
+        ("", "dataset12/problem-1.txt", None, "solution-problem-1.json"),
     ],
 )
 def test_layouts(tmp_path, root, file, level, solution):
@@ -78,3 +85,13 @@ def test_layouts(tmp_path, root, file, level, solution):
     path.touch()
     (entry,) = layout.find(tmp_path / root, layout.PROBLEMS)
     assert (entry.level, entry.solution) == (level, Path(solution))
+
+
+@pytest.mark.parametrize(
+    ("split", "found"), [("train", ["1"]), ("Validation", ["2"]), ("test", ["3"]), ("x-validation", ["2"]), ("on", [])]
+)
+def test_a_split_is_a_folders_name_or_the_deepest_ending(tmp_path, split, found):
+    for number, folder in enumerate(["train", "x-validation", "test"], 1):
+        (tmp_path / "pan-train" / folder).mkdir(parents=True)
+        (tmp_path / "pan-train" / folder / f"problem-{number}.txt").touch()
+    assert [entry.id for entry in layout.find(tmp_path / "pan-train", layout.PROBLEMS, split=split)] == found

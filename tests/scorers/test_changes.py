@@ -18,7 +18,10 @@ def write(folder, kind, documents):
     ("truth", "given", "value"),
     [([[1, 0, 0], [0, 1]], [[1, 0, 1], [0, 0]], "0.5833333333333333"), ([[0, 0]], [[0, 0]], "0.5")],
 )
-@pytest.mark.parametrize(("level", "key"), [("", "f1_score"), ("easy", "task1_f1_score"), ("hard", "task3_f1_score")])
+@pytest.mark.parametrize(
+    ("level", "key"),
+    [("", "f1_score"), ("easy", "task1_f1_score"), ("hard", "task3_f1_score"), ("dataset2", "task2_f1_score")],
+)
 def test_the_official_values(run, tmp_path, truth, given, value, level, key):
     write(tmp_path / "t" / level / "test", "truth", truth)
     write(tmp_path / "p" / level, "solution", given)

@@ -1,17 +1,15 @@
-"""Answers a file of pairs, for `predict` and for `verify --csv`."""
+"""Answers many pairs, for `predict` and for `verify --csv`."""
 
 import csv
 import io
 import itertools
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import jsonlines
-
 from styleseam import Verification, Verifier, atomic
-from styleseam.cli.resuming import whole_lines
+from styleseam.cli import resuming
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.cautions import NOT_ENGLISH, is_english
@@ -21,36 +19,41 @@ log = logging.getLogger(__name__)
 
 
 def answers(
-    verifier: Verifier, path: Path, prior: float | None, faults: Faults, done: int = 0
+    verifier: Verifier, source: Path, pairs: Iterable[Pair], prior: float | None, done: int = 0
 ) -> Iterator[tuple[Pair, Verification]]:
-    pairs, copies = itertools.tee(itertools.islice(read_pairs(path, faults.report), done, None))
-    results = verifier.verify_many((pair.texts for pair in copies), prior=prior)
+    pairs, copies = itertools.tee(itertools.islice(pairs, done, None))
+    results = verifier.verify_many((([p.texts[0], *p.more_known], p.texts[1]) for p in copies), prior=prior)
     for result, pair in progress(zip(results, pairs, strict=True), unit="pair", initial=done):
         if not all(result.words):
             log.warning("%s: a text is empty, so there is no evidence either way", pair.place)
-        if not all(map(is_english, pair.texts)):
+        if not all(map(is_english, pair.texts + pair.more_known)):
             log.warning("%s: a text %s", pair.place, NOT_ENGLISH)
         yield pair, result
         done += 1
     if not done:
-        raise StyleseamError(f"{path}: holds no usable pairs")
+        raise StyleseamError(f"{source}: holds no usable pairs")
 
 
-def write_jsonl(
-    verifier: Verifier, source: Path, target: Path, *, prior: float, abstain: bool, resume: bool, faults: Faults
+def write_answers(
+    verifier: Verifier, source: Path, pairs: Iterable[Pair], target: Path, *, prior: float, abstain: bool, resume: bool
 ) -> None:
-    """A line at a time, so that a killed run keeps what it has answered."""
-    done = sum(1 for _ in whole_lines(target)) if resume else 0
-    with atomic.streaming(target, append=resume) as file, jsonlines.Writer(file, flush=True, dumps=json.dumps) as out:
-        for pair, result in answers(verifier, source, prior, faults, done):
+    """To `answers.jsonl` or `answers.txt`, a line at a time, so that a killed run keeps what it has answered."""
+    kept = [len(line) for line in resuming.lines(target) if line.endswith(b"\n")] if resume else []
+    with atomic.streaming(target, keep=sum(kept)) as file:
+        for pair, result in answers(verifier, source, pairs, prior, len(kept)):
             silent = not all(result.words) or (abstain and result.strength == "inconclusive")
-            out.write({"id": pair.id, "value": 0.5 if silent else result.probability})
+            value = 0.5 if silent else result.probability
+            line = f"{pair.id} {value:.6f}" if target.suffix == ".txt" else json.dumps({"id": pair.id, "value": value})
+            print(line, file=file, flush=True)
 
 
 def as_csv(verifier: Verifier, source: Path, prior: float | None, faults: Faults) -> str:
+    results = answers(verifier, source, read_pairs(source, faults.report), prior)
+    return "ID,LABEL\n" + "".join(_row(pair.id, int(result.same and all(result.words))) for pair, result in results)
+
+
+def _row(*cells: object) -> str:
+    """The writer quotes a CR only if its own line end has one."""
     text = io.StringIO()
-    rows = (
-        (pair.id, int(result.same and all(result.words))) for pair, result in answers(verifier, source, prior, faults)
-    )
-    csv.writer(text, lineterminator="\n").writerows(itertools.chain([("ID", "LABEL")], rows))
-    return text.getvalue()
+    csv.writer(text, lineterminator="\r\n").writerow(cells)
+    return text.getvalue().removesuffix("\r\n") + "\n"

@@ -9,7 +9,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from styleseam import AuthorIndex, ChangeDetector, atomic, model_folder
+from styleseam import AuthorIndex, ChangeDetector, atomic
+from styleseam.attribution import store
 from styleseam.cli import resuming
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
@@ -39,37 +40,56 @@ class Job:
         results = detector.analyze_many(texts, unit=self.unit, sensitivity=self.sensitivity, index=index)
         for result, (name, _, digest) in zip(results, records, strict=True):
             fields = {key: value for key, value in asdict(result).items() if key != "text"}
-            yield json.dumps({"id": name, **fields, "digest": digest})
+            yield json.dumps({"id": name, "digest": digest, **fields})
 
     def run_here(self, records: Iterable[Record]) -> Iterator[str]:
         return self.lines(self.load(), records)
 
     def digest(self) -> str:
         """Of what decides the answers, which the device and the threads do not."""
-        with model_folder.opened(self.loading["model"], "changes") as folder:
-            authors = AuthorIndex(self.index).authors() if self.index else None
-            return resuming.digest(folder.config, self.unit, self.sensitivity, authors)
+        index = store.read(self.index, ["digests", "centre"]) if self.index else None
+        enrolled = index and (index.names, [array.tobytes() for array in index.arrays.values()])
+        return resuming.digest(resuming.model_digest("changes", self.loading), self.unit, self.sensitivity, enrolled)
 
 
 def analyze_corpus(
     source: Path, output: Path | None, job: Job, run: Callable[[Iterable[Record]], Iterator[str]]
 ) -> None:
-    """Results are in the corpus's order, so resuming is a matter of reading both files side by side."""
-    faults, done = Faults(), 0
-    records = _records(source, job, faults)
-    for done, line in enumerate(resuming.whole_lines(output) if output else [], 1):
-        name, _, digest = next(records, (None, None, None))
-        with suppress(ValueError, LookupError, TypeError):
-            if (result := json.loads(line))["id"] == name and result["digest"] == digest:
-                continue
-        raise StyleseamError(f"{output}, line {done}: not from this corpus, model and options; name a new file")
-    first = list(itertools.islice(records, 1))
-    if not first and not done:
-        raise StyleseamError(f'{source}: holds no usable record; each line needs "id" and "text"')
-    with atomic.streaming(output, append=True) if output else nullcontext(sys.stdout) as file:
-        for result in progress(run(itertools.chain(first, records)) if first else [], unit="doc", initial=done):
-            print(result, file=file, flush=True)
+    faults = Faults()
+    with atomic.locked(output, wait=False) if output else nullcontext():
+        records = _records(source, job, faults)
+        done, size, left = _resume(output, records) if output else (0, 0, [])
+        first = left or list(itertools.islice(records, 1))
+        if not first and not done:
+            raise StyleseamError(f'{source}: holds no usable record; each line needs "id" and "text"')
+        with atomic.streaming(output, keep=size) if output else nullcontext(sys.stdout) as file:
+            for result in progress(run(itertools.chain(first, records)) if first else [], unit="doc", initial=done):
+                print(result, file=file, flush=True)
     faults.finish()
+
+
+def _resume(output: Path, records: Iterator[Record]) -> tuple[int, int, list[Record]]:
+    """The number and size of the whole lines, and the record whose line was cut short, if any.
+
+    Results are in the corpus's order, and each starts with its id and digest. So even a part of a line is known to be
+    this job's before it is dropped.
+    """
+    done = size = 0
+    for line in resuming.lines(output):
+        record, whole = next(records, None), line.endswith(b"\n")
+        start = json.dumps({"id": record[0], "digest": record[2]})[:-1].encode() if record else b""
+        if not record or not start.startswith(line[: len(start)]) or (whole and not _is_json(line)):
+            raise StyleseamError(f"{output}, line {done + 1}: not from this corpus, model and options; name a new file")
+        if not whole:
+            return done, size, [record]
+        done, size = done + 1, size + len(line)
+    return done, size, []
+
+
+def _is_json(line: bytes) -> bool:
+    with suppress(ValueError, RecursionError):
+        return bool(json.loads(line))
+    return False
 
 
 def _records(source: Path, job: Job, faults: Faults) -> Iterator[Record]:

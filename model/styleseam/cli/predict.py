@@ -1,10 +1,12 @@
 """`styleseam predict`, which is also TIRA's entry point."""
 
+import errno
 import itertools
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,12 +18,14 @@ from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, se
 from styleseam.console import PATH, Command, Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout, problems
+from styleseam.formats.pairs import read_cases, read_pairs
 from styleseam.formats.units import check_units
 
 if TYPE_CHECKING:
     from styleseam import ChangeDetector, Changes
 
 log = logging.getLogger(__name__)
+ANSWERS = {"answers.jsonl": rb'\{"id": .+, "value": ', "answers.txt": rb".+ [01]\.\d{6}\r?\n"}  # how ours begin
 
 
 @click.command(cls=Command)
@@ -34,7 +38,7 @@ log = logging.getLogger(__name__)
     help="The expert to use.  [default: the gate chooses, with the folder's name as a hint]",
 )
 @sensitivity_option
-@click.option("--split", help="Read only the split with this folder name, such as validation.")
+@click.option("--split", help="Read only folders that have this name or end in it, such as validation.")
 @click.option("--abstain", is_flag=True, help="For pairs: answer 0.5 when the evidence is inconclusive.")
 @click.option(
     "--prior", type=SHARE, default=0.5, show_default=True, help="For pairs: the expected share by one author."
@@ -51,46 +55,57 @@ def predict(
     prior: float,
     **loading: Any,
 ) -> None:
-    """Solve a folder of PAN's style change problems, or answer its pairs.jsonl. An interrupted run resumes."""
+    """Solve a folder of PAN's style change or verification problems. An interrupted run resumes."""
     quieten_thread_pools()
     if source and dataset:
         raise click.UsageError("give --input or --dataset, not both")
     output = output or _from_environment("TIRA_OUTPUT_DIR", "--output")
     source = _locate(dataset) if dataset else source or _from_environment("TIRA_INPUT_DATASET", "--input")
-    entries = layout.find(source, layout.PROBLEMS, split=split)
-    pairs = layout.find_pairs(source, split=split)
-    if not entries and not pairs:
+    faults = Faults()
+    entries = layout.find(source, layout.PROBLEMS, split=split, report=faults.report)
+    pairs = layout.find_pairs(source, split=split, report=_reported)
+    cases = layout.find_cases(source, split=split, report=_reported)
+    if not (entries or pairs or cases):
         where = f" in a split named {split}" if split else ""
-        raise StyleseamError(f"{source}: no problem-N.txt or pairs.jsonl{where}; name the folder that holds PAN's data")
-    atomic.require_writable(output)
-    from styleseam.model_folder import SHIPPED
-
-    options, faults = (level, sensitivity, abstain, prior), Faults()
-    inputs = [entry.path for entry in entries] + ([pairs] if pairs else [])
-    models = [loading["model"]] if loading["model"] else sorted(SHIPPED.iterdir())
-    inputs += [model / "config.json" for model in models]
-    run = resuming.Unfinished(output, resuming.digest(options, resuming.stamps(inputs)))
-    if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
-        from styleseam import ChangeDetector
-
-        solved = _solve(ChangeDetector.load(**loading), waiting, faults, level=level, sensitivity=sensitivity)
-        experts = Counter[str]()
-        for entry, changes in progress(solved, unit="problem", initial=len(entries) - len(waiting), total=len(entries)):
-            problems.write_changes(output / entry.solution, changes.decisions)
-            if changes.experts:
-                experts[max(changes.experts, key=changes.experts.__getitem__)] += 1
-        if experts:
-            log.info("Problems by expert: %s", ", ".join(f"{name} {n:,}" for name, n in sorted(experts.items())))
-    if pairs:
-        from styleseam import Verifier
-        from styleseam.cli.answering import write_jsonl
-
-        target, verifier = output / "answers.jsonl", Verifier.load(**loading)
-        write_jsonl(
-            verifier, pairs, target, prior=prior, abstain=abstain, resume=run.has_written(target), faults=faults
+        raise StyleseamError(
+            f"{source}: no problem-N.txt, pairs.jsonl or folders of known and unknown texts{where}; "
+            "name the folder that holds PAN's data"
         )
-    run.finish()
+    atomic.require_writable(output)
+    questions = [(pairs, read_pairs(pairs, faults.report), output / "answers.jsonl")] if pairs else []
+    questions += [(source, read_cases(cases, faults.report), output / "answers.txt")] if cases else []
+    for _, _, target in questions:
+        atomic.require_output_file(target, inputs=[], mark=ANSWERS[target.name])
+    inputs = [entry.path for entry in entries] + ([pairs] if pairs else [])
+    inputs += [path for case in cases for path in case.known + case.unknown]
+    kinds = ["changes"] * bool(entries) + ["verifier"] * bool(questions)
+    job = resuming.digest(level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading))
+    with resuming.running(output, job) as run:
+        if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
+            from styleseam import ChangeDetector
+
+            solved = _solve(ChangeDetector.load(**loading), waiting, faults, level=level, sensitivity=sensitivity)
+            done = len(entries) - len(waiting)
+            _write(progress(solved, unit="problem", initial=done, total=len(entries)), output, faults)
+        if questions:
+            from styleseam import Verifier
+            from styleseam.cli.answering import write_answers
+
+            verifier = Verifier.load(**loading)
+            for origin, each, target in questions:
+                resume = run.has_written(target)
+                write_answers(verifier, origin, each, target, prior=prior, abstain=abstain, resume=resume)
     faults.finish()
+
+
+def _reported(_: StyleseamError) -> None:
+    """The first search has already named each folder that cannot be listed."""
+
+
+def _models(kinds: Iterable[str], loading: dict[str, Any]) -> Iterator[str]:
+    for kind in kinds:
+        with suppress(StyleseamError):  # loading will say so, and the other task may still be done
+            yield resuming.model_digest(kind, loading)
 
 
 def _from_environment(variable: str, option: str) -> Path:
@@ -128,3 +143,18 @@ def _solve(
         readable, copies = itertools.tee(faults.surviving(read, group))
         results = detector.predict_many((units for _, units in copies), hint=level, **options)
         yield from ((entry, changes) for changes, (entry, _) in zip(results, readable, strict=True))
+
+
+def _write(solved: Iterable[tuple[layout.Entry, "Changes"]], output: Path, faults: Faults) -> None:
+    experts = Counter[str]()
+    for entry, changes in solved:
+        try:
+            problems.write_changes(output / entry.solution, changes.decisions)
+        except StyleseamError as error:
+            if getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG:  # any other cause holds for the rest too
+                raise
+            faults.report(error)
+        if changes.experts:
+            experts[max(changes.experts, key=changes.experts.__getitem__)] += 1
+    if experts:
+        log.info("Problems by expert: %s", ", ".join(f"{name} {n:,}" for name, n in sorted(experts.items())))

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from styleseam import atomic
 from styleseam.errors import StyleseamError
@@ -26,17 +27,22 @@ def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int] | None]:
     return list(map(stamp, paths))
 
 
-def whole_lines(path: Path) -> Iterator[bytes]:
-    """An output's lines so far. Once all have been read, a last one that was cut short is removed from the file."""
+def model_digest(kind: str, loading: Mapping[str, Any]) -> str:
+    """Of a model's config, which has its weights' checksum, and of the content of the backbone that it would run on."""
+    from styleseam import model_folder
+
+    with model_folder.opened(loading["model"], kind) as folder:
+        backbone = folder.backbone(loading["backbone"]).digest() if "backbone" in folder.config else None
+        return digest(folder.config, backbone)
+
+
+def lines(path: Path) -> Iterator[bytes]:
+    """An output's lines so far. A last one without its line end was cut short."""
     try:
-        with suppress(FileNotFoundError), path.open("r+b") as file:
-            for line in iter(file.readline, b""):
-                if line.endswith(b"\n") or not b'{"id": '.startswith(line[:7]):  # what is not ours is left alone
-                    yield line
-                else:
-                    file.truncate(file.tell() - len(line))
+        with suppress(FileNotFoundError), path.open("rb") as file:
+            yield from file
     except OSError as error:
-        raise StyleseamError(f"{path}: cannot open ({error.strerror}); name a writable file") from error
+        raise StyleseamError(f"{path}: cannot read ({error.strerror}); name a new file") from error
 
 
 class Unfinished:
@@ -51,7 +57,18 @@ class Unfinished:
             self._since = self._marker.stat().st_mtime_ns
 
     def has_written(self, path: Path) -> bool:
-        return self._since is not None and path.is_file() and path.stat().st_mtime_ns >= self._since
+        with suppress(OSError):
+            return self._since is not None and path.is_file() and path.stat().st_mtime_ns >= self._since
+        return False
 
     def finish(self) -> None:
         self._marker.unlink(missing_ok=True)
+
+
+@contextmanager
+def running(folder: Path, job: str) -> Iterator[Unfinished]:
+    """Holds `folder` against other runs. The job counts as finished only if the block ends without an error."""
+    with atomic.locked_folder(folder):
+        run = Unfinished(folder, job)
+        yield run
+        run.finish()

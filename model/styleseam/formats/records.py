@@ -1,4 +1,4 @@
-"""Reads CSV and JSON Lines files as records. A bad record is reported by its line, and the rest are still read."""
+"""Reads CSV, JSON Lines and plain lists as records. A bad record is reported by its line, and the rest are read."""
 
 import csv
 import io
@@ -28,6 +28,23 @@ def refuse(error: StyleseamError) -> None:
 def is_csv(path: Path) -> bool:
     """Spreadsheets also save tables as .tsv and .txt."""
     return path.suffix.lower() not in (".jsonl", ".json", ".ndjson")
+
+
+def is_list(path: Path) -> bool:
+    """A .txt file that is no table, for it has no header with an id."""
+    if path.suffix.lower() != ".txt":
+        return False
+    lines = read_text(path, limit=None).splitlines()
+    return not any("id" in header for _, _, header in _possible_headers(lines))
+
+
+def read_list(path: Path, names: Sequence[str], report: Report = refuse) -> Iterator[Record]:
+    """Lines of `NAME VALUE`, under the two `names`. A name may hold spaces."""
+    for number, line in enumerate(read_text(path, limit=None).splitlines(), 1):
+        if len(cells := line.strip().rsplit(maxsplit=1)) == 2:
+            yield f"{path}, line {number}", dict(zip(names, cells, strict=True))
+        elif cells:
+            report(StyleseamError(f"{path}, line {number}: needs a name, a space and a value"))
 
 
 def read_records(path: Path, names: Sequence[str], report: Report = refuse) -> Iterator[Record]:
@@ -71,7 +88,6 @@ def _fields(line: str, names: Sequence[str]) -> dict[str, Any]:
 def read_csv(path: Path, names: Sequence[str], report: Report = refuse) -> Iterator[Record]:
     """The separator and the header are those of the first line that holds all of `names`."""
     lines = io.StringIO(read_text(path, limit=None), newline="").readlines()
-    csv.field_size_limit(2**31 - 1)
     at, separator, header = _header(path, lines, names)
     while at < len(lines):
         place = f"{path}, line {at + 1}"
@@ -98,9 +114,14 @@ def _names(cells: Sequence[str]) -> list[str]:
     return [cell.strip().lower() for cell in cells]
 
 
-def _header(path: Path, lines: list[str], names: Sequence[str]) -> tuple[int, str, list[str]]:
+def _possible_headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    csv.field_size_limit(2**31 - 1)
     for (number, line), separator in itertools.product(enumerate(lines[:HEADER_LINES], 1), SEPARATORS):
-        header = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+        yield number, separator, _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+
+
+def _header(path: Path, lines: list[str], names: Sequence[str]) -> tuple[int, str, list[str]]:
+    for number, separator, header in _possible_headers(lines):
         if set(names) <= set(header):
             if repeated := [name for name in names if header.count(name) > 1]:
                 raise StyleseamError(f"{path}, line {number}: two columns are named {repeated[0]}; keep one")
