@@ -1,5 +1,7 @@
 """Reads texts by known authors."""
 
+import json
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,12 +10,21 @@ from styleseam.errors import StyleseamError
 from styleseam.formats import layout
 from styleseam.formats.documents import read_prose
 from styleseam.formats.records import Report, read_records, refuse
+from styleseam.formats.text import read_text
 
+log = logging.getLogger(__name__)
 VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
+TEXTS = r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+"
+PROBLEM_INFO = "problem-info.json"  # marks one of PAN's attribution problems of 2018-19
+STYLO_FOLDERS = ("corpus", "primary_set")  # where the R package stylo keeps known texts, as Author_Title.txt
+QUESTIONED = ("unknown", "secondary_set")  # PAN's and stylo's names for the texts whose authors are sought
 
 
 def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, str]]:
-    """(author, text), from a folder with a subfolder for each author, or from JSON Lines or CSV with those fields."""
+    """(author, text), from JSON Lines or CSV with those fields, or from a folder.
+
+    A folder has a subfolder for each author, or files named `Author_Title`.
+    """
     if not source.exists():
         raise StyleseamError(f"{source}: no such file or folder")
     for place, author, text in _files(source, report) if source.is_dir() else _records(source, report):
@@ -32,10 +43,41 @@ def _records(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
 
 
 def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
-    for path in sorted(layout.walk(source, r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+")):
+    paths, questioned = sorted(layout.walk(source, TEXTS, report)), set(QUESTIONED)
+    if info := next((path for path in paths if path.name.lower() == PROBLEM_INFO), None):
+        if info.parent != source:
+            raise StyleseamError(f"{source}: each of PAN's problems has its own authors; name one, as {info.parent}")
+        questioned.add(_unknown_folder(info))
+        paths = [path for path in paths if path.parent != source or path.suffix.lower() != ".json"]
+    flat, seen = all(path.parent == source for path in paths), set[str]()
+    for path in paths:
         try:
-            if path.parent == source:
-                raise StyleseamError(f"{path}: not in an author's subfolder, so it has no author")
-            yield str(path), path.relative_to(source).parts[0], read_prose(path)
+            if (author := _author(path, source, flat=flat)).lower() not in questioned:
+                yield str(path), author, read_prose(path)
+            elif author not in seen:
+                log.warning("%s: %s is left out, because it names questioned texts and no author", source, author)
+            seen.add(author)
         except StyleseamError as error:
             report(error)
+    if flat and (names := sorted(name for name in seen if name.lower() not in questioned)):
+        log.info("Authors, from the files' names: %s%s", ", ".join(names[:10]), " and more" * (len(names) > 10))
+
+
+def _author(path: Path, source: Path, *, flat: bool) -> str:
+    """Beside authors' subfolders, a loose file is more likely notes than a text, whatever its name."""
+    folders = path.parent.relative_to(source).parts
+    if folders and (len(folders) > 1 or folders[0].lower() not in STYLO_FOLDERS):
+        return folders[0]
+    if not folders and not flat:
+        raise StyleseamError(f"{path}: not in an author's subfolder, so it has no author")
+    author, _, title = path.stem.partition("_")
+    if not author or not title:
+        raise StyleseamError(f"{path}: has no author; put it in an author's subfolder, or name it Author_Title")
+    return author
+
+
+def _unknown_folder(info: Path) -> str:
+    try:
+        return str(json.loads(read_text(info))["unknown-folder"]).lower()
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise StyleseamError(f'{info}: needs to be JSON with an "unknown-folder"') from error
