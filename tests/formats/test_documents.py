@@ -112,7 +112,6 @@ def zipped(path, name, data):
         ("a.docx", lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(99)), "old .doc"),
         ("a.txt", lambda path: path.write_bytes(random.Random(0).randbytes(3000)), "not text"),
         ("a.txt", lambda path: path.write_bytes(b"a" * 20_000_001), "limit of 20 MB"),
-        ("a.html", lambda path: path.write_text("<p>Hi.</p>"), "HTML cannot be read"),
         ("a.txt", lambda path: path.mkdir(), "cannot read"),
     ],
 )

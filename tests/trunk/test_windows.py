@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer
 
 from styleseam.trunk.windows import UNIT_TOKENS, WINDOW_TOKENS, Windower, pool
 
@@ -31,3 +32,9 @@ def test_a_long_unit_keeps_its_head_and_tail(windower):
     (window,) = windower.windows([text])
     tokens = windower.tokens(text)
     assert list(window.ids[1:-1]) == tokens[:127] + tokens[-127:]
+
+
+def test_a_long_text_gets_the_tokens_that_it_would_get_whole(windower, backbone):
+    text = "".join(random.Random(0).choices(["garden", "vote", "'s", ".", " ", " ", "  ", "\n", "é"], k=100_000))
+    whole = Tokenizer.from_file(str(backbone.folder() / "tokenizer.json")).encode(text, add_special_tokens=False)
+    assert windower.tokens(text) == whole.ids

@@ -78,7 +78,7 @@ class Analyst:
     def _conclude(self, document: Document, split: Split, finding: Finding | None) -> Analysis:
         units, passed_over = split
         texts, words = [unit.text for unit in units], [count_words(unit.text) for unit in units]
-        warnings = cautions(document)
+        warnings = cautions(document, passed_over)
         if finding is None:
             warnings.append(f"is too short to judge; that takes two {self._unit}s and {LEAST_WORDS} words of prose")
             whole = Segment(0, len(document.text), self._names([" ".join(texts)])[0], sum(words))

@@ -14,7 +14,7 @@ from styleseam.changes.sections import BATCH_CHARACTERS, by_section
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.documents import as_document
-from styleseam.formats.units import check_units
+from styleseam.formats.units import check_units, clipped
 from styleseam.model_folder import PathLike
 from styleseam.trunk.encoder import Encoder
 
@@ -123,7 +123,9 @@ class ChangeDetector:
 
         def work(batch: list[Sequence[str]]) -> list[Changes]:
             kept = [[i for i, unit in enumerate(units) if unit.strip()] for units in batch]
-            texts = [[units[i].strip() for i in at] for units, at in zip(batch, kept, strict=True) if len(at) > 1]
+            texts = [
+                [clipped(units[i].strip()) for i in at] for units, at in zip(batch, kept, strict=True) if len(at) > 1
+            ]
             answers = iter(self._answer(texts, level, hint, sensitivity))
             return [
                 _with_blanks(next(answers) if len(at) > 1 else Changes((), (), {}), at, len(units))

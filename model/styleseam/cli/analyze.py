@@ -57,8 +57,8 @@ def analyze(
 ) -> None:
     """Show who wrote which part of each of FILES.
 
-    They are .txt, .md, .docx or PDF, or - for standard input. One .jsonl file with id and text is a corpus, and gets a
-    line of JSON for each record.
+    They are text, Markdown, .docx, .odt, RTF, PDF, HTML, EPUB, TEI or .eml, or - for standard input. One .jsonl file
+    with id and text is a corpus, and gets a line of JSON for each record.
     """
     quieten_thread_pools()
     is_corpus = any(path.suffix.lower() in (".jsonl", ".ndjson") for path in files)

@@ -46,6 +46,9 @@ def add(index: Path, source: Path, model: Path | None) -> None:
     def texts() -> Iterator[tuple[str, str]]:
         nonlocal read
         for pair in progress(read_corpus(source, faults.report), unit="text", delay=2):
+            if not Document.plain(str(source), pair[1]).blocks:
+                faults.report(StyleseamError(f"{source}: a text by {pair[0]!r} is all quotation or other apparatus"))
+                continue
             read += 1
             if source.is_file() and pair[0] not in warned and not is_english(pair[1]):  # a folder's files warn singly
                 warned.add(pair[0])

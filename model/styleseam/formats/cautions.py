@@ -1,8 +1,9 @@
 """What a user should be told about a text, although it can be judged."""
 
 import re
+from collections.abc import Sequence
 
-from styleseam.formats.document import Document
+from styleseam.formats.document import Document, PassedOver
 
 NOT_ENGLISH = "does not look like English; the models are not made for it"
 PASSED_OVER = "is mostly tables, headings, quotations or code, which are passed over"
@@ -21,7 +22,11 @@ def is_english(text: str) -> bool:
     return sum(map(len, words)) < LEAST_LETTERS or common >= LEAST_SHARE * len(words)
 
 
-def cautions(document: Document) -> list[str]:
-    prose = document.prose
-    found = {PASSED_OVER: 2 * len(prose) < len(document.text.strip()), NOT_ENGLISH: not is_english(prose)}
+def cautions(document: Document, passed_over: Sequence[PassedOver] | None = None) -> list[str]:
+    """`passed_over` is for a caller that leaves out more than the document itself does."""
+    prose, spans = document.prose, document.passed_over if passed_over is None else passed_over
+    found = {
+        PASSED_OVER: 2 * sum(each.end - each.start for each in spans) > len(document.text.strip()),
+        NOT_ENGLISH: not is_english(prose),
+    }
     return [*document.warnings, *(message for message, applies in found.items() if applies)]

@@ -4,11 +4,15 @@ import math
 from pathlib import Path
 
 import charset_normalizer
+from charset_normalizer.constant import IANA_SUPPORTED
+from charset_normalizer.utils import any_specified_encoding, iana_name
 
 from styleseam.errors import StyleseamError
 
 MAX_TEXT_BYTES = 20_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# What is declared as Latin-1 is Windows-1252 in practice.
+DECLARABLE = set(IANA_SUPPORTED) - {"ascii", "latin_1", *ENCODINGS}
 
 
 def read_text(path: Path, *, limit: int | None = MAX_TEXT_BYTES) -> str:
@@ -27,13 +31,24 @@ def read_bytes(path: Path, *, limit: int | None) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text, without a BOM and with its line ends as they are."""
+def decode(data: bytes, name: str, declared: str | None = None) -> str:
+    """The text, without a BOM and with its line ends as they are.
+
+    An encoding that the file declares takes the place of Windows-1252, and no more: an editor that saves a file as
+    UTF-8 leaves its declaration as it was.
+    """
+    declared = iana_name(declared or "", strict=False)
+    legacy = [declared] if declared in DECLARABLE else []
     # Not `best()`, which takes valid UTF-8 with a row of symbols in it for Windows-1252.
     matches = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        data, cp_isolation=ENCODINGS + legacy, threshold=math.inf, preemptive_behaviour=False
     )
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    ranks = {"cp1252": 2} | dict.fromkeys(legacy, 1)
+    match = min(matches, key=lambda match: min(ranks.get(e, 0) for e in match.could_be_from_charset), default=None)
     if match is None or "\0" in str(match):
         raise StyleseamError(f"{name}: not text in UTF-8, UTF-16 with a BOM, or Windows-1252; save it as UTF-8")
     return str(match)
+
+
+def decode_markup(data: bytes, name: str) -> str:
+    return decode(data, name, any_specified_encoding(data))

@@ -1,5 +1,6 @@
 """Words, punctuation marks and character n-grams."""
 
+import itertools
 import re
 import unicodedata
 import zlib
@@ -10,6 +11,7 @@ import numpy as np
 
 TOKEN = re.compile(r"\w+(?:['’]\w+)*|[^\w\s]")
 SENTENCE_BREAK = re.compile(r"[.!?][\"'”’)]*\s+[\"'“‘(]*[A-Z]")
+LONG_RUN = re.compile(r"[^\x00-\u02ff]{64,}")  # in which there may be many combining marks in a row
 TYPOGRAPHY = str.maketrans(
     dict.fromkeys("‘’‚‛′´`", "'")
     | dict.fromkeys("“”„‟″«»", '"')
@@ -37,10 +39,19 @@ def character_ngrams(text: str, length: int) -> np.ndarray:
 
 def plain(text: str) -> str:
     """The text without what an editor or typesetter decides: the shape of quotes and dashes, and where lines break."""
-    text = unicodedata.normalize("NFKC", text.translate(TYPOGRAPHY))
+    text = unicodedata.normalize("NFKC", LONG_RUN.sub(_in_canonical_order, text.translate(TYPOGRAPHY)))
     text = " ".join(text.split())
-    text = re.sub(r" ?-(?: ?-)+ ?", "--", text)
+    text = re.sub(r" ?-(?: ?-)++ ?", "--", text)
     return re.sub(r"(?<=\w)- (?=\w)", "-", text)  # a line may be wrapped at a hyphen
+
+
+def _in_canonical_order(run: re.Match[str]) -> str:
+    """Changes nothing in the normal form. `unicodedata` would sort the marks itself, but in quadratic time."""
+    if unicodedata.is_normalized("NFKD", run[0]):
+        return run[0]
+    decomposed = "".join(unicodedata.normalize("NFKD", character) for character in run[0])
+    groups = itertools.groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
+    return "".join("".join(sorted(group, key=unicodedata.combining)) for _, group in groups)
 
 
 def neutral(text: str) -> str:

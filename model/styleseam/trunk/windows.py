@@ -1,5 +1,6 @@
 """Lays a document's units out in overlapping windows, and pools token states back into unit states."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,9 @@ from styleseam.errors import StyleseamError
 WINDOW_TOKENS = 512
 UNIT_TOKENS = 254  # two units, their separators and <s> always fit one window
 OVERLAP_TOKENS = 48
+# The tokenizer takes some hundred bytes for each character, so it gets a piece at a time. No token spans such a cut,
+# unless a run without a space is longer than a piece.
+PIECE = re.compile(r".{1,100000}\Z|.{1,100000}(?<=\S)(?= )|.{100000}", re.DOTALL)
 VIEWS = ("mean", "first", "last", "separator")
 
 
@@ -56,7 +60,8 @@ class Windower:
 
     def tokens(self, text: str) -> list[int]:
         text = text.encode("utf-8", "replace").decode("utf-8")  # the tokenizer refuses lone surrogates
-        return self._tokenizer.encode(text, add_special_tokens=False).ids
+        pieces = (self._tokenizer.encode(piece[0], add_special_tokens=False) for piece in PIECE.finditer(text))
+        return [token for piece in pieces for token in piece.ids]
 
     def windows(self, units: Sequence[str]) -> list[Window]:
         """Windows of whole units, in which every boundary lies inside at least one window."""
