@@ -53,20 +53,6 @@ def test_an_adaptation_is_the_same_in_training_torch_and_int8(backbone, document
     assert gap(np.concatenate(int8.adapt("a", int8.encode(documents))), expected) < 0.05
 
 
-@pytest.mark.parametrize("failing", ["__init__", "lower"])
-def test_a_failing_card_hands_over_to_the_cpu(backbone, documents, monkeypatch, caplog, failing):
-    def fail(*_):
-        raise torch.OutOfMemoryError("CUDA out of memory")
-
-    expected = Encoder(backbone, device="cpu").encode(documents)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(TorchBackend, "__init__", lambda *_: None)
-    monkeypatch.setattr(TorchBackend, failing, fail)
-    given = Encoder(backbone, device="cuda").encode(documents)
-    assert np.array_equal(given[-1].units, expected[-1].units)
-    assert "out of memory); finishing on the CPU" in caplog.text
-
-
 @pytest.mark.parametrize(("capability", "dtype"), [((6, 1), torch.float32), ((7, 0), torch.half), ((9, 0), torch.half)])
 def test_pascal_runs_in_full_precision(monkeypatch, capability, dtype):
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: capability)

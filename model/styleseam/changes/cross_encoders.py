@@ -16,7 +16,7 @@ class CrossEncoderJudge:
     def __init__(self, experts: dict[str, PairEncoder], gate: Gate, *, device: str, threads: int | None) -> None:
         self.levels: Sequence[str] = list(experts)
         self._experts, self._gate = experts, gate.eval()
-        self._run = runner(list(experts.values()), device=device, threads=threads)
+        self._run = runner(device=device, threads=threads)
 
     @classmethod
     def load(cls, folder: ModelFolder, *, device: str, threads: int | None) -> "CrossEncoderJudge":

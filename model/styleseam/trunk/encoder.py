@@ -7,7 +7,6 @@ from typing import Protocol, TypeVar
 
 import joblib
 import numpy as np
-import torch
 
 from styleseam.errors import StyleseamError
 from styleseam.trunk.backbone import Backbone
@@ -42,9 +41,21 @@ class Encoded:
 def wants_cuda(device: str) -> bool:
     if device not in ("auto", "cpu", "cuda"):
         raise StyleseamError(f"unknown device {device!r}; use auto, cpu or cuda")
-    if device == "cuda" and not torch.cuda.is_available():
+    if device == "cpu":
+        return False
+    import torch  # it takes seconds, and the int8 graphs run without it
+
+    found = torch.cuda.is_available()
+    if device == "cuda" and not found:
         log.warning("no usable CUDA card was found; running on the CPU")
-    return device != "cpu" and torch.cuda.is_available()
+    return found
+
+
+def card_errors() -> tuple[type[Exception], ...]:
+    """RuntimeError covers no memory, no kernel for this card and a lost card, but not a card that fails to start."""
+    import torch
+
+    return RuntimeError, torch.cuda.DeferredCudaCallError
 
 
 def warn_card_failed(error: Exception) -> None:
@@ -74,7 +85,7 @@ class Encoder:
 
             try:
                 self.backend = TorchBackend(backbone, self.adaptations, "cuda")
-            except RuntimeError as error:
+            except card_errors() as error:
                 warn_card_failed(error)
 
     def require_width(self, width: int) -> None:
@@ -102,12 +113,11 @@ class Encoder:
 
     def _call(self, job: Callable[[Backend], T]) -> T:
         backend = self.backend
-        try:
-            return job(backend)
-        except RuntimeError as error:  # what torch raises for no memory, no kernel for this card, and a lost card
-            if backend is self._cpu:
-                raise
-            if self.backend is backend:
-                warn_card_failed(error)
-            self.backend = self._cpu
-            return job(self._cpu)
+        if backend is not self._cpu:
+            try:
+                return job(backend)
+            except card_errors() as error:
+                if self.backend is backend:
+                    warn_card_failed(error)
+                self.backend = self._cpu
+        return job(self._cpu)

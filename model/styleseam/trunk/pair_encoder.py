@@ -1,5 +1,6 @@
 """A whole transformer that reads two texts as one sequence, which the papers' recipes are built on."""
 
+import copy
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ import torch
 import transformers
 from torch import nn
 
-from styleseam.trunk.encoder import thread_count, wants_cuda, warn_card_failed
+from styleseam.trunk.encoder import card_errors, thread_count, wants_cuda, warn_card_failed
 from styleseam.trunk.layers import load_pretrained
 from styleseam.trunk.torch_backend import batches_by_length
 
@@ -52,11 +53,13 @@ class PairEncoder(nn.Module):
         )
 
 
-def runner(
-    encoders: Sequence[PairEncoder], *, device: str, threads: int | None
-) -> Callable[[PairEncoder, Pairs], tuple[torch.Tensor, torch.Tensor]]:
-    """`PairEncoder.read`, one call at a time, on the card for as long as the card works."""
+def runner(*, device: str, threads: int | None) -> Callable[[PairEncoder, Pairs], tuple[torch.Tensor, torch.Tensor]]:
+    """`PairEncoder.read`, one call at a time, on the card for as long as the card works.
+
+    The card gets copies, because one that has failed may not give the weights back.
+    """
     on_card, lock, count = wants_cuda(device), threading.Lock(), thread_count(threads)
+    copies: dict[PairEncoder, PairEncoder] = {}
 
     def run(encoder: PairEncoder, pairs: Pairs) -> tuple[torch.Tensor, torch.Tensor]:
         nonlocal on_card
@@ -64,12 +67,13 @@ def runner(
             torch.set_num_threads(count)
             if on_card:
                 try:
-                    return encoder.to("cuda").read(pairs)
-                except RuntimeError as error:
+                    if encoder not in copies:
+                        copies[encoder] = copy.deepcopy(encoder).to("cuda")
+                    return copies[encoder].read(pairs)
+                except card_errors() as error:
                     warn_card_failed(error)
                     on_card = False
-                    for each in encoders:
-                        each.cpu()
+                    copies.clear()
             return encoder.read(pairs)
 
     return run

@@ -45,7 +45,7 @@ class Joined:
         self._encoder = PairEncoder(Path(folder.path, "encoder"), folder.config["max_tokens"])
         self._head = JoinedHead(self._encoder.width).eval()
         self._head.load_state_dict({name: torch.tensor(value) for name, value in folder.arrays.items()})
-        self._run = runner([self._encoder], device=device, threads=threads)
+        self._run = runner(device=device, threads=threads)
         self._threshold = float(folder.config["threshold"])
 
     @torch.inference_mode()

@@ -1,0 +1,84 @@
+"""The CUDA path, on a pretend card."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+
+from styleseam import ChangeDetector, Verifier
+from tests.card import Card
+from tests.guard.probes import STORED
+
+UNITS = ["We sold the engine.", "Nobody wanted the old harbour charts, as usual!", "So it goes."]
+MODELS = ["changes", "changes-paper", "verifier", "verifier-paper"]
+
+
+def load(name, device):
+    """A function that gives the model's probabilities."""
+    where = {"backbone": STORED / "backbone", "device": device, "threads": 1}
+    if name.startswith("changes"):
+        detector = ChangeDetector.load(STORED / name, **where)
+        return lambda: detector.predict(UNITS, level="hard").probabilities
+    verifier = Verifier.load(STORED / name, **where)
+    return lambda: [each.probability for each in verifier.verify_many([UNITS[:2], UNITS[1:]])]
+
+
+@pytest.mark.parametrize(
+    "misplaced",
+    [lambda x: x + torch.ones(2), lambda x: x[:1].numpy(), lambda x: torch.ones(2)[x.long()], torch.nn.Linear(2, 2)],
+)
+def test_the_card_refuses_a_misplaced_tensor(misplaced):
+    with Card().installed():
+        x = torch.ones(2).to("cuda")
+        assert (x * torch.ones(2, device=x.device)).cpu().numpy().tolist() == [1, 1]
+        with pytest.raises(AssertionError):
+            misplaced(x)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_each_tensor_is_in_its_place(name, caplog):
+    with Card().installed() as card:
+        ask = load(name, "auto")
+        loading, given = card.uses, ask()
+    assert card.uses > loading
+    assert "CPU" not in caplog.text
+    assert given == pytest.approx(load(name, "cpu")(), abs=1e-5 if "paper" in name else 0.05)
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(
+    ("error", "lasts"),
+    [(torch.cuda.DeferredCudaCallError("cannot start"), 0), (torch.OutOfMemoryError("out of memory"), 20)],
+)
+def test_a_card_that_cannot_take_the_model_leaves_it_to_the_cpu(name, error, lasts, caplog):
+    with Card(lasts=lasts, error=error).installed():
+        given = load(name, "cuda")()
+    assert given == load(name, "cpu")()
+    assert caplog.text.count(f"({error}); finishing on the CPU") == 1
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_card_that_is_lost_midway_is_never_touched_again(name, caplog):
+    with Card(error=torch.AcceleratorError("launch failure")).installed() as card:
+        ask = load(name, "cuda")
+        ask()
+        card.lasts = card.uses + 10
+        given = [ask(), ask()]
+    assert given == [load(name, "cpu")()] * 2
+    assert card.uses == card.lasts + 1
+    assert caplog.text.count("(launch failure); finishing on the CPU") == 1
+
+
+def test_the_cpu_path_does_not_import_torch_once_its_graphs_are_built():
+    expected = load("verifier", "cpu")()[0]
+    program = f"""
+import sys
+from styleseam import Verifier
+verifier = Verifier.load({str(STORED / "verifier")!r}, backbone={str(STORED / "backbone")!r}, device="cpu")
+print(verifier.verify(*{UNITS[:2]!r}).probability, "torch" in sys.modules)
+"""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).split()
+    assert (float(printed[0]), printed[1]) == (pytest.approx(expected), "False")
