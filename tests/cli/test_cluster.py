@@ -6,8 +6,10 @@ from contextlib import suppress
 from unittest import mock
 
 import psutil
+from ray.data.exceptions import ExecutionTimeoutError
 
 from styleseam.cli import main
+from tests.guard.probes import STORED
 from tests.synthetic import write_corpus
 
 
@@ -45,3 +47,23 @@ def test_a_missing_extra_says_what_to_install(run, tiny_everyday, tmp_path):
             main, "analyze", "--model", tiny_everyday, write_corpus(tmp_path / "c.jsonl", 1), "--ray", status=1
         )
     assert '".[ray]"' in result.stderr
+
+
+def test_a_stalled_cluster_gets_one_line_and_keeps_what_was_done(run, tmp_path):
+    def stalling(*_, **__):
+        yield {"line": ['{"id": 0}']}
+        raise ExecutionTimeoutError("Dataset execution made no progress")
+
+    model, out = ["--model", STORED / "changes", "--backbone", STORED / "backbone"], tmp_path / "out.jsonl"
+    with (
+        mock.patch.multiple(
+            "ray", init=mock.DEFAULT, shutdown=mock.DEFAULT, cluster_resources=lambda: {"CPU": 1}
+        ) as ray,
+        mock.patch("ray.data.from_items") as dataset,
+        mock.patch.dict("os.environ"),
+    ):
+        dataset().map_batches().iter_batches = stalling
+        result = run(main, "analyze", *model, write_corpus(tmp_path / "c.jsonl", 2), "-o", out, "--ray", status=1)
+    assert "Ray made no progress for 1800 s" in result.stderr.splitlines()[-1]
+    assert out.read_text() == '{"id": 0}\n'
+    ray["shutdown"].assert_called_once()

@@ -54,6 +54,12 @@ def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
             )
             for batch in results.iter_batches(batch_size=None, prefetch_batches=0):
                 yield from batch["line"]
+    except ray.data.exceptions.ExecutionTimeoutError as error:  # not a RayError
+        seconds = ray.data.DataContext.get_current().execution_no_progress_timeout_s
+        raise StyleseamError(
+            f"Ray made no progress for {seconds:g} s; free some of the cluster's CPUs or GPUs, "
+            "or raise RAY_DATA_EXECUTION_NO_PROGRESS_TIMEOUT_S"
+        ) from error
     except ray.exceptions.RayError as error:
         cause = str(error).strip().rpartition("\n")[2]
         raise StyleseamError(f"a Ray worker failed ({cause}); each node needs styleseam and the same paths") from error
@@ -69,7 +75,7 @@ def connect(address: str) -> Any:
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # despite its name, the switch for loopback everywhere
     try:
         import ray
-        import ray.data
+        import ray.data.exceptions
     except ImportError as error:
         raise missing_extra("--ray", "ray") from error
     local: dict[str, Any] = {"num_cpus": thread_count(None), "include_dashboard": False} if address == "local" else {}
