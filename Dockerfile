@@ -9,8 +9,13 @@ ARG TORCH=torch==2.13.0
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates python3 python3-venv \
  && rm -rf /var/lib/apt/lists/* \
- && python3 -m venv /opt/venv
+ && python3 -m venv /opt/venv \
+ && /opt/venv/bin/pip install --no-cache-dir --upgrade pip
 ENV PATH=/app:/opt/venv/bin:$PATH
+# NVIDIA's runtime would refuse to start the container on a driver older than the base image asks for. The CPU can answer.
+ENV NVIDIA_DISABLE_REQUIRE=1
+# transformers would otherwise be free to swap layers for kernels that it downloads from the hub.
+ENV USE_HUB_KERNELS=0
 WORKDIR /app
 
 COPY requirements.txt container/check_torch.py ./

@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def check(requirement, folder):
-    venv.create(folder / "env", with_pip=True)
+    venv.create(folder / "env", with_pip=True, upgrade_deps=True)
     scripts = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
     shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
 
