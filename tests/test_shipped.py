@@ -1,10 +1,12 @@
-"""The shipped weights on slices of real data. Each floor lies a little under what they score on that slice."""
+"""The shipped weights on slices of real data. Each bound lies a little beyond what they score on that slice."""
+
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pan_eval.measures import confusion, f1_macro
-from pan_eval.verification import auc
+from pan_eval.verification import auc, cllr
 from styleseam import AuthorIndex, ChangeDetector, Verifier, model_folder
 from styleseam.formats.pairs import read_labelled
 from styleseam.formats.problems import read_changes, read_units
@@ -12,6 +14,7 @@ from train.attribution.benchmark import index_accuracy
 from train.attribution.sessions import build_sessions, read_parts
 
 PROBLEMS = 25
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 @pytest.fixture(scope="module")
@@ -20,50 +23,88 @@ def shipped():
 
 
 def answered(detector, folder, count=PROBLEMS, **options):
-    """The truths and the decisions, a list for each problem."""
+    """Each problem's truth and answer."""
     numbers = range(1, count + 1)
     documents = (read_units(folder / "validation" / f"problem-{number}.txt") for number in numbers)
     truths = [read_changes(folder / "validation" / f"truth-problem-{number}.json") for number in numbers]
-    return truths, [answer.decisions for answer in detector.predict_many(documents, **options)]
+    return truths, list(detector.predict_many(documents, **options))
 
 
-def f1(truths, decisions):
-    return f1_macro(confusion(np.concatenate(truths), np.concatenate(decisions)))
+def f1(truths, answers):
+    return f1_macro(confusion(np.concatenate(truths), np.concatenate([answer.decisions for answer in answers])))
+
+
+def skill(truths, answers):
+    """The Brier skill score: 1 for perfect probabilities, and 0 for always stating the share of changes."""
+    truth = np.concatenate(truths)
+    return 1 - np.mean((np.concatenate([answer.probabilities for answer in answers]) - truth) ** 2) / truth.var()
+
+
+def share(expert, answers):
+    return np.mean([answer.experts.get(expert, 0) for answer in answers])
 
 
 @pytest.mark.parametrize(
-    ("name", "level", "known", "floor"),
+    ("name", "level", "known", "least_f1", "least_skill"),
     [
-        ("pan25", "easy", True, 0.93),
-        ("pan25", "medium", True, 0.835),
-        ("pan25", "hard", True, 0.82),
-        ("pan25", "hard", False, 0.81),
-        ("pan24", "medium", True, 0.835),
+        ("pan25", "easy", True, 0.93, 0.82),
+        ("pan25", "medium", True, 0.835, 0.59),
+        ("pan25", "hard", True, 0.82, 0.54),
+        ("pan25", "hard", False, 0.81, 0.52),
+        ("pan24", "medium", True, 0.835, 0.6),
     ],
 )
-def test_pans_experts_hold_their_scores(corpus, shipped, name, level, known, floor):
-    assert f1(*answered(shipped, corpus(name) / level, hint=level if known else None)) >= floor
+def test_pans_experts_hold_their_scores(corpus, shipped, name, level, known, least_f1, least_skill):
+    truths, answers = answered(shipped, corpus(name) / level, hint=level if known else None)
+    assert f1(truths, answers) >= least_f1
+    assert skill(truths, answers) >= least_skill
+    assert share(level, answers) >= (0.95 if known else 0.8)
 
 
-@pytest.mark.parametrize(("genre", "floor"), [("blog", 0.76), ("fiction", 0.69)])
-def test_the_everyday_expert_holds_its_scores_under_a_wrong_folder(corpus, shipped, genre, floor):
-    truths, decisions = answered(shipped, corpus("everyday") / genre, 2 * PROBLEMS, hint="hard")
-    assert f1(truths, decisions) >= floor
-    assert np.mean([any(said) for truth, said in zip(truths, decisions, strict=True) if not any(truth)]) <= 0.2
+@pytest.mark.parametrize(
+    ("genre", "least_f1", "least_skill", "least_found", "most_false"),
+    [("blog", 0.76, 0.44, 0.54, 0.3), ("fiction", 0.69, 0.41, 0.33, 0.1)],
+)
+def test_ordinary_text_reaches_the_everyday_expert_which_holds_its_scores(
+    corpus, shipped, genre, least_f1, least_skill, least_found, most_false
+):
+    truths, answers = answered(shipped, corpus("everyday") / genre, 2 * PROBLEMS)
+    mixed, alarms = np.array([any(truth) for truth in truths]), np.array([any(each.decisions) for each in answers])
+    assert share("everyday", answers) >= 0.85
+    assert f1(truths, answers) >= least_f1
+    assert skill(truths, answers) >= least_skill
+    assert alarms[~mixed].mean() <= most_false
+    assert alarms[mixed].mean() >= least_found
 
 
-def test_the_verifier_holds_its_score(corpus):
+def test_the_verifier_holds_its_scores(corpus):
     """The fusion has seen these pairs, so this catches breakage and measures nothing."""
     pairs, same = zip(*read_labelled(corpus("ling582") / "train.csv")[:150], strict=True)
-    answers = Verifier.load(device="cpu").verify_many(pair.texts for pair in pairs)
-    assert auc(np.array(same), np.array([answer.probability for answer in answers])) >= 0.78
+    answers = list(Verifier.load(device="cpu").verify_many(pair.texts for pair in pairs))
+    ratios = [answer.log10_likelihood_ratio for answer in answers]
+    assert auc(same, ratios) >= 0.78
+    assert cllr(same, ratios) <= 0.8  # saying nothing costs 1; unlike the AUC, this sees a wrong scale or offset
 
 
-def test_the_index_holds_its_score(corpus, tmp_path):
+def test_the_index_holds_its_scores(corpus, tmp_path):
     (session,) = build_sessions(read_parts(corpus("ccat50")), [1], 0)
     index = AuthorIndex(tmp_path / "index")
     index.add(session.train[::3])
     assert index_accuracy(index, session.test) >= 77
+    index.remove(*session.authors[::2])
+    strange = np.array([author in session.authors[::2] for author, _ in session.test])
+    none = np.array([answer.none_of_them for answer in index.attribute_many(text for _, text in session.test)])
+    assert none[strange].mean() >= 0.14
+    assert none[~strange].mean() <= 0.09
+
+
+def test_the_index_names_the_author_of_the_example(tmp_path):
+    """This one needs neither a corpus nor the backbone."""
+    index = AuthorIndex(tmp_path / "index")
+    index.add((path.parent.name, path) for path in EXAMPLES.glob("authors/*/*.txt"))
+    best = index.attribute(EXAMPLES / "questioned.txt").candidates[0]
+    assert best.author == "formal"
+    assert best.probability > 0.99
 
 
 def test_the_weights_are_small_and_have_cards():

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from styleseam import AuthorIndex, StyleseamError
-from tests.synthetic import passage
+from tests.synthetic import SUBJECTS, passage
 from train.__main__ import main as train
 from train.attribution import methods, penalties
 from train.attribution.learner import Learner, Settings
@@ -69,6 +69,21 @@ def two_sessions(name, backbone, folder):
 )
 def test_frozen_weights_do_not_move(backbone, tmp_path, name, moved):
     assert two_sessions(name, backbone, tmp_path)[1] == moved
+
+
+@pytest.mark.parametrize(("name", "remembers"), [("FT", False), ("FT-E3", True)])
+def test_fine_tuning_learns_and_then_forgets_unless_it_replays(backbone, tmp_path, name, remembers):
+    """Each author has a subject, which even the tiny backbone can learn. Chance is a half and then a quarter."""
+    rng, subjects = random.Random(0), list(SUBJECTS.items())[:4]
+    texts = [(author, " ".join(rng.choices(words, k=8))) for author, words in subjects for _ in range(40)]
+    first, second = build_sessions([texts], (0.5, 0.5), 0)
+    space = Workspace.open(tmp_path, tmp_path, "cpu", 1, 0)
+    learner = Learner(methods.parse(name), first, Settings(backbone.name, 32, 3e-3, 6, 4), space)
+    learner.learn(first, tmp_path / "first.safetensors")
+    assert learner.accuracy(first.test) > 0.9
+    learner.learn(second, tmp_path / "second.safetensors")
+    assert learner.accuracy(second.test) > 0.9
+    assert learner.accuracy(first.test) > 0.9 if remembers else learner.accuracy(first.test) < 0.6
 
 
 def test_replay_holds_k_texts_an_author_and_style_widens_the_heads(backbone, tmp_path):

@@ -1,5 +1,8 @@
+import itertools
 import json
 import math
+import random
+import re
 import shutil
 
 import numpy as np
@@ -7,12 +10,14 @@ import pytest
 import torch
 
 from pan_eval.changes import evaluate
-from styleseam import model_folder
+from pan_eval.measures import confusion, f1_macro
+from styleseam import ChangeDetector, model_folder
 from styleseam.changes.gate import Gate
 from styleseam.cli import main as styleseam
+from tests.synthetic import LEVELS, SUBJECTS
 from train.__main__ import main as train
 from train.changes.calibration import best_threshold
-from train.changes.data import Document, read_splits
+from train.changes.data import Document, read_split, read_splits
 from train.changes.gating import GateExample, gate_loss
 from train.changes.paper_recipe import Settings, added_pairs
 
@@ -31,16 +36,46 @@ def test_a_tiny_ensemble_learns(run, tiny_changes, download, tmp_path):
     assert "Seed 0" in (tiny_changes / "README.md").read_text(encoding="utf-8")
 
 
-def test_the_papers_recipe_trains_and_runs(run, backbone, download, tmp_path):
-    options = ["--backbone", backbone.name, "--epochs", 2, "--gate-epochs", 1, "--batch-size", 16, "--baselines"]
-    run(train, "changes", "--recipe", "paper", "--data", download, "--output", tmp_path / "m", "--threads", 1, *options)
-    assert len(scores(run, tmp_path / "m", download, tmp_path / "known")) == 3
-    flat = shutil.copytree(download / "easy" / "validation", tmp_path / "flat")
-    run(styleseam, "predict", "--model", tmp_path / "m", "-i", flat, "-o", tmp_path / "gated")
-    assert evaluate(tmp_path / "gated", flat).levels["all"].documents == 15
-    assert "| AdaBoost on linguistic features | 0." in (tmp_path / "m" / "README.md").read_text(encoding="utf-8")
-    with model_folder.opened(tmp_path / "m", "changes") as folder:
+def write_cued(root):
+    """Each level has its own subject and its own word that opens a new author's run. Elsewhere that word is noise."""
+    rng, cues = random.Random(0), dict(zip(LEVELS, ("but", "upon", "while"), strict=True))
+    for level, split, number in itertools.product(LEVELS, ("train", "validation"), range(1, 31)):
+        words = rng.choices([*cues.values()], k=9)
+        folder = root / level / split
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"problem-{number}.txt").write_text(
+            "\n".join(f"the {' '.join(SUBJECTS[level][:3])} {word}" for word in words)
+        )
+        changes = [int(word == cues[level]) for word in words[1:]]
+        (folder / f"truth-problem-{number}.json").write_text(json.dumps({"changes": changes}))
+    return root
+
+
+def test_the_papers_experts_and_gate_learn(run, backbone, tmp_path):
+    data, model = write_cued(tmp_path / "data"), tmp_path / "m"
+    options = ["--backbone", backbone.name, "--batch-size", 16, "--epochs", 8, "--learning-rate", 3e-3]
+    options += ["--gate-epochs", 10, "--gate-learning-rate", 1e-2, "--level-weight", 1, "--no-augment"]
+    run(train, "changes", "--recipe", "paper", "--data", data, "--output", model, "--threads", 1, *options)
+    detector, validation = ChangeDetector.load(model, device="cpu", threads=1), read_split(data, "validation")
+
+    def f1(level, expert):
+        documents = [document for document in validation if document.level == level]
+        said = [each.decisions for each in detector.predict_many((d.units for d in documents), level=expert)]
+        return f1_macro(confusion(np.concatenate([d.changes for d in documents]), np.concatenate(said)))
+
+    for level, other in zip(LEVELS, [*LEVELS[1:], LEVELS[0]], strict=True):
+        assert f1(level, level) > 0.9  # chance is 0.5
+        assert f1(level, None) > 0.9
+        assert f1(level, other) < 0.6  # so it was the gate that found the right expert
+    with model_folder.opened(model, "changes") as folder:
         assert [folder.arrays[f"gate.layers.{i}.weight"].shape for i in (0, 3)] == [(128, 3 * 32), (3, 128)]
+
+
+def test_the_papers_baselines_are_scored_in_the_card(run, backbone, download, tmp_path):
+    options = ["--backbone", backbone.name, "--epochs", 1, "--gate-epochs", 1, "--batch-size", 32, "--baselines"]
+    run(train, "changes", "--recipe", "paper", "--data", download, "--output", tmp_path / "m", "--threads", 1, *options)
+    row = re.search(r"AdaBoost on linguistic features(.*)", (tmp_path / "m" / "README.md").read_text(encoding="utf-8"))
+    assert [float(score) > 0.6 for score in re.findall(r"[\d.]+", row[1])] == [True] * 3  # chance is 0.5
 
 
 def test_the_papers_settings_are_the_defaults():

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import torch
 
-from pan_eval.verification import auc
+from pan_eval.measures import confusion, f1_macro
 from styleseam import Verifier
 from styleseam.stylometry import habits
-from tests.synthetic import labelled_pairs, write_csv
+from tests.synthetic import SUBJECTS, labelled_pairs, write_csv
 from train.__main__ import main as train
 from train.verifier.fusing import Measured, fit_fusion
 from train.verifier.paper_recipe import Settings, weighted_loss
@@ -75,15 +75,40 @@ def test_a_users_pairs_recalibrate_a_model(run, tiny_verifier, tmp_path):
     assert abs(after) < 0.2 < before
 
 
-def test_the_reports_recipe_trains_and_runs(run, backbone, tmp_path):
-    def pairs(count, seed):  # a signal that its counts can carry
-        return [(a, b + "!" * 30 * same, same) for a, b, same in labelled_pairs(count, seed)]
+def train_the_reports_recipe(run, backbone, folder, pairs, *options):
+    table = write_csv(folder / "a.csv", pairs)
+    options = ["--backbone", backbone.name, "--learning-rate", 3e-3, "--threads", 1, *options]
+    run(train, "verifier", "--recipe", "paper", "--pairs", table, "--output", folder / "m", *options)
+    return Verifier.load(folder / "m", device="cpu", threads=1)
 
-    options = ["--backbone", backbone.name, "--learning-rate", 3e-3, "--class-weights", "--focal-gamma", 1]
-    table = write_csv(tmp_path / "a.csv", pairs(80, 0))
-    run(train, "verifier", "--recipe", "paper", "--pairs", table, "--output", tmp_path / "m", "--threads", 1, *options)
-    results = Verifier.load(tmp_path / "m", threads=1).verify_many(pair[:2] for pair in pairs(40, 1))
-    assert auc([pair[2] for pair in pairs(40, 1)], [result.probability for result in results]) > 0.9
+
+@pytest.mark.parametrize(
+    ("endings", "options"),
+    [
+        (("tulip", "mayor"), ["--epochs", 6]),
+        (("", "!" * 30), ["--max-tokens", 8, "--class-weights", "--focal-gamma", 1]),
+    ],
+    ids=["a word that the counts cannot see", "marks that the encoder does not reach"],
+)
+def test_the_reports_recipe_learns_from(run, backbone, tmp_path, endings, options):
+    def pairs(count, seed):
+        rng = random.Random(seed)
+
+        def words():
+            return " ".join(rng.choices(SUBJECTS["hard"], k=3))
+
+        return [(words(), f"{words()} {endings[i % 4 == 0]}", i % 4 == 0) for i in range(count)]
+
+    verifier, asked = train_the_reports_recipe(run, backbone, tmp_path, pairs(200, 0), *options), pairs(40, 1)
+    said = [result.same for result in verifier.verify_many(pair[:2] for pair in asked)]
+    assert f1_macro(confusion([pair[2] for pair in asked], said)) > 0.9  # chance is 0.5
+
+
+def test_the_reports_recipe_does_not_take_the_share_of_pairs_for_evidence(run, backbone, tmp_path):
+    """One text throughout, and a fifth labelled the same. Its logit alone would be a log10 ratio of -0.6."""
+    pairs = [("the garden", "the engine", i % 5 == 0) for i in range(1000)]
+    verifier = train_the_reports_recipe(run, backbone, tmp_path, pairs, "--epochs", 1, "--batch-size", 20)
+    assert verifier.verify(*pairs[0][:2]).log10_likelihood_ratio == pytest.approx(0, abs=0.25)
 
 
 @pytest.mark.parametrize(
