@@ -17,6 +17,7 @@ from benchmarks import (
     growth,
     page,
     papers,
+    reading,
     speed,
     style_vector,
     verification,
@@ -46,6 +47,7 @@ PARTS = {
     "learners": attribution.learners,
     "document": growth.one_document,
     "growth": growth.tenfold,
+    "readers": reading.tenfold,
 }
 
 
