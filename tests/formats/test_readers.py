@@ -116,6 +116,11 @@ def test_a_mail_in_html_alone(tmp_path):
     assert (units(path), passed_over(path)) == (["The café shut."], [QUOTATION])
 
 
+def test_spaces_after_a_mails_soft_line_break_cut_no_word(tmp_path):
+    message = b"From: a@example.org\nContent-Transfer-Encoding: quoted-printable\n\nThe bo= \t\r\nat left.\n"
+    assert units(saved(tmp_path, "a.eml", message)) == ["The boat left."]
+
+
 def test_markdowns_quotations_end_where_commonmark_ends_them(tmp_path):
     path = saved(tmp_path, "a.md", b"> # a\nMine.\n" * 500 + b"> Not\nmine.\n\nThe end.")
     assert units(path) == ["Mine."] * 500 + ["The end."]

@@ -32,6 +32,7 @@ def read_mail(name: str, data: bytes) -> Document:
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):  # saved again by an editor
         data = decode(data, name).encode()
     data = re.sub(rb"\r\n?", b"\n", data).lstrip()
+    data = re.sub(rb"=[ \t]+\n", b"=\n", data)  # a relay may pad a soft line break, and `email` then misses it
     if len(re.findall(rb"(?im)^content-type:", data)) > MAX_PARTS:
         raise StyleseamError(f"{name}: has more than the limit of {MAX_PARTS:,} parts; save its text as .txt")
     if len(re.findall(rb"(?im)^content-type:\s*multipart/", data)) > 5 * DEEPEST:  # before the parser recurses
