@@ -2,8 +2,10 @@ PYTHON ?= python3
 DATA ?= data
 BIN := .venv/bin
 READY := .venv/ready
+WEIGHTS := model/styleseam/weights
+WRITERS := --writers $(DATA)/genres/train --writers $(DATA)/writers
 
-.PHONY: demo test lint check-install results
+.PHONY: demo test lint check-install weights results
 
 demo: $(READY)
 	$(BIN)/python predict.py -i examples/changes -o out/demo
@@ -24,7 +26,11 @@ lint: $(READY)
 check-install:
 	$(PYTHON) tests/check_install.py
 
-# DATA is a folder with the corpora that docs/training.md lists.
+# DATA is a folder with the corpora that docs/training.md lists. A killed run resumes.
+weights: $(READY)
+	$(BIN)/python -m train verifier $(WRITERS) --pairs $(DATA)/ling582/train.csv --output $(WEIGHTS)/verifier --work $(DATA)/work
+	$(BIN)/python -m train segmentation $(WRITERS) --output $(WEIGHTS)/segmentation --work $(DATA)/work
+
 results: $(READY)
 	$(BIN)/python -m benchmarks --data $(DATA)
 

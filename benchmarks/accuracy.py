@@ -9,8 +9,8 @@ import torch
 
 from benchmarks.bench import Bench
 from pan_eval.measures import calibration_error, confusion, f1_macro
-from styleseam import ChangeDetector, Changes, model_folder
-from styleseam.changes.panel import Panel
+from styleseam import Changes, model_folder
+from styleseam.changes.experts import Experts
 from styleseam.formats.layout import LEVELS
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.torch_backend import TorchBackend
@@ -23,7 +23,7 @@ TORCH_PROBLEMS = 80  # a level
 
 
 def scores(bench: Bench) -> str:
-    detector = ChangeDetector(scoring.cached_panel(None, bench.space))
+    detector = scoring.cached_detector(None, bench.space)
     rows, crossed = [], []
     for corpus in ("pan25", "pan24"):
         seen = {unit for document in read_split(bench.corpus(corpus), "train") for unit in document.units}
@@ -60,15 +60,15 @@ def _unseen(documents: Sequence[Document], answers: Sequence[Changes], seen: set
 
 def back_ends(bench: Bench) -> str:
     """The CUDA path's code against int8. Without a card, that code runs on the CPU in fp32."""
-    with model_folder.opened(None, "changes") as folder:
+    folder = model_folder.read(None, "changes")
 
-        def in_torch(adaptations: Adaptations) -> Encoder:
-            encoder = Encoder(folder.backbone(None), adaptations, device="cpu")
-            encoder.backend = TorchBackend(encoder.backbone, adaptations, bench.space.device.type)
-            return encoder
+    def in_torch(adaptations: Adaptations) -> Encoder:
+        encoder = Encoder(folder.backbone(None), adaptations, device="cpu")
+        encoder.backend = TorchBackend(encoder.backbone, adaptations, bench.space.device.type)
+        return encoder
 
-        int8 = scoring.cached_panel(None, replace(bench.space, device=torch.device("cpu")))
-        detectors = [ChangeDetector(int8), ChangeDetector(Panel.read(folder, in_torch))]
+    int8 = scoring.cached_detector(None, replace(bench.space, device=torch.device("cpu")))
+    detectors = [int8, scoring.detector(Experts.read(folder, in_torch))]
     rows = []
     for (_, level), group in scoring.groups(read_split(bench.corpus("pan25"), "validation")).items():
         sample = group[:TORCH_PROBLEMS]

@@ -42,7 +42,7 @@ class Usage:
     stdout: str
 
 
-def timed(*arguments: object) -> Usage:
+def timed(*arguments: object, **variables: str) -> Usage:
     """The wall time and peak memory of `python ARGUMENTS`, start-up included. Linux only."""
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "peak")
@@ -55,7 +55,7 @@ def timed(*arguments: object) -> Usage:
         command = [sys.executable, "-S", "-c", launcher, str(report), sys.executable, *map(str, arguments)]
         environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
         start = time.perf_counter()
-        done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=ROOT, env=environment | variables, capture_output=True, text=True)
         seconds = time.perf_counter() - start
         if done.returncode:
             raise StyleseamError(f"python {' '.join(map(str, arguments))} failed: {done.stderr[-500:]}")
@@ -67,5 +67,5 @@ def write_jsonl(path: Path, records: Iterable[dict]) -> Path:
     return path
 
 
-def styleseam(*arguments: object) -> Usage:
-    return timed("-m", "styleseam", *arguments)
+def styleseam(*arguments: object, **variables: str) -> Usage:
+    return timed("-m", "styleseam", *arguments, **variables)

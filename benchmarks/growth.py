@@ -10,6 +10,7 @@ from styleseam.formats.corpus import read_corpus
 from styleseam.formats.units import sentences
 from train.card import table
 
+ESSAYS = 1000
 WORDS = 200  # in each document of a corpus
 
 
@@ -58,20 +59,32 @@ def tenfold(bench: Bench) -> str:
 
 
 def one_document(bench: Bench) -> str:
-    path, document, words = bench.space.output / "a.docx", docx.Document(), 0
+    """What needs no backbone is run where there is none."""
+    out, document, words = bench.space.output, docx.Document(), 0
     for line in (line for text in _passages(bench)[:40] for line in text.split("\n")):
         if words < 5000:
             document.add_paragraph(line)
             words += len(line.split())
-    document.save(str(path))
-    arguments: list[object] = ["analyze", path, "--html", path.with_suffix(".html"), *bench.where]
-    styleseam(*arguments)  # builds the int8 graphs
-    tasks: dict[str, list[object]] = {
-        f"`analyze --html` on a .docx of {words:,} words": arguments,
-        "`--help`": ["--help"],
-        "`--version`": ["--version"],
+    document.save(str(out / "a.docx"))
+    essays = [text for _, text in read_corpus(bench.corpus("genres") / "measure" / "essays.jsonl")]
+    records = [{"id": i, "text": text} for i, text in zip(range(ESSAYS), itertools.cycle(essays))]
+    for name, texts in (("a.txt", essays[:5]), ("b.txt", essays[-5:])):
+        (out / name).write_text(" ".join(" ".join(texts).split()[:1000]), encoding="utf-8")
+    report: list[object] = ["analyze", out / "a.docx", "--html", out / "a.html", *bench.where]
+    styleseam(*report)  # builds the int8 graphs
+    bare, length = (
+        {"HF_HOME": str(out / "no hub"), "HF_HUB_OFFLINE": "1"},
+        sum(len(e.split()) for e in essays) // len(essays),
+    )
+    usages = {
+        f"`analyze --html` on a .docx of {words:,} words": styleseam(*report),
+        "… with `--fast`": styleseam(*report, "--fast", **bare),
+        f"`analyze --fast` on {ESSAYS:,} essays of about {length} words": styleseam(
+            "analyze", write_jsonl(out / "essays.jsonl", records), "--fast", **bare
+        ),
+        "`verify` on two texts of 1,000 words": styleseam("verify", out / "a.txt", out / "b.txt", **bare),
+        "`--help`": styleseam("--help"),
     }
-    usages = {name: styleseam(*each) for name, each in tasks.items()}
     return table(
         ["Command", "Seconds", "Peak MB"], ([n, f"{u.seconds:.2f}", f"{u.megabytes:,.0f}"] for n, u in usages.items())
     )

@@ -77,7 +77,7 @@ def side_by_side(bench: Bench) -> str:
 
 def pairs(bench: Bench) -> str:
     labels = bench.space.output / "labels.csv"
-    (bench.space.output / "a.txt").write_text("A word.", encoding="utf-8")
+    (bench.space.output / "a.txt").write_text("A few words. " * 10, encoding="utf-8")
     styleseam("verify", *[bench.space.output / "a.txt"] * 2, *bench.where)  # builds the int8 graphs
     usage = styleseam("verify", "--csv", bench.corpus("ling582") / "test.csv", "-o", labels, *bench.where)
     count = len(labels.read_text(encoding="utf-8").splitlines()) - 1

@@ -5,10 +5,12 @@ from unittest import mock
 import pytest
 from click.testing import CliRunner
 
-from styleseam import ChangeDetector
+from styleseam import ChangeDetector, Verifier
 from styleseam.trunk.backbone import pin
 from tests import synthetic
 from train.__main__ import main as train_main
+
+TRIALS = {(25, 25): 60, (60, 60): 60, (130, 110): 60, (300, 200): 60}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -83,7 +85,18 @@ def tiny_features(tmp_path_factory, run, writers):
 @pytest.fixture(scope="session")
 def tiny_everyday(tmp_path_factory, run, writers, download, tiny_changes, tiny_verifier):
     folder = tmp_path_factory.mktemp("tiny") / "everyday"
-    options = ["--start", tiny_changes, "--verifier", tiny_verifier, "--documents", 300, "--held-out", 80, "--heads", 1]
+    options = [
+        "--start",
+        tiny_changes,
+        "--verifier",
+        tiny_verifier,
+        "--documents",
+        500,
+        "--held-out",
+        200,
+        "--heads",
+        1,
+    ]
     run(train_main, "everyday", "--writers", writers, "--data", download, "--output", folder, "--threads", 1, *options)
     return folder
 
@@ -96,6 +109,12 @@ def full(tiny_everyday):
 @pytest.fixture(scope="session")
 def tiny_verifier(tmp_path_factory, run, writers, backbone):
     folder = tmp_path_factory.mktemp("tiny") / "verifier"
-    options = ["--backbone", backbone.name, "--depth", 2, "--groups", 100, "--rank", 2]
-    run(train_main, "verifier", "--writers", writers, "--output", folder, "--threads", 1, *options)
+    options = ["--backbone", backbone.name, "--depth", 2, "--groups", 100, "--rank", 2, "--networks", 1, "--epochs", 3]
+    with mock.patch.dict("train.verifier.trials.LENGTHS", TRIALS, clear=True):
+        run(train_main, "verifier", "--writers", writers, "--output", folder, "--threads", 1, *options)
     return folder
+
+
+@pytest.fixture(scope="session")
+def verifier(tiny_verifier):
+    return Verifier.load(tiny_verifier, device="cpu")

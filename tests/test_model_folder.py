@@ -56,6 +56,17 @@ def test_a_damaged_config_is_named(tmp_path, name, keys, value):
         load(edited(tmp_path, name, keys, value), **WHERE)
 
 
+def test_any_edit_to_a_format_2_config_is_damage(tiny_verifier, tmp_path):
+    folder = shutil.copytree(tiny_verifier, tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config, sort_keys=True), encoding="utf-16")
+    Verifier.load(folder)
+    config["encoder"]["kept"].reverse()
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(StyleseamError, match=r"damaged \(config.json does not match"):
+        Verifier.load(folder)
+
+
 @pytest.mark.parametrize("bug", [TypeError, KeyError, ValueError, RuntimeError])
 def test_our_own_bug_is_not_called_damage(bug):
     with mock.patch("styleseam.changes.ensemble.Ensemble.new_gate", side_effect=bug), pytest.raises(bug):
@@ -66,8 +77,8 @@ def test_our_own_bug_is_not_called_damage(bug):
 def trained(tmp_path):
     """A newly saved verifier, and the folder of its backbone."""
     backbone = shutil.copytree(STORED / "backbone", tmp_path / "backbone")
-    with model_folder.opened(edited(tmp_path, "verifier", "backbone.name", str(backbone)), "verifier") as old:
-        model_folder.save(tmp_path / "new", "verifier", old.config, old.arrays)
+    old = model_folder.read(edited(tmp_path, "verifier", "backbone.name", str(backbone)), "verifier")
+    model_folder.save(tmp_path / "new", "verifier", old.config, old.arrays, old.version)
     return tmp_path / "new", backbone
 
 

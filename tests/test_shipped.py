@@ -1,5 +1,9 @@
 """The shipped weights on slices of real data. Each bound lies a little beyond what they score on that slice."""
 
+import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +14,7 @@ from pan_eval.verification import auc, cllr
 from styleseam import AuthorIndex, ChangeDetector, Verifier, model_folder
 from styleseam.formats.pairs import read_labelled
 from styleseam.formats.problems import read_changes, read_units
+from styleseam.formats.records import read_jsonl
 from train.attribution.benchmark import index_accuracy
 from train.attribution.sessions import build_sessions, read_parts
 
@@ -84,6 +89,44 @@ def test_the_verifier_holds_its_scores(corpus):
     ratios = [answer.log10_likelihood_ratio for answer in answers]
     assert auc(same, ratios) >= 0.78
     assert cllr(same, ratios) <= 0.8  # saying nothing costs 1; unlike the AUC, this sees a wrong scale or offset
+
+
+def test_the_verifier_follows_the_writer_and_not_the_subject(corpus):
+    cases = [fields for _, fields in read_jsonl(corpus("genres") / "cases" / "checks.jsonl", ["pair", "same"])][::3]
+    answers = Verifier.load().verify_many(case["pair"] for case in cases)
+    same, ratios = np.array([case["same"] for case in cases]), np.array([a.log10_likelihood_ratio for a in answers])
+    assert auc(same, ratios) >= 0.82
+    assert cllr(same, ratios) <= 0.8
+    assert (ratios[~same] > 1).mean() <= 0.02
+
+
+def test_jay_is_not_called_hamilton(corpus):
+    known = {path.name.lower(): sorted(path.iterdir()) for path in (corpus("federalist") / "known").iterdir()}
+    own, *others = known["hamilton"][:21]
+    answers = list(Verifier.load().verify_many((others, path) for path in [own, *known["jay"]]))
+    assert [answer.same for answer in answers] == [True, False, False, False, False]
+    assert "a reference of other writers" in answers[0].warnings[-1]
+
+
+@pytest.mark.parametrize(("fast", "least_auc"), [(False, 0.8), (True, 0.65)])
+def test_the_segmenter_holds_its_scores(corpus, shipped, fast, least_auc):
+    cases = [fields for _, fields in read_jsonl(corpus("genres") / "cases" / "documents.jsonl", ["text", "kind"])]
+    cases = [case for case in cases if case["kind"] != "own"][::7]
+    answers = list(shipped.analyze_many((case["text"] for case in cases), fast=fast))
+    guests = np.array([case["kind"] == "guest" for case in cases])
+    assert auc(guests, [answer.log10_likelihood_ratio for answer in answers]) >= least_auc
+    assert np.array([answer.verdict == "found" for answer in answers])[~guests].mean() <= 0.15
+
+
+@pytest.mark.parametrize(
+    "arguments", [["analyze", "--fast", EXAMPLES / "allotment.md"], ["verify", *[EXAMPLES / "allotment.md"] * 2]]
+)
+def test_style_needs_neither_torch_nor_the_backbone(arguments, tmp_path):
+    program = "import sys; sys.modules.update(torch=None, onnxruntime=None); from styleseam.cli import main; main()"
+    bare = os.environ | {"HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    done = subprocess.run([sys.executable, "-c", program, *arguments, "--json"], env=bare, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["log10_likelihood_ratio"]
 
 
 def test_the_index_holds_its_scores(corpus, tmp_path):

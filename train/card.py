@@ -1,6 +1,7 @@
 """Writes a model folder's card."""
 
 import platform
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -10,9 +11,12 @@ import torch
 
 from styleseam import atomic
 from styleseam.formats.text import read_text
+from styleseam.trunk.backbone import Backbone
 from train.workspace import Workspace, command_line
+from train.writers import Writers
 
 PAN = "Reddit comments, compiled for PAN {} by Zangerle, Mayerl, Potthast and Stein (Zenodo {}); for research use"
+RESEARCH = "; for non-commercial research"
 CREDITS = {
     "pan25": PAN.format(2025, 14891299),
     "pan24": PAN.format(2024, 10677876),
@@ -20,6 +24,17 @@ CREDITS = {
     "blog": "the Blog Authorship Corpus (Schler, Koppel, Argamon and Pennebaker 2006); for non-commercial research",
     "fiction": "Project Gutenberg, LitBank, ELTeC (CC BY 4.0) and 100 English Novels",
     "ling582": "the LING 582 class competition, University of Arizona, from Project Gutenberg; for research use",
+    "abstracts": f"the ACL Anthology{RESEARCH}",
+    "answers": f"Stack Exchange (CC BY-SA){RESEARCH}",
+    "email": f"Enron mail, from AESLC (Zhang and Tetreault 2019){RESEARCH}",
+    "essays": f"the Uppsala Student English Corpus (Axelsson and Berglund){RESEARCH}",
+    "fanfiction": f"the PAN 2019 attribution task (Kestemont and others){RESEARCH}",
+    "forum": f"20 Newsgroups (Lang){RESEARCH}",
+    "learners": f"ELLIPSE (Crossley and others; CC BY-NC-SA 4.0){RESEARCH}",
+    "news": f"Baly, Da San Martino, Glass and Nakov 2020{RESEARCH}",
+    "papers": f"MICUSP (the Regents of the University of Michigan){RESEARCH}",
+    "reviews": f"TripAdvisor reviews (Wang, Lu and Zhai 2010){RESEARCH}",
+    "technical": f"Python's PEPs, the Rust blog and the Programming Historian{RESEARCH}",
 }
 
 
@@ -33,6 +48,19 @@ def settings(values: Any) -> str:
 
 def credit(corpus: str) -> str:
     return CREDITS.get(corpus, "supplied by whoever trained this model; its terms apply")
+
+
+def trunk(backbone: Backbone) -> str:
+    revision = f" at revision `{backbone.revision}`" if backbone.revision else ""
+    return f"The trunk is the first {backbone.depth} layers of `{backbone.name}`{revision}."
+
+
+def writers_table(writers: Writers) -> str:
+    fit, held_out = (Counter(writer.genre for writer in part) for part in (writers.fit, writers.held_out))
+    return table(
+        ["Genre", "Writers fitted", "Held out, for calibration and thresholds", "Credit and terms"],
+        ([f"`{genre}`", fit[genre], held_out[genre], credit(genre)] for genre in sorted(fit | held_out)),
+    )
 
 
 def hardware(space: Workspace) -> str:

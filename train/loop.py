@@ -1,5 +1,6 @@
 """The one training loop. It keeps the best epoch, and resumes from where it was killed."""
 
+import functools
 import logging
 import math
 import random
@@ -21,6 +22,7 @@ from styleseam.errors import StyleseamError
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 SAVE_SECONDS = 60
+ADAMW = functools.partial(torch.optim.AdamW, fused=True)
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ def fit(
     checkpoint: Path,
     score: Callable[[], float] | None = None,
     rates: Callable[[str], float] = lambda _: 1.0,
+    optimizer: Callable[..., torch.optim.Optimizer] = ADAMW,
 ) -> None:
     """Train the parameters that require gradients, and leave the model at its highest-scoring epoch (or its last).
 
@@ -73,8 +76,8 @@ def fit(
     weights = {name: value for name, value in model.named_parameters() if value.requires_grad}
     factors = sorted({rates(name) for name in weights})
     groups = [{"params": [value for name, value in weights.items() if rates(name) == factor]} for factor in factors]
-    optimizer = torch.optim.AdamW(groups, weight_decay=schedule.weight_decay, fused=True)
-    state = _State(weights, optimizer, checkpoint)
+    stepper = optimizer(groups, weight_decay=schedule.weight_decay)
+    state = _State(weights, stepper, checkpoint)
     per_epoch = math.ceil(len(examples) / schedule.batch_size)
     steps = math.ceil(per_epoch * schedule.epochs)
     saved = time.monotonic()
@@ -86,15 +89,15 @@ def fit(
             for start in range(position, min(per_epoch, steps - epoch * per_epoch)):
                 torch.manual_seed(schedule.seed * 1_000_003 + state.step)  # so that a resumed run draws the same
                 share = min((state.step + 1) / math.ceil(steps / 20), 1 - state.step / steps) if schedule.anneal else 1
-                for group, factor in zip(optimizer.param_groups, factors, strict=True):
+                for group, factor in zip(stepper.param_groups, factors, strict=True):
                     group["lr"] = schedule.learning_rate * factor * share
                 value = loss([examples[i] for i in order[start * schedule.batch_size :][: schedule.batch_size]])
                 if not value.isfinite():
                     raise StyleseamError(f"{checkpoint.stem}: the loss is no longer finite; lower the learning rate")
-                optimizer.zero_grad()
+                stepper.zero_grad()
                 value.backward()
                 nn.utils.clip_grad_norm_(weights.values(), 1.0)
-                optimizer.step()
+                stepper.step()
                 state.step += 1
                 bar.set_postfix(loss=f"{value.item():.3f}", refresh=False)
                 bar.update()

@@ -66,6 +66,11 @@ def workspace_options(output: str | None = None) -> Callable[[Callable[..., None
     return add
 
 
+def writers_option(*, required: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    about = "A folder of .jsonl files with author, text and perhaps topic, one for each genre. Repeat it for more."
+    return click.option("--writers", type=PATH, multiple=True, required=required, help=about)
+
+
 def chosen(settings: type, recipe: str, options: dict[str, object]) -> dict:
     """The options that the user gave, which must all be fields of the recipe's settings."""
     given = {name: value for name, value in options.items() if value not in (None, ())}

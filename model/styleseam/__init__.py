@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution, AuthorIndex, Candidate
-    from styleseam.changes.analysis import Analysis, Boundary, Segment
     from styleseam.changes.detector import ChangeDetector, Changes
     from styleseam.errors import StyleseamError
     from styleseam.formats.document import PassedOver
+    from styleseam.segmentation.analysis import Analysis, Boundary, Passage, Reason, Segment, Window
     from styleseam.stylometry.habits import Habit
     from styleseam.verification.verifier import Verification, Verifier
 
@@ -22,11 +22,14 @@ __all__ = [
     "ChangeDetector",
     "Changes",
     "Habit",
+    "Passage",
     "PassedOver",
+    "Reason",
     "Segment",
     "StyleseamError",
     "Verification",
     "Verifier",
+    "Window",
 ]
 
 # ONNX Runtime otherwise reports to Microsoft as soon as it is imported, which is too early for its own call to stop it.
@@ -34,19 +37,22 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that `--help` and the scorers never wait for torch.
 _HOMES = {
-    "Analysis": "changes.analysis",
+    "Analysis": "segmentation.analysis",
     "Attribution": "attribution.index",
     "AuthorIndex": "attribution.index",
-    "Boundary": "changes.analysis",
+    "Boundary": "segmentation.analysis",
     "Candidate": "attribution.index",
     "ChangeDetector": "changes.detector",
     "Changes": "changes.detector",
     "Habit": "stylometry.habits",
+    "Passage": "segmentation.analysis",
     "PassedOver": "formats.document",
-    "Segment": "changes.analysis",
+    "Reason": "segmentation.analysis",
+    "Segment": "segmentation.analysis",
     "StyleseamError": "errors",
     "Verification": "verification.verifier",
     "Verifier": "verification.verifier",
+    "Window": "segmentation.analysis",
 }
 
 

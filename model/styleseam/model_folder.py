@@ -3,8 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,15 +12,18 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from styleseam import atomic, model_config
+from styleseam import atomic
 from styleseam.errors import StyleseamError
 from styleseam.formats.text import read_text
 from styleseam.trunk.backbone import Backbone
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+HEADER = {"format_version": int, "kind": str, "sha256": str}
+CONFIG_DIGEST = "config_sha256"
 BACKBONE_DIGEST = "backbone_sha256"
 SHIPPED = Path(__file__).parent / "weights"
 PathLike = str | os.PathLike[str]
+Stored = tuple[dict[str, Any], dict[str, np.ndarray]]  # a config and its arrays
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,10 @@ class ModelFolder:
     path: Path
     config: dict[str, Any]
     arrays: dict[str, np.ndarray]
+
+    @property
+    def version(self) -> int:
+        return int(self.config["format_version"])
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
         return {name.removeprefix(prefix): value for name, value in self.arrays.items() if name.startswith(prefix)}
@@ -54,28 +61,30 @@ class ModelFolder:
         return used
 
 
-@contextmanager
-def opened(path: PathLike | None, kind: str) -> Iterator[ModelFolder]:
-    """Read a folder (by default the shipped one). Damage is found before the block, whose own errors pass through."""
-    yield _read(SHIPPED / kind if path is None else Path(path), kind)
-
-
-def _read(folder: Path, kind: str) -> ModelFolder:
+def read(path: PathLike | None, *kinds: str) -> ModelFolder:
+    """A folder of one of `kinds`, or by default the shipped one of the first."""
+    folder = SHIPPED / kinds[0] if path is None else Path(path)
     try:
         if not (folder / "config.json").is_file():
             raise StyleseamError(f"{folder}: not a model folder (no config.json); name one made by `python -m train`")
         config = json.loads(read_text(folder / "config.json"))
         if isinstance(config, dict) and isinstance(v := config.get("format_version"), int) and v > FORMAT_VERSION:
             raise StyleseamError(f"{folder}: made by a newer styleseam (format {v}); upgrade")
-        model_config.check_header(config)
-        if config["kind"] != kind:
-            raise StyleseamError(f"{folder}: holds a model for {config['kind']}, and this needs one for {kind}")
+        for name, expected in HEADER.items():
+            if not isinstance(config, dict) or not isinstance(config.get(name), expected):
+                raise ValueError(f'"{name}" in config.json is missing, or has the wrong type')
+        if config["kind"] not in kinds:
+            raise StyleseamError(f"{folder}: holds a model for {config['kind']}, and this needs one for {kinds[0]}")
         data = (folder / "model.safetensors").read_bytes()
         if hashlib.sha256(data).hexdigest() != config["sha256"]:
             raise ValueError("model.safetensors does not match its checksum")
         arrays = safetensors.numpy.load(data)
         if config["format_version"] == 1:
-            model_config.check(config, arrays)
+            from styleseam.format1.config import check
+
+            check(config, arrays)
+        elif config.get(CONFIG_DIGEST) != _digest(config):
+            raise ValueError("config.json does not match its checksum")
     except (FileNotFoundError, ValueError, RecursionError, safetensors.SafetensorError) as error:
         raise StyleseamError(f"{folder}: the model folder is damaged ({error}); copy or train it again") from error
     except OSError as error:
@@ -83,11 +92,30 @@ def _read(folder: Path, kind: str) -> ModelFolder:
     return ModelFolder(folder, config, arrays)
 
 
-def save(folder: Path, kind: str, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+def _digest(config: Mapping[str, Any]) -> str:
+    content = {name: value for name, value in config.items() if name != CONFIG_DIGEST}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def nested(name: str, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Stored:
+    """A model as `ModelFolder.part` finds it inside another."""
+    return {name: dict(config)}, {f"{name}.{key}": value for key, value in arrays.items()}
+
+
+def merged(*parts: Stored) -> Stored:
+    configs, arrays = ({key: value for part in parts for key, value in part[i].items()} for i in (0, 1))
+    return configs, arrays
+
+
+def save(
+    folder: Path, kind: str, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray], version: int = FORMAT_VERSION
+) -> None:
     data = safetensors.numpy.save({name: np.asarray(value, order="C") for name, value in arrays.items()})
-    header = {"format_version": FORMAT_VERSION, "kind": kind, "sha256": hashlib.sha256(data).hexdigest()}
+    header = {"format_version": version, "kind": kind, "sha256": hashlib.sha256(data).hexdigest()}
     if "backbone" in config and BACKBONE_DIGEST not in config:
         with suppress(StyleseamError):  # a backbone that has gone since training began must not cost the model
             header[BACKBONE_DIGEST] = Backbone(**config["backbone"]).digest()
     atomic.write_bytes(folder / "model.safetensors", data)
-    atomic.write_text(folder / "config.json", json.dumps({**header, **config, **header}, indent=1) + "\n")
+    whole = {**header, **config, **header}
+    whole |= {CONFIG_DIGEST: _digest(whole)} if version > 1 else {}
+    atomic.write_text(folder / "config.json", json.dumps(whole, indent=1) + "\n")

@@ -50,7 +50,7 @@ def test_sections_of_a_long_document_line_up(detector):
 
 def test_likeness_equals_the_cosine_of_summed_sides():
     vectors = np.random.default_rng(0).random((7, 5))
-    for boundary, row in enumerate(_likeness(vectors @ vectors.T), 1):
+    for boundary, row in enumerate(_likeness(vectors @ vectors.T, REACH), 1):
         for (back, ahead), value in zip(REACH, row, strict=True):
             a, b = vectors[max(0, boundary - back) : boundary].sum(0), vectors[boundary : boundary + ahead].sum(0)
             assert value == pytest.approx(a @ b / np.linalg.norm(a) / np.linalg.norm(b), abs=1e-6)
@@ -82,7 +82,7 @@ def edit_config(**changes):
         (lambda folder: (folder / "model.safetensors").write_bytes(b"short"), "damaged"),
         (lambda folder: (folder / "model.safetensors").unlink(), "damaged"),
         (edit_config(shape={}), "damaged"),
-        (edit_config(format_version=2), "newer styleseam"),
+        (edit_config(format_version=3), "newer styleseam"),
         (edit_config(kind="verifier"), "model for verifier"),
     ],
 )

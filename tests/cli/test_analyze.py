@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import subprocess
 import sys
 from unittest import mock
@@ -7,9 +8,9 @@ from unittest import mock
 import docx
 import pytest
 
-from styleseam import ChangeDetector
 from styleseam.cli import main
-from tests.synthetic import mixed_text, write_corpus
+from styleseam.segmentation.analyzer import Analyzer
+from tests.synthetic import mixed_text, passage, write_corpus
 
 
 @pytest.fixture
@@ -63,17 +64,37 @@ def test_a_corpus_skips_bad_records_and_resumes_without_doubling(analyze, tmp_pa
     lines = whole.stdout.splitlines(keepends=True)
     assert [json.loads(line)["id"] for line in lines] == list(range(6))
     out.write_text("".join(lines[:4]) + lines[4][:30])
-    seen, real = [], ChangeDetector.analyze_many
-
-    def spy(self, texts, **options):
-        return real(self, (seen.append(text) or text for text in texts), **options)
-
-    with mock.patch.object(ChangeDetector, "analyze_many", spy):
+    seen, real = [], Analyzer.analyze
+    with mock.patch.object(Analyzer, "analyze", lambda self, cases: seen.extend(cases) or real(self, cases)):
         analyze(corpus, "-o", out, status=1)
         analyze(corpus, "-o", out, status=1)
     assert len(seen) == 2
     assert "name a new file" in analyze(corpus, "-o", out, "--sensitivity", 0.6, status=1).stderr
     assert out.read_text() == whole.stdout
+
+
+def test_earlier_work_comes_from_files_a_folder_or_a_record(analyze, tmp_path):
+    known = [passage(901, random.Random(seed), 20) for seed in (11, 12)]
+    (tmp_path / "earlier").mkdir()
+    files = [tmp_path / "earlier" / name for name in ("a.txt", "b.md")]
+    for path, text in zip([*files, tmp_path / "q.txt"], [*known, mixed_text()], strict=True):
+        path.write_text(text)
+    (tmp_path / "c.jsonl").write_text(json.dumps({"id": 1, "text": mixed_text(), "known": known}))
+    results = [
+        json.loads(analyze(*arguments, "--json", "--unit", "paragraph").stdout)
+        for arguments in (
+            (tmp_path / "q.txt", "--known", files[0], "--known", files[1]),
+            (tmp_path / "q.txt", "--known", tmp_path / "earlier"),
+            (tmp_path / "c.jsonl",),
+        )
+    ]
+    assert [[segment["author"] for segment in result["segments"]] for result in results] == [
+        ["known", "A", "known"]
+    ] * 3
+    assert len({result["known"]["log10_likelihood_ratio"] for result in results}) == 1
+    assert "absent.txt: cannot read" in analyze(tmp_path / "q.txt", "--known", tmp_path / "absent.txt", status=1).stderr
+    analyze(tmp_path / "q.txt", "--known", files[0], "--html", files[0], status=1)
+    assert files[0].read_text() == known[0]
 
 
 def test_a_closed_pipe_and_an_ascii_terminal_give_no_traceback(tiny_everyday, tmp_path):

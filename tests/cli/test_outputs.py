@@ -12,7 +12,8 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from pan_eval.__main__ import main as pan_eval
-from styleseam import AuthorIndex, ChangeDetector
+from styleseam import AuthorIndex
+from styleseam.changes.models import Models
 from styleseam.cli import main
 from styleseam.formats import problems
 from tests.synthetic import write_corpus
@@ -34,13 +35,13 @@ def predict_job(tmp_path):
 
 @pytest.mark.parametrize("name", ["corpus_job", "predict_job"])
 def test_a_second_run_is_refused_while_the_first_writes(stored, request, tmp_path, name):
-    job, second, real = request.getfixturevalue(name), [], ChangeDetector.load
+    job, second, real = request.getfixturevalue(name), [], Models.open
 
-    def load(**options):
+    def load(*arguments, **options):
         second.append(stored(*job, status=1).stderr)
-        return real(**options)
+        return real(*arguments, **options)
 
-    with mock.patch.object(ChangeDetector, "load", load):
+    with mock.patch.object(Models, "open", load):
         stored(*job)
     assert "out: another run is writing this" in second[0]
     out = tmp_path / "out"

@@ -1,11 +1,12 @@
 import json
+import random
 
 import pytest
 
 from pan_eval.__main__ import main as pan_eval
 from styleseam import AuthorIndex, StyleseamError, Verifier
 from styleseam.cli import main
-from tests.synthetic import labelled_pairs, write_csv
+from tests.synthetic import labelled_pairs, passage, write_csv
 
 PAIRS = labelled_pairs(20, seed=2)
 
@@ -23,7 +24,8 @@ def test_predict_answers_pairs_despite_bad_lines(styleseam, tmp_path):
     def values(*options):
         result = styleseam("predict", "-i", tmp_path, "-o", tmp_path / "out", *options, status=1)
         assert all(
-            message in result.stderr for message in ("line 1: not a", "line 3: a text is empty", "line 4: the id")
+            message in result.stderr
+            for message in ("line 1: not a", "line 3: the text: has no words", "line 4: the id")
         )
         lines = (tmp_path / "out" / "answers.jsonl").read_text().splitlines()
         return {row["id"]: row["value"] for row in map(json.loads, lines)}
@@ -53,6 +55,24 @@ def test_files_get_a_verdict_in_words_and_in_json(styleseam, tmp_path):
     assert (result["prior"], result["words"]) == (0.2, [54, 54])
     assert "absent.txt: cannot read" in styleseam("verify", files[0], tmp_path / "absent.txt", status=1).stderr
     styleseam("verify", files[0], status=2)
+
+
+def test_a_reference_in_any_form_gives_verify_and_predict_one_answer(styleseam, tmp_path):
+    rows = [{"author": f"w{writer}", "text": passage(writer, random.Random(writer), 14)} for writer in range(12)]
+    (tmp_path / "others.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    files = {f"others/{row['author']}/a.txt": row["text"] for row in rows} | {
+        "a.txt": PAIRS[1][0],
+        "b.txt": PAIRS[1][1],
+    }
+    for name, text in (files | {"in/pairs.jsonl": json.dumps({"id": 1, "pair": PAIRS[1][:2]})}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    asked = ["verify", tmp_path / "a.txt", tmp_path / "b.txt"]
+    assert "Reference: none" in styleseam(*asked).stdout
+    assert "Reference: 12 other writers" in styleseam(*asked, "--reference", tmp_path / "others").stdout
+    result = json.loads(styleseam(*asked, "--reference", tmp_path / "others.jsonl", "--json").stdout)
+    styleseam("predict", "-i", tmp_path / "in", "-o", tmp_path / "out", "--reference", tmp_path / "others")
+    assert json.loads((tmp_path / "out" / "answers.jsonl").read_text())["value"] == result["probability"]
 
 
 @pytest.mark.parametrize(("before", "status"), [("", 0), ("ID,LABEL\n9,1\n", 0), ("ID,TEXT,LABEL\n9,Mine.,1\n", 1)])

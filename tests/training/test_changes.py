@@ -29,8 +29,8 @@ def scores(run, model, download, out):
 
 def test_a_tiny_ensemble_learns(run, tiny_changes, download, tmp_path):
     assert min(scores(run, tiny_changes, download, tmp_path)) > 0.85  # never saying "change" scores about 0.4
-    with model_folder.opened(tiny_changes, "changes") as folder:
-        ups = [folder.arrays[f"top.{level}.1.output.dense.up"] for level in ("easy", "hard")]
+    folder = model_folder.read(tiny_changes, "changes")
+    ups = [folder.arrays[f"top.{level}.1.output.dense.up"] for level in ("easy", "hard")]
     assert ups[0].any()
     assert not np.array_equal(*ups)
     assert "Seed 0" in (tiny_changes / "README.md").read_text(encoding="utf-8")
@@ -67,8 +67,8 @@ def test_the_papers_experts_and_gate_learn(run, backbone, tmp_path):
         assert f1(level, level) > 0.9  # chance is 0.5
         assert f1(level, None) > 0.9
         assert f1(level, other) < 0.6  # so it was the gate that found the right expert
-    with model_folder.opened(model, "changes") as folder:
-        assert [folder.arrays[f"gate.layers.{i}.weight"].shape for i in (0, 3)] == [(128, 3 * 32), (3, 128)]
+    folder = model_folder.read(model, "changes")
+    assert [folder.arrays[f"gate.layers.{i}.weight"].shape for i in (0, 3)] == [(128, 3 * 32), (3, 128)]
 
 
 def test_the_papers_baselines_are_scored_in_the_card(run, backbone, download, tmp_path):

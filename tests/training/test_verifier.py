@@ -7,41 +7,33 @@ import pytest
 import torch
 
 from pan_eval.measures import confusion, f1_macro
-from styleseam import Verifier
-from styleseam.stylometry import habits
+from styleseam import Verifier, model_folder
+from styleseam.style.calibration import Calibration
+from tests.guard.probes import STORED
 from tests.synthetic import SUBJECTS, labelled_pairs, write_csv
 from train.__main__ import main as train
-from train.verifier.fusing import Measured, fit_fusion
+from train.samples import Genre
+from train.style.calibrating import Measured, fit_calibration
 from train.verifier.paper_recipe import Settings, weighted_loss
-from train.verifier.samples import cut_all, pair_up
 from train.writers import NameMask, Writer, read_writers
 
 
-def test_the_fusion_gives_a_likelihood_ratio_whatever_the_imbalance():
+def measured(likeness, same, tokens=80):
+    return Measured(likeness[:, None], np.full((len(same), 2), tokens), same, np.ones(len(same))).balanced()
+
+
+def test_a_calibration_gives_a_likelihood_ratio_whatever_the_imbalance():
     rng = np.random.default_rng(0)
     same = rng.random(20_000) < 0.1
-    likeness = (rng.normal(size=len(same)) + 2 * same)[:, None]  # the true log ratio is 2x - 2
-    fusion = fit_fusion([(Measured(likeness, np.full((len(same), 2), 80), same), np.ones(len(same)))], ["style vector"])
-    ratios = fusion.log10_ratios(np.array([[1.0], [1.5]]), np.full((2, 2), 80))
-    np.testing.assert_allclose(ratios, [0, 1 / math.log(10)], atol=0.04)
+    calibration = fit_calibration(measured(rng.normal(size=len(same)) + 2 * same, same))  # the true logit is 2x - 2
+    np.testing.assert_allclose(calibration.logits(np.array([[1.0], [1.5]]), np.full((2, 2), 80)), [0, 1], atol=0.09)
 
 
-def test_what_sees_the_subject_has_no_say_on_long_texts():
-    same = np.arange(400) % 2 == 0
-    words = np.repeat([[80, 80], [1000, 1000]], 200, axis=0)
-    weights = fit_fusion([(Measured(same[:, None] * 1.0, words, same), np.ones(len(same)))], ["words"]).weights[:, 0]
-    assert weights[1] > 1
-    assert weights[3] == 0
-
-
-def test_the_skeleton_cannot_see_the_subject():
-    a, b = (
-        habits.items(
-            f"The {noun} was {verb} by {name}.", frozenset(["the", "was", "by"]), ["skeleton n-grams", habits.TAGS]
-        )
-        for noun, verb, name in (("garden", "planted", "Maud"), ("engine", "repaired", "Oswald"))
-    )
-    assert all(np.array_equal(a[family], b[family]) for family in a)
+def test_likeness_never_counts_against_one_author_and_other_lengths_keep_their_weights():
+    same, start = np.arange(400) % 2 == 0, Calibration(np.ones((5, 3)))
+    weights = fit_calibration(measured(-1.0 * same, same), start).weights
+    assert weights[1, 0] == 0
+    np.testing.assert_allclose(np.delete(weights, 1, 0), 1)
 
 
 def test_names_are_swapped_consistently_and_other_words_are_kept():
@@ -51,16 +43,41 @@ def test_names_are_swapped_consistently_and_other_words_are_kept():
     assert words[2] == words[4] != "Namea"
 
 
-def test_parts_share_no_writer_and_pairs_share_no_passage(writers):
-    parts = read_writers(writers)
-    names = [writer.name for writer in parts.fit + parts.fusion + parts.test]
-    assert len(names) == len(set(names)) == 80
-    samples = cut_all(parts.fusion, {20: 3, 200: 2}, NameMask(parts.fit))
-    pairs = pair_up(samples, like_subject=True)
-    assert {same for _, _, same in pairs} == {True, False}
-    for i, j, same in pairs:
-        assert same == (samples[i].writer == samples[j].writer)
-        assert not (same and samples[i].sources & samples[j].sources)
+def test_a_split_shares_no_writer_and_does_not_move_when_data_is_added(writers, tmp_path):
+    before = read_writers([writers])
+    rows = [{"author": f"new{i}", "text": f"Text {i}."} for i in range(50)]
+    (tmp_path / "generated.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    after = read_writers([tmp_path, writers])
+    assert len({writer.name for writer in before.fit + before.held_out}) == 80
+    assert 8 < len(before.held_out) < 24
+    assert set(before.fit) < set(after.fit)
+    assert set(before.held_out) < set(after.held_out)
+
+
+def test_in_a_trial_the_stranger_shares_the_topic_and_the_writer_does_not():
+    topics = ("bees", "ships", "clocks")
+    writers = [
+        Writer("g", name, tuple(f"{name} {topic} " * 40 for topic in topics), topics) for name in ("ann", "bo", "cy")
+    ]
+    trials = list(Genre(writers).trials((60, 60), 30, random.Random(0)))
+    assert len(trials) == 30
+    for trial in trials:
+        known, own, stranger = (text.split()[:2] for text in (trial.known, trial.own, trial.stranger))
+        assert (known[0], known[1]) == (own[0], stranger[1])
+        assert known[0] != stranger[0]
+        assert known[1] != own[1]
+
+
+def test_a_format_1_model_is_recalibrated_and_stays_in_format_1(run, tmp_path):
+    old = model_folder.read(STORED / "verifier", "verifier")
+    config = old.config | {"backbone": old.config["backbone"] | {"name": str(STORED / "backbone")}}
+    model_folder.save(tmp_path / "old", "verifier", config, old.arrays, 1)
+    table = write_csv(tmp_path / "a.csv", labelled_pairs(40))
+    run(train, "verifier", "--pairs", table, "--model", tmp_path / "old", "--output", tmp_path / "new", "--threads", 1)
+    new = model_folder.read(tmp_path / "new", "verifier")
+    assert new.version == 1
+    assert [name for name, value in old.arrays.items() if not np.array_equal(new.arrays[name], value)] == ["fusion"]
+    assert Verifier.load(new.path).verify(*labelled_pairs(1)[0][:2]).same
 
 
 def test_a_users_pairs_recalibrate_a_model(run, tiny_verifier, tmp_path):

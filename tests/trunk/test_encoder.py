@@ -40,9 +40,13 @@ def test_padded_batches_match_the_reference_model(backbone, documents):
 def test_an_adaptation_is_the_same_in_training_torch_and_int8(backbone, documents):
     torch.manual_seed(0)
     top = AdaptedTop(backbone, 2, torch.device("cpu"))
-    for name, value in top.named_parameters():
-        if name.endswith(".up"):
-            value.data.normal_(0, 0.3)
+    rng = np.random.default_rng(0)
+    arrays = {
+        n: rng.normal(0, 0.3, v.shape).astype(v.dtype) if n.endswith(".up") else v for n, v in top.arrays().items()
+    }
+    top = AdaptedTop.starting_from(backbone, arrays, torch.device("cpu"))
+    np.testing.assert_equal(top.arrays(), arrays)
+    assert sum(value.requires_grad for value in top.parameters()) == len(arrays) == 2 * 6 * 2
     adaptations = {"a": top.arrays(), "none": {}}
     int8, exact = (Encoder(backbone, adaptations, device="cpu") for _ in range(2))
     exact.backend = TorchBackend(backbone, adaptations, "cpu")

@@ -1,24 +1,16 @@
 import random
 import textwrap
 
-import numpy as np
 import pytest
 
 from pan_eval.verification import auc, cllr
 from styleseam import StyleseamError, Verifier
 from styleseam.stylometry.tokens import plain
-from styleseam.trunk.windows import Windower
-from styleseam.verification.fusion import knot_shares
-from styleseam.verification.profiles import style_windows
+from tests.guard.probes import STORED
 from tests.synthetic import labelled_pairs, passage
 
 PAIRS = labelled_pairs(60, seed=1)
 A, B = PAIRS[0][:2]
-
-
-@pytest.fixture(scope="module")
-def verifier(tiny_verifier):
-    return Verifier.load(tiny_verifier, device="cpu")
 
 
 def test_a_tiny_verifier_learns_and_gives_useful_ratios(verifier):
@@ -69,16 +61,60 @@ def test_several_known_texts_add_up_in_any_order(verifier):
 
 
 def test_habits_are_rates_of_real_words(verifier):
-    result = verifier.verify("upon upon upon flour " * 10, "while while while flour " * 10)
+    result = verifier.verify("upon upon upon very " * 10, "while while while very " * 10)
     assert {(h.name, h.first, h.second) for h in result.differing_habits} == {("upon", 750, 0), ("while", 0, 750)}
-    assert [(h.name, h.first, h.second) for h in result.shared_habits] == [("flour", 250, 250)]
+    assert [(h.name, h.first, h.second) for h in result.shared_habits] == [("very", 250, 250)]
 
 
-def test_a_long_text_is_read_to_its_end(backbone):
-    windower, text = Windower(backbone.folder()), passage(1, random.Random(0), 300)
-    assert [t for window in style_windows(windower, text) for t in window.ids[1:-1]] == windower.tokens(text)
+def test_another_language_is_inconclusive(verifier):
+    german = "Der Hafen lag still im Morgenlicht, als er kam, und niemand wartete auf ihn. " * 30
+    result = verifier.verify(german, german.replace("Hafen", "Garten"))
+    assert (result.log10_likelihood_ratio, result.strength) == (0, "inconclusive")
+    assert "English" in result.warnings[0]
 
 
-def test_lengths_are_shared_between_neighbouring_knots():
-    shares = knot_shares(np.array([[5, 5], [40, 40], [300, 300], [9000, 9000]]))
-    np.testing.assert_allclose(shares, [[1, 0, 0, 0], [0.5, 0.5, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], atol=1e-9)
+def test_a_shared_passage_gets_a_warning_whatever_its_marks(verifier):
+    first, second, copied = (passage(writer, random.Random(writer), 20) for writer in (1, 2, 3))
+    assert not verifier.verify(first, second).warnings
+    (warning,) = verifier.verify(f"{first} {copied}", f"{copied.swapcase().replace('.', ';')} {second}").warnings
+    assert "share about 180 words" in warning
+    assert "copying is not style" in warning
+
+
+def reference(writers):
+    return [(f"w{writer}", passage(writer, random.Random(writer), 14)) for writer in range(7000, 7000 + writers)]
+
+
+def test_a_reference_is_used_and_counted_in_any_order(verifier):
+    pairs, same = [pair[:2] for pair in PAIRS], [pair[2] for pair in PAIRS]
+    results = list(verifier.verify_many(pairs, reference=reference(25)))
+    assert auc(same, [result.log10_likelihood_ratio for result in results]) > 0.95
+    assert (results[0].reference_writers, verifier.verify(A, B).reference_writers) == (25, 0)
+    assert results[0].log10_likelihood_ratio != verifier.verify(A, B).log10_likelihood_ratio
+    assert results[0] == verifier.verify(A, B, reference=reference(25)[::-1])
+
+
+def test_a_compared_text_is_left_out_of_the_reference(verifier):
+    result = verifier.verify(A, B, reference=[*reference(12), ("Ann", A), ("Ann", passage(1000, random.Random(1)))])
+    assert result == verifier.verify(A, B, reference=reference(12))
+    assert [warning.split(",")[0] for warning in result.warnings] == ["Ann is left out of the reference"]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (reference(9), "needs 10 writers with 100 words of English each, and this has 9"),
+        ([(name, text[:200]) for name, text in reference(30)], "this has 0"),
+        (["a text with no author"], r"list of \(author, text\) pairs"),
+        ("no-such-folder", "no-such-folder"),
+    ],
+    ids=["few", "short", "no authors", "missing"],
+)
+def test_a_bad_reference_is_refused(verifier, source, message):
+    with pytest.raises(StyleseamError, match=message):
+        verifier.verify(A, B, reference=source)
+
+
+def test_a_format_1_model_refuses_a_reference():
+    with pytest.raises(StyleseamError, match="format 2"):
+        Verifier.load(STORED / "verifier", backbone=STORED / "backbone").verify(A, B, reference=reference(25))

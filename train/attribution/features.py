@@ -18,10 +18,10 @@ from styleseam.attribution.index import scores
 from styleseam.attribution.odds import Odds, stranger_signs
 from styleseam.attribution.store import Fixed
 from styleseam.attribution.sums import Sums
-from styleseam.console import PATH, Command, progress
+from styleseam.console import Command, progress
 from styleseam.stylometry.tokens import commonest_codes, count_words, plain
 from train import card
-from train.workspace import COUNT, Workspace, workspace_options
+from train.workspace import COUNT, Workspace, workspace_options, writers_option
 from train.writers import Writer, read_writers
 
 SIZE = 12288  # the scatter of a large index takes twice its square in bytes
@@ -111,10 +111,10 @@ def learn_odds(trials: Sequence[Trial]) -> Odds:
 
 
 @click.command(cls=Command)
-@click.option("--writers", type=PATH, required=True, help="A folder of .jsonl files with author and text.")
+@writers_option(required=True)
 @click.option("--size", type=COUNT, default=SIZE, show_default=True, help="The number of features.")
 @workspace_options()
-def features(writers: Path, size: int, **where: Any) -> None:
+def features(writers: tuple[Path, ...], size: int, **where: Any) -> None:
     """Learn the features and the probabilities that new author indexes start with."""
     parts, space = read_writers(writers), Workspace.open(**where)
     rng = random.Random(space.seed)

@@ -72,7 +72,7 @@ def changes(
         run = default_recipe.Run(splits, settings, space)
         run.train()
         run.save()
-        detector = ChangeDetector(scoring.cached_panel(space.output, space))
+        detector = scoring.cached_detector(space.output, space)
         revision = f" at revision `{run.backbone.revision}`" if run.backbone.revision else ""
         summary = f"An easy, a medium and a hard expert, and a gate, over `{run.backbone.name}`{revision}."
         summary += f" Experts with top layers of their own: {', '.join(run.adaptations) or 'none'}."

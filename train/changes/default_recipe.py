@@ -13,7 +13,7 @@ from styleseam import model_folder
 from styleseam.changes.ensemble import Ensemble, Generalist, Shape
 from styleseam.changes.gate import Gate
 from styleseam.changes.head import Head
-from styleseam.changes.judges import read_ensemble
+from styleseam.changes.predictors import read_ensemble
 from styleseam.errors import StyleseamError
 from styleseam.formats.layout import LEVELS
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
@@ -56,11 +56,11 @@ class Run:
         torch.manual_seed(space.seed)
         start = None
         if settings.start:
-            with model_folder.opened(settings.start, "changes") as folder:
-                if folder.config["recipe"] != "default":
-                    raise StyleseamError(f"{folder.path}: --start needs a model of the default recipe")
-                self.ensemble, self.adaptations = read_ensemble(folder)
-                self.backbone, start = folder.backbone(None), folder.config["sha256"]
+            folder = model_folder.read(settings.start, "changes")
+            if folder.config["recipe"] != "default":
+                raise StyleseamError(f"{folder.path}: --start needs a model of the default recipe")
+            self.ensemble, self.adaptations = read_ensemble(folder)
+            self.backbone, start = folder.backbone(None), folder.config["sha256"]
             self.cache = space.states(self.backbone)
         else:
             self.backbone = pin(settings.backbone, depth=settings.depth)
@@ -129,7 +129,7 @@ class Run:
             examples = self.examples(
                 [d for (_, name), group in groups if name == level for d in group[: s.adapt_limit]]
             )
-            checkpoint = self.checkpoint(f"{level}-adaptation", schedule, s.rank, s.adapt[:number], s.adapt_limit)
+            checkpoint = self.checkpoint(f"{level}-lora", schedule, s.rank, s.adapt[:number], s.adapt_limit)
             head = expert.adapted or (expert.heads[0] if start else self.ensemble.generalist.head)
             assert isinstance(head, Head)
             expert.adapted = experts.fit_adaptation(top, head.to(device), examples, self.cache, schedule, checkpoint)

@@ -6,16 +6,21 @@ from pathlib import Path
 
 from pan_eval.measures import Score, confusion, score
 from styleseam import ChangeDetector, Changes, model_folder
-from styleseam.changes.panel import Panel
+from styleseam.changes.experts import Experts
+from styleseam.changes.models import Models
 from styleseam.console import progress
 from train.changes.data import Document
 from train.workspace import Workspace
 
 
-def cached_panel(model: Path | None, space: Workspace) -> Panel:
+def cached_detector(model: Path | None, space: Workspace) -> ChangeDetector:
     """The model that users get, with the encoder's states kept on disk for the next question about a document."""
-    with model_folder.opened(model, "changes") as folder:
-        return Panel.read(folder, lambda adaptations: space.states(folder.backbone(None), adaptations))
+    folder = model_folder.read(model, "changes")
+    return detector(Experts.read(folder, lambda adaptations: space.states(folder.backbone(None), adaptations)))
+
+
+def detector(experts: Experts) -> ChangeDetector:
+    return ChangeDetector(Models(lambda: experts, lambda: experts.everyday))
 
 
 def groups(documents: Sequence[Document]) -> dict[tuple[str, str], list[Document]]:

@@ -1,6 +1,7 @@
 """`python -m train everyday`."""
 
-from collections import Counter
+import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,72 +9,80 @@ import click
 
 from styleseam import model_folder
 from styleseam.changes.everyday import EVERYDAY
+from styleseam.changes.experts import ROUTER
 from styleseam.console import PATH, Command
 from styleseam.errors import StyleseamError
+from styleseam.segmentation.expert import BoundaryExpert
 from train import card
 from train.changes.command import data_options
 from train.changes.data import read_splits
-from train.everyday.recipe import Run, Settings
-from train.workspace import COUNT, POSITIVE, Workspace, chosen, workspace_options
-from train.writers import Writers, load_writers
+from train.everyday.routing import Means, fit_router, other_documents, pan_means
+from train.segmentation import recipe
+from train.segmentation.command import ABOUT, segmenter_options
+from train.workspace import POSITIVE, Workspace, chosen, workspace_options
+from train.writers import read_writers
 
-ABOUT = (
-    "A fourth expert for ordinary documents, a router that chooses it, and a copy of the verifier, whose data and "
-    "terms apply too. The scores above are those of PAN's experts without the router. The documents were spliced "
-    "and labelled by a script."
-)
+log = logging.getLogger(__name__)
+ROUTED = "A router chooses it for ordinary documents. The scores above are those of PAN's experts without the router."
 REFITTED = "Everyday expert, refitted"
 
 
 @click.command(cls=Command)
-@click.option("--writers", type=PATH, required=True, help="A folder of .jsonl files with author and text, one a genre.")
+@segmenter_options
 @click.option("--start", type=PATH, help="The change detector to add the expert to.  [default: the shipped one]")
-@click.option("--verifier", type=PATH, help="A verifier trained on the same --writers.  [default: the shipped one]")
-@click.option("--refit", is_flag=True, help="Keep --start's everyday heads and top layers, and fit the rest again.")
+@click.option("--refit", is_flag=True, help="Keep --start's boundary expert, and fit the rest again.")
 @data_options
 @workspace_options()
-@click.option("--documents", type=COUNT, help="To splice from each genre.")
-@click.option("--held-out", type=click.IntRange(30), help="To splice from each genre's held-out writers.")
-@click.option("--heads", type=COUNT, help="On the trunk.")
-@click.option("--epochs", type=POSITIVE, help="For each of those heads.")
-@click.option("--adapt-epochs", type=POSITIVE, help="For the top layers.")
-def everyday(writers: Path, start: Path | None, verifier: Path | None, refit: bool, data: Path, **options: Any) -> None:
-    """Add the expert for ordinary documents to a change detector. Run it again to resume.
+@click.option("--adapt-epochs", type=POSITIVE, hidden=True)
+def everyday(
+    writers: tuple[Path, ...], start: Path | None, verifier: Path | None, refit: bool, data: Path, **options: Any
+) -> None:
+    """Add a segmenter to a change detector, as its expert for ordinary documents. Run it again to resume.
 
     --data is what the detector was trained on: the router learns from it which texts to leave to PAN's experts.
     """
     where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
     pan = read_splits(data, options.pop("extra"), limit=options.pop("limit"), extra_limit=options.pop("extra_limit"))
-    given = chosen(Settings, EVERYDAY, options)
+    if options.pop("adapt_epochs"):
+        log.warning("--adapt-epochs has no effect, because the boundary expert adapts no layers")
+    given = chosen(recipe.Settings, EVERYDAY, options)
     if refit and given.keys() - {"held_out"}:
-        raise click.UsageError("--refit trains no heads or top layers, so of the sizes only --held-out applies")
-    settings = Settings(**given)
-    with model_folder.opened(start, "changes") as base, model_folder.opened(verifier, "verifier") as style:
-        if {base.config["recipe"], style.config["recipe"]} != {"default"} or base.backbone(None) != style.backbone(
-            None
-        ):
-            raise StyleseamError(f"{base.path} and {style.path}: both must be of the default recipe, on one backbone")
-    if refit and EVERYDAY not in base.config:
-        raise StyleseamError(f"{base.path}: has no everyday expert to refit; leave out --refit")
-    space, (parts, mask) = Workspace.open(**where), load_writers(writers)
-    config, arrays = Run(parts, mask, style, settings, space).train(pan, base.part(EVERYDAY) if refit else None)
-    kept = {name: value for name, value in base.arrays.items() if not name.startswith(f"{EVERYDAY}.")}
-    kept |= {f"{EVERYDAY}.{name}": value for name, value in arrays.items()}
-    model_folder.save(space.output, "changes", {**base.config, EVERYDAY: config}, kept)
-    dropped = ("Command", "Terms", REFITTED)
-    sections = {name: text for name, text in card.read_card(base.path).items() if name not in dropped}
-    if refit:
-        about = "Its calibration, rules and router were fitted again, on these writers."
-        sections[REFITTED] = f"{about}\n\n{_writers_table(parts)}"
+        raise click.UsageError("--refit trains no heads, so of the sizes only --held-out applies")
+    settings, base, style = (
+        recipe.Settings(**given),
+        model_folder.read(start, "changes"),
+        model_folder.read(verifier, "verifier"),
+    )
+    if base.config["recipe"] != "default":
+        raise StyleseamError(f"{base.path}: --start needs a model of the default recipe")
+    kept = _expert(base) if refit else None
+    parts, space, backbone = read_writers(writers), Workspace.open(**where), base.backbone(None)
+    trunk = base.part(EVERYDAY).backbone(None) if kept else replace(backbone, depth=min(backbone.depth, recipe.DEPTH))
+    config, arrays = recipe.train(parts, recipe.style_model(style, parts, space), trunk, settings, space, kept)
+    cache = space.states(backbone)
+    router = fit_router(pan_means(pan, cache), Means.of(other_documents(parts.fit, settings.held_out), cache))
+    arrays |= {f"{ROUTER}.{name}": value for name, value in vars(router).items()}
+    rest = {name: value for name, value in base.arrays.items() if not name.startswith(f"{EVERYDAY}.")}
+    whole = model_folder.merged((base.config, rest), model_folder.nested(EVERYDAY, config, arrays))
+    model_folder.save(space.output, "changes", *whole)
+    sections = {
+        name: text for name, text in card.read_card(base.path).items() if name not in ("Command", "Terms", REFITTED)
+    }
+    if kept:
+        sections[REFITTED] = (
+            f"All but its boundary expert was fitted again, on these writers.\n\n{card.writers_table(parts)}"
+        )
     else:
-        sections["Everyday expert"] = f"{ABOUT}\n\n{card.settings(settings)}\n\n{_writers_table(parts)}"
+        sections["Everyday expert"] = f"{ABOUT} {ROUTED}\n\n{card.settings(settings)}\n\n{card.writers_table(parts)}"
     card.write_card(space, "Change detector", sections, start=base.path)
     click.echo(f"Wrote {space.output}")
 
 
-def _writers_table(writers: Writers) -> str:
-    fit, held_out = (Counter(writer.genre for writer in part) for part in (writers.fit, writers.fusion))
-    return card.table(
-        ["Corpus", "Writers fitted", "Held out, for calibration and thresholds", "Credit and terms"],
-        ([f"`{genre}`", fit[genre], held_out[genre], card.credit(genre)] for genre in fit),
-    )
+def _expert(base: model_folder.ModelFolder) -> BoundaryExpert | None:
+    if EVERYDAY not in base.config:
+        raise StyleseamError(f"{base.path}: has no everyday expert to refit; leave out --refit")
+    if base.version == 1:
+        log.warning("%s: a format-1 expert cannot be refitted, so a new one is trained", base.path)
+        return None
+    part = base.part(EVERYDAY).part("expert")
+    return BoundaryExpert.read(part.config, part.arrays)

@@ -10,10 +10,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
 from sklearn.utils.extmath import randomized_svd
 
+from styleseam.changes.everyday import EVERYDAY
 from styleseam.changes.router import Router, mean_state
-from train.changes.data import Document
+from train.changes import scoring
+from train.changes.data import Document, Splits
+from train.segmentation.splices import Splicer
 from train.states import StateCache
+from train.writers import Writer
 
+PROBLEMS = 250  # of each of PAN's editions and levels
 RANK = 128
 FOLDS = 10
 KEPT = 0.997  # the share of PAN's problems that stay with PAN's experts
@@ -39,6 +44,18 @@ class Means:
 
     def signs(self, router: Router) -> np.ndarray:
         return np.array([router.signs(*row) for row in zip(self.states, self.log_lengths, strict=True)])
+
+
+def pan_means(splits: Splits, cache: StateCache) -> Means:
+    groups = scoring.groups(splits.held_out + splits.fit).values()
+    return Means.of([document for group in groups for document in group[:PROBLEMS]], cache)
+
+
+def other_documents(writers: Sequence[Writer], count: int) -> list[Document]:
+    """`count` from each genre, as users' files come."""
+    splicer = Splicer(writers)
+    strips = [strip for genre in splicer.genres for strip in splicer.strips(genre, count, "router")]
+    return typeset([Document(strip.genre, EVERYDAY, strip.prose.sentences, ()) for strip in strips])
 
 
 def typeset(documents: Sequence[Document]) -> list[Document]:

@@ -1,99 +1,92 @@
-"""The shipped verifier's recipe: style vector, counted habits, then the fusion."""
+"""The shipped verifier's recipe: the style encoder, what is usual in each genre, the calibrations, and the trunk."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
 
 from styleseam import model_folder
-from styleseam.formats.pairs import Pair
-from styleseam.stylometry import habits
+from styleseam.console import progress
+from styleseam.errors import StyleseamError
+from styleseam.style.calibration import KNOTS, Calibration
+from styleseam.style.scorer import Scorer
+from styleseam.style.tokens import tokens
+from styleseam.stylometry.tags import Tags, tag_ngrams
+from styleseam.stylometry.tokens import commonest_codes
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
-from styleseam.trunk.encoder import Encoder
-from styleseam.verification.fusion import Fusion, knot_shares
 from styleseam.verification.hybrid import Hybrid
-from styleseam.verification.profiles import ADAPTATION, Profiler
-from train.verifier import style_vector
-from train.verifier.fusing import Measured, best_threshold, fit_fusion, measure, read_profiles
-from train.verifier.reference import learn_families, learn_rarity
-from train.verifier.samples import cut_all, pair_up
+from styleseam.verification.profiles import Profile, total
+from styleseam.verification.snippets import MEASURES, Snippets
+from train.style.background import learn_background, learn_delta, learn_variance
+from train.style.encoding import train_encoder
+from train.verifier import trials
+from train.verifier.base import Base
+from train.verifier.discriminant import draw_samples, fit_discriminant, read_states
+from train.verifier.format1 import FormatOne
 from train.workspace import Workspace
-from train.writers import NameMask, Writer, Writers
+from train.writers import Writers, by_genre
 
-FUSION_SAMPLES = {20: 3, 50: 2, 100: 2, 300: 2, 1000: 2}  # words: samples from each writer who has that many
-# At each knot, against 1 for a user's pair. The writers' pairs reuse a few samples many times over, most of them short.
-WRITERS_PAIR_WEIGHTS = (0.03, 0.01, 0.03, 0.4)
-FOLDS = 5
+BACKGROUND_WRITERS, BACKGROUND_PASSAGES = 300, 4  # of each genre, and of each of those writers
+PASSAGES_A_STEP, EPOCH_STEPS = 128, (10, 500)
+TAG_NGRAMS = 500
 
 
 @dataclass(frozen=True)
 class Settings:
-    backbone: str = DEFAULT_NAME
-    depth: int = 8
-    groups: int = 2000
-    epochs: float = 1
-    rank: int = 16
+    networks: int = 4
+    epochs: float = 4
+    without: tuple[str, ...] = ()
     tags: bool = False
+    backbone: str = DEFAULT_NAME
+    depth: int = 4
+    groups: int = 1200
+    rank: int = 192
 
 
-@dataclass(frozen=True)
-class Base:
-    """A verifier before it has met the user's pairs: with the writers' pairs to fit on, or a fusion to start from."""
-
-    encoder: Encoder
-    profiler: Profiler
-    pairs: Measured | None = None
-    fusion: Fusion | None = None
-
-    def fuse(self, labelled: Measured | None, *, without: Collection[str] = ()) -> tuple[Fusion, float]:
-        """The fusion and its threshold."""
-        sets = [(self.pairs, knot_shares(self.pairs.words) @ WRITERS_PAIR_WEIGHTS)] if self.pairs else []
-        sets += [(labelled, np.ones(len(labelled.same)))] if labelled else []
-        fusion = fit_fusion(sets, self.profiler.measures, start=self.fusion, without=without)
-        return fusion, 0.0 if labelled is None else best_threshold(labelled.ratios(fusion), labelled.same)
-
-    def cross_validate(self, labelled: Measured, *, without: Collection[str] = ()) -> tuple[np.ndarray, np.ndarray]:
-        """Each pair's log10 ratio and decision, from a fusion and a threshold fitted on the other folds."""
-        ratios, decisions = np.zeros(len(labelled.same)), np.zeros(len(labelled.same), dtype=bool)
-        for fit, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(ratios, labelled.same):
-            fusion, threshold = self.fuse(labelled[fit], without=without)
-            ratios[test] = labelled[test].ratios(fusion)
-            decisions[test] = ratios[test] > threshold
-        return ratios, decisions
-
-    def measure_labelled(self, pairs: Sequence[tuple[Pair, bool]], space: Workspace) -> Measured:
-        profiles = read_profiles(self.profiler, self.encoder, [text for pair, _ in pairs for text in pair.texts], space)
-        return measure(self.profiler, profiles, [(2 * i, 2 * i + 1, same) for i, (_, same) in enumerate(pairs)])
-
-    def save(self, labelled: Measured | None, folder: Path) -> None:
-        fusion, threshold = self.fuse(labelled)
-        config, arrays = Hybrid(self.encoder, self.profiler, fusion).stored()
-        model_folder.save(folder, "verifier", {"threshold": threshold, **config}, arrays)
+def learn_style(writers: Writers, settings: Settings, space: Workspace) -> tuple[Hybrid, list[trials.Pair]]:
+    """All but the trunk's part, and the pairs that it was calibrated on."""
+    epoch = np.clip(sum(len(writer.passages) for writer in writers.fit) // PASSAGES_A_STEP, *EPOCH_STEPS)
+    encoder = train_encoder(writers.fit, settings.networks, math.ceil(settings.epochs * epoch), space)
+    texts = {
+        genre: [writer.passages[:BACKGROUND_PASSAGES] for writer in members[:BACKGROUND_WRITERS]]
+        for genre, members in by_genre(writers.fit).items()
+    }
+    firsts = (tag_ngrams(tokens(passages[0])) for genre in texts.values() for passages in genre)
+    codes = commonest_codes(firsts, TAG_NGRAMS)[0] if settings.tags else None
+    usual = {
+        genre: [total(Profile.of(encoder, passage, codes) for passage in passages) for passages in each]
+        for genre, each in progress(texts.items(), desc="background", unit="genre")
+    }
+    embeddings, unfitted = [[p.embedding for p in genre] for genre in usual.values()], Calibration(np.zeros(0))
+    scorer = Scorer(learn_background(embeddings), learn_variance(embeddings), unfitted, unfitted)
+    delta = learn_delta([[profile.counts for profile in genre] for genre in usual.values()])
+    tags = None if codes is None else Tags(codes, learn_delta([[p.tags for p in genre] for genre in usual.values()]))
+    hybrid = Hybrid(encoder, scorer, delta, unfitted, unfitted, tags)
+    pairs = trials.draw_pairs(hybrid, writers.held_out, usual)
+    return trials.calibrate(hybrid, list(usual), pairs), pairs
 
 
-def fusion_pairs(
-    profiler: Profiler, encoder: Encoder, writers: Sequence[Writer], mask: NameMask, space: Workspace
-) -> Measured:
-    samples = cut_all(writers, FUSION_SAMPLES, mask)
-    profiles = read_profiles(profiler, encoder, [sample.text for sample in samples], space)
-    return measure(profiler, profiles, pair_up(samples, like_subject=True))
-
-
-def learn(writers: Writers, mask: NameMask, settings: Settings, space: Workspace) -> Base:
+def learn(writers: Writers, settings: Settings, space: Workspace) -> Base:
     backbone = pin(settings.backbone, depth=settings.depth)
-    cache = space.states(backbone)
-    vocabulary, families = learn_families(writers.fit, [*habits.FAMILIES, *([habits.TAGS] * settings.tags)], mask)
-    groups = style_vector.draw_groups(writers.fit, settings.groups, mask, cache, space.seed)
-    adaptation = style_vector.fit_adaptation(groups, cache, settings.rank, settings.epochs, space)
-    projections = style_vector.fit_projections(groups, cache, adaptation, space)
-    profiler = Profiler(vocabulary, families, **projections, **learn_rarity(writers.fit))
-    encoder = space.encoder(backbone, {ADAPTATION: adaptation})
-    return Base(encoder, profiler, pairs=fusion_pairs(profiler, encoder, writers.fusion, mask, space))
+    cache, (hybrid, pairs) = space.states(backbone), learn_style(writers, settings, space)
+    owners, texts = zip(*draw_samples(writers.fit, settings.groups, space.seed), strict=True)
+    centre, projection = fit_discriminant(read_states(cache, texts), owners, settings.rank)
+    unchanged = np.zeros((len(KNOTS), MEASURES + 3))
+    unchanged[:, 0] = 1
+    snippets = Snippets(
+        centre, projection, np.zeros(len(hybrid.delta.rates)), Calibration(unchanged), backbone, lambda: cache
+    )
+    return Base(hybrid, snippets, pairs, list(by_genre(writers.fit)))
 
 
-def reopen(model: Path | None, space: Workspace) -> Base:
-    with model_folder.opened(model, "verifier") as folder:
-        hybrid = Hybrid.load(folder, device=space.device.type, threads=space.threads, backbone=None)
-    return Base(hybrid.encoder, hybrid.profiler, fusion=hybrid.fusion)
+def reopen(model: Path | None, space: Workspace) -> Base | FormatOne:
+    folder = model_folder.read(model, "verifier")
+    if folder.config["recipe"] != "default":
+        raise StyleseamError(f"{folder.path}: --model needs a verifier of the default recipe")
+    if folder.version == 1:
+        return FormatOne.open(folder, space)
+    hybrid = Hybrid.load(folder, device=space.device.type, threads=space.threads, backbone=None)
+    assert hybrid.snippets
+    cache = space.states(hybrid.snippets.backbone)
+    return Base(hybrid, replace(hybrid.snippets, trunk=lambda: cache))

@@ -105,8 +105,8 @@ class AuthorIndex:
         return stored.fixed, Sums(len(stored.fixed.features.rarity), stored.names, stored.arrays)
 
     def _empty(self) -> tuple[store.Fixed, Sums]:
-        with model_folder.opened(self._model, "attribution") as folder:
-            fixed = store.Fixed.from_arrays(folder.arrays)
+        folder = model_folder.read(self._model, "attribution")
+        fixed = store.Fixed.from_arrays(folder.arrays)
         return fixed, Sums(len(fixed.features.rarity), [], {})
 
     def _save(self, fixed: store.Fixed, sums: Sums) -> None:

@@ -7,19 +7,19 @@ from pathlib import Path
 import torch
 
 from styleseam.changes.gate import Gate, mix
-from styleseam.changes.judges import Judgement
+from styleseam.changes.predictors import Prediction
 from styleseam.model_folder import ModelFolder
 from styleseam.trunk.pair_encoder import PairEncoder, runner
 
 
-class CrossEncoderJudge:
+class CrossEncoders:
     def __init__(self, experts: dict[str, PairEncoder], gate: Gate, *, device: str, threads: int | None) -> None:
         self.levels: Sequence[str] = list(experts)
         self._experts, self._gate = experts, gate.eval()
         self._run = runner(device=device, threads=threads)
 
     @classmethod
-    def load(cls, folder: ModelFolder, *, device: str, threads: int | None) -> "CrossEncoderJudge":
+    def load(cls, folder: ModelFolder, *, device: str, threads: int | None) -> "CrossEncoders":
         config = folder.config
         experts = {level: PairEncoder(Path(folder.path, level), config["max_tokens"]) for level in config["levels"]}
         gate = Gate(sum(expert.width for expert in experts.values()), len(experts), hidden=config["gate_size"])
@@ -27,7 +27,7 @@ class CrossEncoderJudge:
         return cls(experts, gate, device=device, threads=threads)
 
     @torch.inference_mode()
-    def judge(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Judgement | None]:
+    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Prediction | None]:
         pairs = [pair for units in sections for pair in itertools.pairwise(units)]
         if not pairs:
             return []
@@ -39,4 +39,4 @@ class CrossEncoderJudge:
             weights = self._gate(torch.cat([states for _, states in outputs], dim=1)).exp()
             logits = mix(weights, torch.stack([logits for logits, _ in outputs], dim=1))
         sizes = [len(units) - 1 for units in sections]
-        return [Judgement(z, 0.0, w.mean(0)) for z, w in zip(logits.split(sizes), weights.split(sizes), strict=True)]
+        return [Prediction(z, 0.0, w.mean(0)) for z, w in zip(logits.split(sizes), weights.split(sizes), strict=True)]

@@ -4,22 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from styleseam import model_folder
 from styleseam.batching import map_batches
-from styleseam.changes.analysis import Analysis, Analyst
-from styleseam.changes.everyday import EVERYDAY, Finding
-from styleseam.changes.judges import Judgement
-from styleseam.changes.panel import Panel
-from styleseam.changes.sections import BATCH_CHARACTERS, by_section
+from styleseam.changes.everyday import EVERYDAY
+from styleseam.changes.models import Models
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.documents import as_document
 from styleseam.formats.units import check_units, clipped
 from styleseam.model_folder import PathLike
-from styleseam.trunk.encoder import Encoder
+from styleseam.segmentation.analysis import Analysis
+from styleseam.segmentation.question import Question, check_share
+from styleseam.trunk.sections import BATCH_CHARACTERS, by_section
+from styleseam.verification.population import Source
+from styleseam.verification.verifier import Side, as_documents
 
 if TYPE_CHECKING:
     from styleseam import AuthorIndex
+    from styleseam.changes.predictors import Prediction
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class Changes:
 class ChangeDetector:
     """Tells where the author of a text changes. Make one with `ChangeDetector.load()`."""
 
-    def __init__(self, panel: Panel) -> None:
-        self._panel = panel
+    def __init__(self, models: Models) -> None:
+        self._models = models
 
     @classmethod
     def load(
@@ -54,14 +55,7 @@ class ChangeDetector:
 
         `device` is auto, cpu or cuda. `backbone` is a folder with the model's backbone, in place of the hub.
         """
-        with model_folder.opened(model, "changes") as folder:
-            if folder.config["recipe"] == "paper":
-                from styleseam.changes.cross_encoders import CrossEncoderJudge
-
-                judge = CrossEncoderJudge.load(folder, device=device, threads=threads)
-                return cls(Panel(judge, judge))
-            source = folder.backbone(backbone)
-            return cls(Panel.read(folder, lambda tops: Encoder(source, tops, device=device, threads=threads)))
+        return cls(Models.open(model, device=device, threads=threads, backbone=backbone))
 
     def analyze(
         self,
@@ -70,13 +64,21 @@ class ChangeDetector:
         unit: str = "sentence",
         sensitivity: float = 0.5,
         index: "AuthorIndex | None" = None,
+        prior: float = 0.5,
+        fast: bool = False,
+        known: Side = (),
+        reference: Source | None = None,
     ) -> Analysis:
         """Who wrote which part of an ordinary document. A `str` is the text itself, and a `Path` names a file.
 
         `unit` is sentence or paragraph. A `sensitivity` above 0.5 finds more changes and raises more false alarms.
-        With `index`, authors who are in it are named.
+        `prior` is the probability of a second writer before the text is read. `fast` goes by style alone.
+
+        With `index`, authors who are in it are named. `known` is one or several earlier texts by the supposed writer,
+        and `reference` is as for `Verifier.verify`.
         """
-        return next(self.analyze_many([source], unit=unit, sensitivity=sensitivity, index=index))
+        question = Question(unit, sensitivity, index, prior, fast, reference)
+        return next(self._analyze([source], question, known))
 
     def analyze_many(
         self,
@@ -85,14 +87,19 @@ class ChangeDetector:
         unit: str = "sentence",
         sensitivity: float = 0.5,
         index: "AuthorIndex | None" = None,
+        prior: float = 0.5,
+        fast: bool = False,
+        known: Side = (),
+        reference: Source | None = None,
     ) -> Iterator[Analysis]:
         """`analyze` for a stream of texts or files: the same answers, in order, using every thread."""
         if isinstance(sources, str):
             raise StyleseamError("sources must be a list of texts or paths, not one string")
-        analyst = Analyst(self._panel.everyday, unit, _checked(sensitivity), index)
-        return map_batches(
-            analyst.analyze, map(as_document, sources), size=lambda d: len(d.text) + 50, limit=BATCH_CHARACTERS
-        )
+        return self._analyze(sources, Question(unit, sensitivity, index, prior, fast, reference), known)
+
+    def _analyze(self, sources: Iterable[PathLike | Document], question: Question, known: Side) -> Iterator[Analysis]:
+        earlier = as_documents(known)
+        return self._models.analyzer(question)((as_document(source), earlier) for source in sources)
 
     def predict(
         self, units: Sequence[str], *, level: str | None = None, hint: str | None = None, sensitivity: float = 0.5
@@ -116,10 +123,10 @@ class ChangeDetector:
         sensitivity: float = 0.5,
     ) -> Iterator[Changes]:
         """`predict` for a stream of documents: the same answers, in order, using every thread."""
-        levels = [*self._panel.judge.levels, *([EVERYDAY] if self._panel.everyday else [])]
+        levels = self._models.experts().levels
         for name in {level, hint} - {None, *levels}:
             raise StyleseamError(f"unknown level {name!r}; this model has {', '.join(levels)}")
-        _checked(sensitivity)
+        check_share("sensitivity", sensitivity)
 
         def work(batch: list[Sequence[str]]) -> list[Changes]:
             kept = [[i for i, unit in enumerate(units) if unit.strip()] for units in batch]
@@ -136,38 +143,26 @@ class ChangeDetector:
         return map_batches(work, checked, size=lambda units: sum(map(len, units)), limit=BATCH_CHARACTERS)
 
     def _answer(self, texts: list[list[str]], level: str | None, hint: str | None, sensitivity: float) -> list[Changes]:
-        panel, answers, several = self._panel, dict[int, Changes](), hint not in (None, EVERYDAY)
-        if (level or hint) != EVERYDAY:
-            judge = panel.judge if level else panel.screening
-            for i, parts in enumerate(by_section(lambda sections: judge.judge(sections, level or hint), texts)):
-                judged = [(judgement, own) for judgement, own in parts if judgement]
-                if len(judged) == len(parts):
-                    answers[i] = _from_sections(judged, judge.levels)
-        if panel.everyday:
+        experts, answers, several = self._models.experts(), dict[int, Changes](), hint not in (None, EVERYDAY)
+        if (pan := experts.pan if level else experts.routed) and (level or hint) != EVERYDAY:
+            for i, parts in enumerate(by_section(lambda sections: pan.predict(sections, level or hint), texts)):
+                predicted = [(prediction, own) for prediction, own in parts if prediction]
+                if len(predicted) == len(parts):
+                    answers[i] = _from_sections(predicted, pan.levels)
+        if experts.everyday:
             rest = [i for i in range(len(texts)) if i not in answers]
-            found = panel.everyday.find([texts[i] for i in rest], sensitivity, several=several)
-            answers |= dict(zip(rest, map(_from_finding, found), strict=True))
+            found = experts.everyday.predict([texts[i] for i in rest], sensitivity, several=several)
+            answers |= {i: Changes(tuple(p), tuple(d), {EVERYDAY: 1.0}) for i, (p, d) in zip(rest, found, strict=True)}
         return [_with_a_change(answers[i]) if several else answers[i] for i in range(len(texts))]
 
 
-def _checked(sensitivity: float) -> float:
-    if not 0 < sensitivity < 1:
-        raise StyleseamError(f"the sensitivity must lie between 0 and 1, and {sensitivity} does not")
-    return sensitivity
-
-
-def _from_sections(parts: list[tuple[Judgement, slice]], levels: Sequence[str]) -> Changes:
+def _from_sections(parts: "list[tuple[Prediction, slice]]", levels: Sequence[str]) -> Changes:
     weights = {name: sum(float(part.weights[i]) for part, _ in parts) / len(parts) for i, name in enumerate(levels)}
     return Changes(
         tuple(chance for part, own in parts for chance in part.logits[own].sigmoid().tolist()),
         tuple(logit > part.threshold for part, own in parts for logit in part.logits[own].tolist()),
         {name: weight for name, weight in weights.items() if weight},
     )
-
-
-def _from_finding(finding: Finding) -> Changes:
-    changes, boundaries = set(finding.changes), range(len(finding.probabilities))
-    return Changes(tuple(finding.probabilities), tuple(i in changes for i in boundaries), {EVERYDAY: 1.0})
 
 
 def _with_a_change(answer: Changes) -> Changes:

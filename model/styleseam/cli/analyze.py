@@ -11,8 +11,11 @@ from typing import Any
 import click
 
 from styleseam import atomic
-from styleseam.cli.runtime import model_options, quieten_thread_pools, sensitivity_option
+from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option, sensitivity_option
 from styleseam.console import PATH, Command, Faults, json_option
+from styleseam.errors import StyleseamError
+from styleseam.formats import layout
+from styleseam.formats.corpus import TEXTS
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.formats.units import UNITS, check_document
@@ -31,7 +34,15 @@ REPORT = rb'(?s).*<meta name="generator" content="styleseam">'
     help="Between which a change may fall.",
 )
 @sensitivity_option
-@click.option("--index", type=PATH, help="Name the authors who are in this index.")
+@click.option(
+    "--prior", type=SHARE, default=0.5, show_default=True, help="The probability of a second writer before reading."
+)
+@click.option("--fast", is_flag=True, help="Go by style alone, which needs no backbone and finds fewer passages.")
+@click.option(
+    "--known", type=PATH, multiple=True, help="Earlier work by the writer: a file or a folder. Repeat it for more."
+)
+@reference_option
+@click.option("--index", type=PATH, help="Name the authors who are in this index, along the text too.")
 @json_option
 @click.option("--html", type=PATH, help="Write a report of all FILES to this file.")
 @click.option("-o", "--output", type=PATH, help="For a corpus: the file to write, or to go on with.")
@@ -46,8 +57,7 @@ REPORT = rb'(?s).*<meta name="generator" content="styleseam">'
 @model_options
 def analyze(
     files: tuple[Path, ...],
-    unit: str,
-    sensitivity: float,
+    known: tuple[Path, ...],
     index: Path | None,
     as_json: bool,
     html: Path | None,
@@ -58,41 +68,45 @@ def analyze(
     """Show who wrote which part of each of FILES.
 
     They are text, Markdown, .docx, .odt, RTF, PDF, HTML, EPUB, TEI or .eml, or - for standard input. One .jsonl file
-    with id and text is a corpus, and gets a line of JSON for each record.
+    with id, text and perhaps known is a corpus, and gets a line of JSON for each record.
     """
     quieten_thread_pools()
+    asking = {name: loading.pop(name) for name in ("unit", "sensitivity", "prior", "fast", "reference")}
     is_corpus = any(path.suffix.lower() in (".jsonl", ".ndjson") for path in files)
     if is_corpus and (len(files) > 1 or html):
         raise click.UsageError("a .jsonl corpus goes alone, and without --html")
     if not is_corpus and (output or address):
         raise click.UsageError("--output and --ray are for a .jsonl corpus; to save this, use --html or --json > FILE")
+    earlier = [path for source in known for path in _known_files(source)]
     if target := html or output:
-        atomic.require_output_file(target, inputs=[*files, *([index] if index else [])], mark=REPORT if html else b"")
+        inputs = [*files, *earlier, *filter(None, (index, asking["reference"]))]
+        atomic.require_output_file(target, inputs=inputs, mark=REPORT if html else b"")
+    written = [read_document(path) for path in earlier]
     if is_corpus:
         from styleseam.cli.cluster import run_on_ray
         from styleseam.cli.corpus import Job, analyze_corpus
 
-        job = Job(loading, unit, sensitivity, index)
+        job = Job(loading, asking, index, written)
         analyze_corpus(files[0], output, job, functools.partial(run_on_ray, job, address) if address else job.run_here)
         return
 
     faults = Faults()
 
     def read(path: Path) -> Document:
-        return check_document(read_document(path), unit)
+        return check_document(read_document(path), "sentence")
 
     readable = faults.surviving(read, files)
     if not (first := next(readable, None)):  # bad files are refused before the model loads
         raise click.exceptions.Exit(1)
     from styleseam import AuthorIndex, ChangeDetector
-    from styleseam.report import wording
+    from styleseam.report import provenance, wording
 
     documents, copies = itertools.tee(itertools.chain([first], readable))
     results = ChangeDetector.load(**loading).analyze_many(
         (document for _, document in copies),
-        unit=unit,
-        sensitivity=sensitivity,
         index=AuthorIndex(index) if index else None,
+        known=written,
+        **asking,
     )
     reported = []
     for result, (path, document) in zip(results, documents, strict=True):
@@ -100,10 +114,20 @@ def analyze(
             log.warning("%s: %s", document.name, warning)
         fields = {"file": str(path), **asdict(result)} if as_json else None
         click.echo(json.dumps(fields) if fields else wording.for_terminal(document.name, result))
-        reported += [(Path(document.name).name, result)] * bool(html)
+        reported += [(Path(document.name).name, result, provenance.of_file(path, document))] if html else []
     if html:
         from styleseam.report.html import render
 
-        atomic.write_text(html, render(reported))
+        atomic.write_text(
+            html, render(reported, provenance.of_run(loading, asking | {"index": index, "known": earlier}))
+        )
         log.info("Wrote %s", html)
     faults.finish()
+
+
+def _known_files(source: Path) -> list[Path]:
+    if not source.is_dir():
+        return [source]
+    if not (paths := sorted(layout.walk(source, TEXTS))):
+        raise StyleseamError(f"{source}: holds no files; --known takes earlier work by the writer")
+    return paths

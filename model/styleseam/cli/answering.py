@@ -7,27 +7,26 @@ import json
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from styleseam import Verification, Verifier, atomic
 from styleseam.cli import resuming
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
-from styleseam.formats.cautions import NOT_ENGLISH, is_english
 from styleseam.formats.pairs import Pair, read_pairs
 
 log = logging.getLogger(__name__)
 
 
 def answers(
-    verifier: Verifier, source: Path, pairs: Iterable[Pair], prior: float | None, done: int = 0
+    verifier: Verifier, source: Path, pairs: Iterable[Pair], done: int = 0, **question: Any
 ) -> Iterator[tuple[Pair, Verification]]:
+    """`question` holds the options of `verify_many`."""
     pairs, copies = itertools.tee(itertools.islice(pairs, done, None))
-    results = verifier.verify_many((([p.texts[0], *p.more_known], p.texts[1]) for p in copies), prior=prior)
+    results = verifier.verify_many((([p.texts[0], *p.more_known], p.texts[1]) for p in copies), **question)
     for result, pair in progress(zip(results, pairs, strict=True), unit="pair", initial=done):
-        if not all(result.words):
-            log.warning("%s: a text is empty, so there is no evidence either way", pair.place)
-        if not all(map(is_english, pair.texts + pair.more_known)):
-            log.warning("%s: a text %s", pair.place, NOT_ENGLISH)
+        for warning in result.warnings:
+            log.warning("%s: %s", pair.place, warning)
         yield pair, result
         done += 1
     if not done:
@@ -35,20 +34,27 @@ def answers(
 
 
 def write_answers(
-    verifier: Verifier, source: Path, pairs: Iterable[Pair], target: Path, *, prior: float, abstain: bool, resume: bool
+    verifier: Verifier,
+    source: Path,
+    pairs: Iterable[Pair],
+    target: Path,
+    *,
+    abstain: bool,
+    resume: bool,
+    **question: Any,
 ) -> None:
     """To `answers.jsonl` or `answers.txt`, a line at a time, so that a killed run keeps what it has answered."""
     kept = [len(line) for line in resuming.lines(target) if line.endswith(b"\n")] if resume else []
     with atomic.streaming(target, keep=sum(kept)) as file:
-        for pair, result in answers(verifier, source, pairs, prior, len(kept)):
+        for pair, result in answers(verifier, source, pairs, len(kept), **question):
             silent = not all(result.words) or (abstain and result.strength == "inconclusive")
             value = 0.5 if silent else result.probability
             line = f"{pair.id} {value:.6f}" if target.suffix == ".txt" else json.dumps({"id": pair.id, "value": value})
             print(line, file=file, flush=True)
 
 
-def as_csv(verifier: Verifier, source: Path, prior: float | None, faults: Faults) -> str:
-    results = answers(verifier, source, read_pairs(source, faults.report), prior)
+def as_csv(verifier: Verifier, source: Path, faults: Faults, **question: Any) -> str:
+    results = answers(verifier, source, read_pairs(source, faults.report), **question)
     return "ID,LABEL\n" + "".join(_row(pair.id, int(result.same and all(result.words))) for pair, result in results)
 
 

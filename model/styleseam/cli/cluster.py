@@ -20,16 +20,16 @@ BLOCK_CHARACTERS = 20_000  # what a killed worker's successor does again
 
 class Worker:
     def __init__(self, job: Job, threads: int) -> None:
-        self._job, self._detector = job, job.load(threads=threads)
+        self._lines = job.runner(threads=threads)
 
     def __call__(self, block: dict[str, Any]) -> dict[str, list[str]]:
         records = (tuple(record) for packed in block["records"] for record in json.loads(packed))
-        return {"line": list(self._job.lines(self._detector, records))}
+        return {"line": list(self._lines(records))}
 
 
 def run_on_ray(job: Job, address: str, records: Iterable[Record]) -> Iterator[str]:
     """The driver reads the corpus and writes the results, so the nodes need no shared file system."""
-    job.load(device="cpu").analyze("A trial run. " * 20)  # a fault is then one line
+    next(job.runner(device="cpu")([(0, "A trial run. " * 20, "", [])]))  # a fault is then one line
     with redirect_stdout(sys.stderr):  # Ray prints its news of dead workers there, among the results
         yield from _run(connect(address), job, records)
 
@@ -41,9 +41,9 @@ def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
         workers = cards or int(resources.get("CPU", 0)) // threads
         if not workers:
             raise StyleseamError(f"the Ray cluster has fewer than {threads} CPUs; lower --threads, or add a node")
-        for chunk in batches(records, lambda record: len(record[1]) + 200, ROUND_CHARACTERS):
+        for chunk in batches(records, _size, ROUND_CHARACTERS):
             # As JSON, because Arrow takes neither ids of mixed types nor lone surrogates.
-            blocks = [{"records": json.dumps(b)} for b in batches(chunk, lambda r: len(r[1]) + 200, BLOCK_CHARACTERS)]
+            blocks = [{"records": json.dumps(b)} for b in batches(chunk, _size, BLOCK_CHARACTERS)]
             results = ray.data.from_items(blocks, override_num_blocks=len(blocks)).map_batches(
                 Worker,
                 fn_constructor_args=(job, threads),
@@ -65,6 +65,10 @@ def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
         raise StyleseamError(f"a Ray worker failed ({cause}); each node needs styleseam and the same paths") from error
     finally:
         ray.shutdown()
+
+
+def _size(record: Record) -> int:
+    return len(record[1]) + sum(map(len, record[3])) + 200
 
 
 def connect(address: str) -> Any:

@@ -3,53 +3,66 @@
 import itertools
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from styleseam import AuthorIndex, ChangeDetector, atomic
+from styleseam import AuthorIndex, atomic
 from styleseam.attribution import store
+from styleseam.changes.models import KINDS, Models
 from styleseam.cli import resuming
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
-from styleseam.formats.document import Document
+from styleseam.formats.document import Document, check_size
 from styleseam.formats.records import read_jsonl
 from styleseam.formats.units import check_document
+from styleseam.segmentation.question import Question
 
-Record = tuple[str | int, str, str]  # the id, the text, and a digest of the text and the job
+Record = tuple[str | int, str, str, list[str]]  # the id, the text, a digest of the record and the job, earlier work
 
 
 @dataclass(frozen=True)
 class Job:
-    """All that a worker needs. `loading` holds the arguments of `ChangeDetector.load`."""
+    """All that a worker needs. `loading` holds the arguments of `ChangeDetector.load`, and `asking` those of `analyze`.
+
+    `known` is earlier work that counts for every record, beside the record's own.
+    """
 
     loading: dict[str, Any]
-    unit: str
-    sensitivity: float
+    asking: dict[str, Any]
     index: Path | None
+    known: Sequence[Document]
 
-    def load(self, **instead: Any) -> ChangeDetector:
-        return ChangeDetector.load(**self.loading | instead)
+    def runner(self, **instead: Any) -> Callable[[Iterable[Record]], Iterator[str]]:
+        question = Question(index=AuthorIndex(self.index) if self.index else None, **self.asking)
+        analyze = Models.open(**self.loading | instead).analyzer(question)
 
-    def lines(self, detector: ChangeDetector, records: Iterable[Record]) -> Iterator[str]:
-        records, copies = itertools.tee(records)
-        index = AuthorIndex(self.index) if self.index else None
-        texts = (text for _, text, _ in copies)
-        results = detector.analyze_many(texts, unit=self.unit, sensitivity=self.sensitivity, index=index)
-        for result, (name, _, digest) in zip(results, records, strict=True):
-            fields = {key: value for key, value in asdict(result).items() if key != "text"}
-            yield json.dumps({"id": name, "digest": digest, **fields})
+        def lines(records: Iterable[Record]) -> Iterator[str]:
+            records, copies = itertools.tee(records)
+            cases = (
+                (Document.plain("the text", text), [*self.known, *_earlier(known)]) for _, text, _, known in copies
+            )
+            for result, (name, _, digest, _) in zip(analyze(cases), records, strict=True):
+                fields = {key: value for key, value in asdict(result).items() if key != "text"}
+                yield json.dumps({"id": name, "digest": digest, **fields})
+
+        return lines
 
     def run_here(self, records: Iterable[Record]) -> Iterator[str]:
-        return self.lines(self.load(), records)
+        return self.runner()(records)
 
     def digest(self) -> str:
         """Of what decides the answers, which the device and the threads do not."""
         index = store.read(self.index, ["digests", "centre"]) if self.index else None
         enrolled = index and (index.names, [array.tobytes() for array in index.arrays.values()])
-        return resuming.digest(resuming.model_digest("changes", self.loading), self.unit, self.sensitivity, enrolled)
+        model, reference = resuming.model_digest(KINDS[::-1], self.loading), resuming.files(self.asking["reference"])
+        return resuming.digest(model, self.asking, enrolled, self.known, resuming.stamps(reference))
+
+
+def _earlier(texts: Iterable[str]) -> list[Document]:
+    return [Document.plain(f"known text {number}", text) for number, text in enumerate(texts, 1)]
 
 
 def analyze_corpus(
@@ -96,12 +109,15 @@ def _records(source: Path, job: Job, faults: Faults) -> Iterator[Record]:
     """Only those that will get an answer."""
     settings = job.digest()
     for place, fields in read_jsonl(source, ["id", "text"], faults.report):
-        name, text = fields["id"], fields["text"]
+        name, text, known = fields["id"], fields["text"], fields.get("known") or []
         try:
             if type(name) not in (str, int) or not isinstance(text, str):
                 raise StyleseamError(f"{place}: the id must be a text or a whole number, and the text a string")
-            check_document(Document.plain(place, text), job.unit)
+            if not isinstance(known, list) or not all(isinstance(each, str) for each in known):
+                raise StyleseamError(f'{place}: "known" must be a list of texts')
+            check_document(Document.plain(place, text), "sentence")
+            check_size(f'{place}, "known"', sum(map(len, known)))
         except StyleseamError as error:
             faults.report(error)
         else:
-            yield name, text, resuming.digest(settings, text)
+            yield name, text, resuming.digest(settings, text, known), known

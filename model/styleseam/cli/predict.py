@@ -14,7 +14,7 @@ import click
 
 from styleseam import atomic
 from styleseam.cli import resuming
-from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, sensitivity_option
+from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option, sensitivity_option
 from styleseam.console import PATH, Command, Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout, problems
@@ -43,6 +43,7 @@ ANSWERS = {"answers.jsonl": rb'\{"id": .+, "value": ', "answers.txt": rb".+ [01]
 @click.option(
     "--prior", type=SHARE, default=0.5, show_default=True, help="For pairs: the expected share by one author."
 )
+@reference_option
 @model_options
 def predict(
     source: Path | None,
@@ -53,6 +54,7 @@ def predict(
     split: str | None,
     abstain: bool,
     prior: float,
+    reference: Path | None,
     **loading: Any,
 ) -> None:
     """Solve a folder of PAN's style change or verification problems. An interrupted run resumes."""
@@ -71,6 +73,8 @@ def predict(
             f"{source}: no problem-N.txt, pairs.jsonl or folders of known and unknown texts{where}; "
             "name the folder that holds PAN's data"
         )
+    if reference and not (pairs or cases):
+        raise click.UsageError(f"--reference is for pairs, and {source} holds none")
     atomic.require_writable(output)
     questions = [(pairs, read_pairs(pairs, faults.report), output / "answers.jsonl")] if pairs else []
     questions += [(source, read_cases(cases, faults.report), output / "answers.txt")] if cases else []
@@ -78,7 +82,9 @@ def predict(
         atomic.require_output_file(target, inputs=[], mark=ANSWERS[target.name])
     inputs = [entry.path for entry in entries] + ([pairs] if pairs else [])
     inputs += [path for case in cases for path in case.known + case.unknown]
-    kinds = ["changes"] * bool(entries) + ["verifier"] * bool(questions)
+    inputs += resuming.files(reference)
+    kinds: list[Sequence[str]] = [("changes", "segmentation")] * bool(entries)
+    kinds += [("verifier",)] * bool(questions)
     job = resuming.digest(level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading))
     with resuming.running(output, job) as run:
         if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
@@ -94,7 +100,9 @@ def predict(
             verifier = Verifier.load(**loading)
             for origin, each, target in questions:
                 resume = run.has_written(target)
-                write_answers(verifier, origin, each, target, prior=prior, abstain=abstain, resume=resume)
+                write_answers(
+                    verifier, origin, each, target, abstain=abstain, resume=resume, prior=prior, reference=reference
+                )
     faults.finish()
 
 
@@ -102,7 +110,7 @@ def _reported(_: StyleseamError) -> None:
     """The first search has already named each folder that cannot be listed."""
 
 
-def _models(kinds: Iterable[str], loading: dict[str, Any]) -> Iterator[str]:
+def _models(kinds: Iterable[Sequence[str]], loading: dict[str, Any]) -> Iterator[str]:
     for kind in kinds:
         with suppress(StyleseamError):  # loading will say so, and the other task may still be done
             yield resuming.model_digest(kind, loading)

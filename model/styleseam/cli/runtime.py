@@ -16,6 +16,12 @@ sensitivity_option = click.option(
     show_default=True,
     help="For ordinary documents: higher finds more changes, and raises more false alarms.",
 )
+reference_option = click.option(
+    "--reference",
+    type=PATH,
+    metavar="SOURCE",
+    help="Ten or more other writers of the same kind, in any form that `authors add` reads.",
+)
 
 
 def model_options(command: Callable[..., None]) -> Callable[..., None]:

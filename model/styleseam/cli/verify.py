@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from styleseam import atomic
-from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools
+from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option
 from styleseam.console import PATH, Command, Faults, echo_data, json_option
 from styleseam.errors import StyleseamError
-from styleseam.formats.documents import read_prose
+from styleseam.formats.documents import read_document
 
 if TYPE_CHECKING:
     from styleseam import Verification
@@ -27,12 +27,19 @@ log = logging.getLogger(__name__)
     type=SHARE,
     help="The probability of one author before the texts are read.  [default: 0.5; with --csv, the best for F1-macro]",
 )
+@reference_option
 @json_option
 @click.option("--csv", "table", type=PATH, help="Label each row of a CSV with ID and TEXT, in place of FILES.")
 @click.option("-o", "--output", type=PATH, help="With --csv, the file to write.  [default: standard output]")
 @model_options
 def verify(
-    files: tuple[Path, ...], prior: float | None, as_json: bool, table: Path | None, output: Path | None, **loading: Any
+    files: tuple[Path, ...],
+    prior: float | None,
+    reference: Path | None,
+    as_json: bool,
+    table: Path | None,
+    output: Path | None,
+    **loading: Any,
 ) -> None:
     """Did one author write these texts?
 
@@ -44,22 +51,20 @@ def verify(
     if not table and (len(files) < 2 or output):
         raise click.UsageError("give two or more FILES, or --csv (which --output goes with)")
     if table:
-        _label(table, output, prior, loading)
+        _label(table, output, loading, prior=prior, reference=reference)
         return
 
-    texts = [read_prose(path) for path in files]
+    documents = [read_document(path) for path in files]
 
     from styleseam import Verifier
-    from styleseam.stylometry.tokens import count_words
 
-    for path, text in zip(files, texts, strict=True):
-        if not count_words(text):
-            log.warning("%s: has no words, so it gives no evidence", path)
-    result = Verifier.load(**loading).verify(texts[:-1], texts[-1], prior=prior or 0.5)
+    result = Verifier.load(**loading).verify(documents[:-1], documents[-1], prior=prior or 0.5, reference=reference)
+    for warning in result.warnings:
+        log.warning("%s", warning)
     click.echo(json.dumps(asdict(result)) if as_json else describe(result))
 
 
-def _label(table: Path, output: Path | None, prior: float | None, loading: dict[str, Any]) -> None:
+def _label(table: Path, output: Path | None, loading: dict[str, Any], **question: Any) -> None:
     if not table.is_file():
         raise StyleseamError(f"{table}: no such file")
     if output:
@@ -69,7 +74,7 @@ def _label(table: Path, output: Path | None, prior: float | None, loading: dict[
     from styleseam.cli.answering import as_csv
 
     faults = Faults()
-    labels = as_csv(Verifier.load(**loading), table, prior, faults)
+    labels = as_csv(Verifier.load(**loading), table, faults, **question)
     if output:
         atomic.write_text(output, labels)
     else:
@@ -88,6 +93,9 @@ def describe(result: "Verification") -> str:
     lines += [
         f"Probability of one author: {result.probability:.1%}, from a prior of {result.prior:.1%}.",
         f"log10 likelihood ratio: {ratio:+.2f}. Words: {result.words[0]:,} known, {result.words[1]:,} questioned.",
+        f"Reference: {result.reference_writers:,} other writers."
+        if result.reference_writers
+        else "Reference: none. Other writers of the same kind (--reference) make the answer surer.",
     ]
     for title, habits in (("Both favour", result.shared_habits), ("They differ on", result.differing_habits)):
         if habits:

@@ -9,7 +9,8 @@ NOT_ENGLISH = "does not look like English; the models are not made for it"
 PASSED_OVER = "is mostly tables, headings, quotations or code, which are passed over"
 _COMMON = (
     "the of and to a in that it is was i for on you he be with as by at have are this not but had his they from "
-    "she which or we an there her were one do been all their has would will what if can when so my just up out about"
+    "she which or we an there her were one do been all their has would will what if can when so my just up out about "
+    "then very while"
 )
 COMMON = frozenset(_COMMON.split())
 LEAST_SHARE, LEAST_LETTERS, SAMPLE = 0.17, 80, 4000

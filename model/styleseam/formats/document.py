@@ -56,9 +56,9 @@ class Document:
     def marked(cls, name: str, text: str, spans: Iterable[Marked], warnings: Iterable[str] = ()) -> "Document":
         """From spans in order, as a format marks them. What no format marks, such as a licence, is looked for here."""
         check_size(name, len(text))
-        overlaid = list(_overlaid(spans, deque(apparatus.find(text))))
-        blocks = [(start, end) for start, end, reason in overlaid if not reason and text[start:end].strip()]
-        return cls(name, text, tuple(blocks), tidied(text, overlaid), tuple(warnings))
+        found = list(overlaid(spans, apparatus.find(text)))
+        blocks = [(start, end) for start, end, reason in found if not reason and text[start:end].strip()]
+        return cls(name, text, tuple(blocks), tidied(text, found), tuple(warnings))
 
     @property
     def prose(self) -> str:
@@ -83,7 +83,9 @@ def check_size(name: str, characters: int) -> None:
         raise StyleseamError(f"{name}: has more than the limit of {MAX_CHARACTERS:,} characters; split it")
 
 
-def _overlaid(spans: Iterable[Marked], over: deque[tuple[int, int, str]]) -> Iterator[Marked]:
+def overlaid(spans: Iterable[Marked], others: Iterable[tuple[int, int, str]]) -> Iterator[Marked]:
+    """The spans, cut so that where one of `others` covers them its reason holds. Both are in order."""
+    over = deque(others)
     for start, end, reason in spans:
         while over and over[0][0] < end:
             first, last, why = over[0]

@@ -60,9 +60,12 @@ def split_units(document: Document, unit: str) -> list[Unit]:
     return split_document(document, unit).units
 
 
-def split_document(document: Document, unit: str) -> Split:
-    """The units, and all the rest: what the document itself passes over, and what does not look like prose."""
-    text, units = document.text, list[Unit]()
+def split_document(document: Document, unit: str, blanked: str | None = None) -> Split:
+    """The units, and all the rest: what the document itself passes over, and what does not look like prose.
+
+    The units are taken from `blanked`, if it is given: the document's text, with spaces in place of some words.
+    """
+    text, units = blanked or document.text, list[Unit]()
     passed: list[Marked] = [(each.start, each.end, each.reason) for each in document.passed_over]
     for start, end, reason in by_looks(document):
         if reason:

@@ -1,22 +1,52 @@
 """An analysis in plain words, for the terminal and for the HTML report."""
 
+import textwrap
 from typing import TYPE_CHECKING
 
+from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND, NOT_JUDGED, Analysis
+
 if TYPE_CHECKING:
-    from styleseam.changes.analysis import Analysis
+    from styleseam import Attribution
 
-OPENING = 48
+OPENING, WIDTH = 48, 110
+HEADLINES = {
+    FOUND: "Found: part of this text stands apart from the rest.",
+    NONE_FOUND: "None found: no part stands apart from the rest.",
+    INCONCLUSIVE: "Inconclusive: the text does not settle whether a second writer took part.",
+    NOT_JUDGED: "Not judged: there is too little prose.",
+}
+CLAIMS = {
+    FOUND: "It may be by someone else. A passage that the writer took from another text of theirs can look the same.",
+    NONE_FOUND: "A passage by someone who writes alike, or one that was edited to fit, can be missed.",
+}
 
 
-def verdict(analysis: "Analysis") -> str:
-    if analysis.probability is None:
-        return "Too short to judge."
-    changes = len(analysis.segments) - 1
-    chance = f"Probability of more than one author: {percent(analysis.probability)}."
-    if not changes:
-        doubt = " That is too little to act on; a higher sensitivity shows the likeliest places."
-        return f"No change of author found. {chance}{doubt * (analysis.probability > 0.5)}"
-    return f"{changes} change{'s' * (changes > 1)} of author found, among about {analysis.authors} authors. {chance}"
+def headline(analysis: Analysis) -> str:
+    return HEADLINES[analysis.verdict]
+
+
+def statements(analysis: Analysis) -> list[str]:
+    """What follows the headline: how often it is wrong, what it may be taken to mean, and the evidence."""
+    lines = [_reliability(analysis), CLAIMS.get(analysis.verdict)]
+    if analysis.probability is not None and analysis.log10_likelihood_ratio is not None:
+        evidence = _times(analysis.log10_likelihood_ratio, "with a second writer", "with one writer")
+        lines.append(
+            f"Such a text is {evidence}. Probability of a second writer: {percent(analysis.probability)}, "
+            f"from a prior of {percent(analysis.prior)}."
+        )
+    if analysis.authors_range and (most := analysis.authors_range[1]) > 1:
+        least = analysis.authors_range[0]
+        lines.append(f"Number of writers: {'probably' if least == most else f'from {least} to'} {most}.")
+    if known := analysis.known:
+        side = "for" if known.log10_likelihood_ratio > 0 else "against"
+        strength = (
+            "inconclusive" if known.strength == "inconclusive" else f"{known.strength} evidence {side} its writer"
+        )
+        evidence = _times(known.log10_likelihood_ratio, "from that writer", "from a stranger")
+        lines.append(f"The whole text, against {known.words[0]:,} words of earlier work: {strength}. It is {evidence}.")
+    if analysis.reference_writers:
+        lines.append(f"Reference: {analysis.reference_writers:,} other writers.")
+    return [line for line in lines if line]
 
 
 def percent(probability: float) -> str:
@@ -24,16 +54,58 @@ def percent(probability: float) -> str:
     return "under 1%" if probability < 0.01 else "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def for_terminal(name: str, analysis: "Analysis") -> str:
-    chances = {boundary.offset: boundary.probability for boundary in analysis.boundaries}
+def factor(log10: float) -> str:
+    value = 10 ** abs(log10)
+    return f"{'×' if log10 >= 0 else '÷'} {value:,.{0 if value >= 10 else 1 if value >= 1.5 else 2}f}"
+
+
+def opening(text: str) -> str:
+    words = " ".join(text[: 20 * OPENING].split())
+    return words if len(words) <= OPENING else words[:OPENING] + "..."
+
+
+def named(attribution: "Attribution") -> str:
+    return "none of them" if attribution.none_of_them else attribution.candidates[0].author
+
+
+def for_terminal(name: str, analysis: Analysis) -> str:
+    text, lines = analysis.text, [f"{name}: {headline(analysis)}"]
+    lines += [f"  {line}" for statement in statements(analysis) for line in textwrap.wrap(statement, WIDTH)]
+
+    def place(start: int, end: int, words: int) -> str:
+        return f"{text.count(chr(10), 0, start) + 1:7}{words:8,}  {opening(text[start:end])}"
+
     width = max(len("Author"), *(len(segment.author) for segment in analysis.segments))
-    lines = [f"{name}: {verdict(analysis)}", f"  {'Author':{width}}   Line   Words    Change  Begins"]
-    line = 1
-    for segment in analysis.segments:
-        text = analysis.text[segment.start : segment.end]
-        opening = " ".join(text[: 20 * OPENING].split())
-        opening = opening if len(opening) <= OPENING else opening[:OPENING] + "..."
-        chance = percent(chances[segment.start]) if segment.start else ""
-        lines.append(f"  {segment.author:{width}}{line:7}{segment.words:8,}{chance:>10}  {opening}")
-        line += text.count("\n")
+    lines += ["", f"  {'Author':{width}}   Line   Words  Begins"]
+    lines += [f"  {each.author:{width}}{place(each.start, each.end, each.words)}" for each in analysis.segments]
+    if analysis.passages:
+        lines += ["", "  Passage  Found     Odds   Line   Words  Begins"]
+    for number, each in enumerate(analysis.passages, 1):
+        odds, found = factor(each.log10_likelihood_ratio), "yes" if each.found else "no"
+        lines.append(f"  {number:<9}{found:5}{odds:>9}{place(each.start, each.end, each.words)}")
+        lines += [f"{'':16}{factor(r.weight):>9}  {r.description}" for r in each.reasons[:3] if each.found]
+    if analysis.rolling:
+        answers = [(window.start, named(window.attribution)) for window in analysis.rolling]
+        turns = [each for i, each in enumerate(answers) if not i or each[1] != answers[i - 1][1]]
+        lines += ["", "  Likest in the index, along the text:"]
+        lines += [f"  from line {text.count(chr(10), 0, start) + 1}: {author}" for start, author in turns]
     return "\n".join("".join(c if c.isprintable() else "?" for c in each) for each in lines)  # no escape sequences
+
+
+def _reliability(analysis: Analysis) -> str | None:
+    if analysis.error_rate is None or analysis.false_alarm_rate is None:
+        return None
+    wrong = f"At this length and prior, such a verdict is wrong in {_about(analysis.error_rate)} of cases."
+    return wrong + f" It is given to {_about(analysis.false_alarm_rate)} of texts by one writer." * (
+        analysis.verdict == FOUND
+    )
+
+
+def _about(share: float) -> str:
+    return f"about {percent(share)}" if 0.01 <= share <= 0.99 else percent(share)
+
+
+def _times(log10: float, first: str, second: str) -> str:
+    if abs(log10) < 0.025:
+        return f"as likely {first} as {second}"
+    return f"{factor(log10)[2:]} times as likely {first if log10 > 0 else second} as {second if log10 > 0 else first}"

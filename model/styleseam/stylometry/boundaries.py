@@ -36,13 +36,20 @@ def boundary_features(units: Sequence[str], ranks: Mapping[str, int], vectors: S
     `ranks` orders lower-case tokens by how common they are. `vectors` are further (units, width) descriptions of the
     units, which are compared in the same ways as the counts.
     """
+    return np.concatenate([counted_features(units, ranks, vectors, REACH), _place(units)], axis=1, dtype=np.float32)
+
+
+def counted_features(
+    units: Sequence[str], ranks: Mapping[str, int], vectors: Sequence[np.ndarray], reach: np.ndarray
+) -> np.ndarray:
+    """`boundary_features` without the boundary's place. Each row of `reach` is the units compared, before and after."""
     tokens = [tokenize(unit.lower()) for unit in units]
     choices = np.array([[bool(a.search(unit)) - bool(b.search(unit)) for a, b in CHOICES] for unit in units], float)
     trigrams = _counts([character_ngrams(f" {unit} ", 3) for unit in units])[0].sqrt()
     grams = [(trigrams @ trigrams.T).toarray(), *_word_grams(tokens, ranks)]
     grams += [matrix @ matrix.T for matrix in (choices[:, :1], choices[:, 1:], *vectors)]
     looks = np.array([_look(unit, words) for unit, words in zip(units, tokens, strict=True)])
-    columns = [*map(_likeness, grams), looks[:-1], looks[1:], _drift(looks[:, :12]), _place(units)]
+    columns = [*(_likeness(gram, reach) for gram in grams), looks[:-1], looks[1:], _drift(looks[:, :12])]
     return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
@@ -62,13 +69,13 @@ def _word_grams(tokens: list[list[str]], ranks: Mapping[str, int]) -> list[np.nd
     return [(matrix @ matrix.T).toarray() for matrix in (content, roots * (rank < FUNCTION_TOKENS), counts.sign())]
 
 
-def _likeness(gram: np.ndarray) -> np.ndarray:
+def _likeness(gram: np.ndarray, reach: np.ndarray) -> np.ndarray:
     """Cosines between the summed units on each side, at every reach, read off the Gram matrix's running sums."""
     size = len(gram)
     sums = np.zeros((size + 1, size + 1))
     sums[1:, 1:] = gram.cumsum(0, dtype=float).cumsum(1)
     at = np.arange(1, size)[:, None]
-    left, right = (np.maximum(at - REACH[:, 0], 0), at), (at, np.minimum(at + REACH[:, 1], size))
+    left, right = (np.maximum(at - reach[:, 0], 0), at), (at, np.minimum(at + reach[:, 1], size))
 
     def inner(a: tuple[np.ndarray, np.ndarray], b: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         return sums[a[1], b[1]] - sums[a[0], b[1]] - sums[a[1], b[0]] + sums[a[0], b[0]]

@@ -10,6 +10,7 @@ import numpy as np
 
 from styleseam.errors import StyleseamError
 from styleseam.trunk.backbone import Backbone
+from styleseam.trunk.lazy import check_device
 from styleseam.trunk.onnx_backend import OnnxBackend
 from styleseam.trunk.windows import Window, Windower, pool
 
@@ -39,8 +40,7 @@ class Encoded:
 
 
 def wants_cuda(device: str) -> bool:
-    if device not in ("auto", "cpu", "cuda"):
-        raise StyleseamError(f"unknown device {device!r}; use auto, cpu or cuda")
+    check_device(device)
     if device == "cpu":
         return False
     import torch  # it takes seconds, and the int8 graphs run without it

@@ -1,5 +1,6 @@
 """Lays a document's units out in overlapping windows, and pools token states back into unit states."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from styleseam.errors import StyleseamError
 WINDOW_TOKENS = 512
 UNIT_TOKENS = 254  # two units, their separators and <s> always fit one window
 OVERLAP_TOKENS = 48
+EVEN_TOKENS = 126
 # The tokenizer takes some hundred bytes for each character, so it gets a piece at a time. No token spans such a cut,
 # unless a run without a space is longer than a piece.
 PIECE = re.compile(r".{1,100000}\Z|.{1,100000}(?<=\S)(?= )|.{100000}", re.DOTALL)
@@ -66,6 +68,13 @@ class Windower:
     def windows(self, units: Sequence[str]) -> list[Window]:
         """Windows of whole units, in which every boundary lies inside at least one window."""
         return self.pack([_head_and_tail(self.tokens(unit)) for unit in units])
+
+    def even(self, text: str) -> list[Window]:
+        """Short windows of equal length, each of one unit, which together hold all of a text."""
+        tokens = self.tokens(text)
+        count = -(-len(tokens) // EVEN_TOKENS)
+        edges = [len(tokens) * number // max(1, count) for number in range(count + 1)]
+        return [self.pack([tokens[start:end]])[0] for start, end in itertools.pairwise(edges)]
 
     def pack(self, units: Sequence[list[int]]) -> list[Window]:
         spans = _spans([len(unit) + 1 for unit in units])

@@ -1,69 +1,138 @@
-"""The shipped verifier: two profiles, their likeness, and the fusion."""
+"""The verifier's model: the style scorer and Delta, fused, and for short texts the trunk as well."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
-from typing import Any, Protocol
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from styleseam.model_folder import ModelFolder, PathLike
-from styleseam.stylometry.habits import Family, Habit
-from styleseam.trunk.encoder import Encoder
-from styleseam.verification.fusion import Fusion
-from styleseam.verification.profiles import ADAPTATION, Profile, Profiler, total
+from styleseam.formats.cautions import is_english
+from styleseam.model_folder import ModelFolder, PathLike, Stored, merged, nested
+from styleseam.style.calibration import Calibration, log10_ratios
+from styleseam.style.encoder import StyleEncoder
+from styleseam.style.overlap import Runs
+from styleseam.style.reference import pooled
+from styleseam.style.scorer import Scorer
+from styleseam.style.tokens import tokens
+from styleseam.stylometry.delta import Delta
+from styleseam.stylometry.habits import Habit
+from styleseam.stylometry.tags import Tags
+from styleseam.trunk.lazy import check_device
+from styleseam.verification.evidence import Evidence, Sides
+from styleseam.verification.population import Population, Roster, Source
+from styleseam.verification.profiles import Profile, total
+from styleseam.verification.snippets import Snippets, is_short
 
-Sides = tuple[Sequence[str], Sequence[str]]
-
-
-@dataclass(frozen=True)
-class Evidence:
-    log10_ratio: float
-    shared: tuple[Habit, ...] = ()
-    differing: tuple[Habit, ...] = ()
-
-
-class Weigher(Protocol):
-    def weigh(self, pairs: Sequence[Sides]) -> list[Evidence]:
-        """Each side has one or more texts, and at least one word."""
+Habits = tuple[Habit, ...]
+REMOTE = (
+    "these texts are unlike any kind that the model knows, so their likeness may be their genre's, and counts for "
+    "less; a reference of other writers of the same kind would tell"
+)
 
 
 @dataclass(frozen=True)
 class Hybrid:
-    encoder: Encoder
-    profiler: Profiler
-    fusion: Fusion
+    """`alone` and `referenced` fuse the `measures`, without a reference and with one.
+
+    What two remote texts share may be one writer's habits, or an unknown genre's. `allowance` is the logit that
+    strangers reach in a remote genre, and only what passes it counts for one author there.
+    """
+
+    encoder: StyleEncoder
+    scorer: Scorer
+    delta: Delta
+    alone: Calibration
+    referenced: Calibration
+    tags: Tags | None = None
+    allowance: float = 0.0
+    snippets: Snippets | None = None
+    roster: Roster | None = None
+
+    @classmethod
+    def read(cls, folder: ModelFolder) -> "Hybrid":
+        """All but the trunk."""
+        encoder = StyleEncoder.read(folder.config["encoder"], folder.under("encoder."))
+        alone, referenced = (Calibration(folder.arrays[f"fusion.{name}"]) for name in ("alone", "referenced"))
+        tags = Tags(found.pop("codes"), Delta(**found)) if (found := folder.under("tags.")) else None
+        scorer, delta = Scorer.read(folder.under("scorer.")), Delta(**folder.under("delta."))
+        return cls(encoder, scorer, delta, alone, referenced, tags, float(folder.arrays["fusion.allowance"]))
 
     @classmethod
     def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Hybrid":
-        encoder = Encoder(folder.backbone(backbone), {ADAPTATION: folder.under("top.")}, device=device, threads=threads)
-        return cls.read(folder, encoder)
+        check_device(device)
+        snippets = Snippets.read(folder.part("snippets"), folder.backbone(backbone), device=device, threads=threads)
+        return replace(cls.read(folder), snippets=snippets)
 
-    @classmethod
-    def read(cls, folder: ModelFolder, encoder: Encoder) -> "Hybrid":
-        """`encoder` already has the folder's adaptation."""
-        families = {name: Family(**folder.under(f"family.{name}.")) for name in folder.config["families"]}
-        profiler = Profiler(folder.config["vocabulary"], families, **folder.under("profiler."))
-        encoder.require_width(profiler.centre.shape[1])
-        return cls(encoder, profiler, Fusion(folder.arrays["fusion"]))
+    def stored(self) -> Stored:
+        fusions = {"alone": self.alone.weights, "referenced": self.referenced.weights}
+        fusions["allowance"] = np.array(self.allowance)
+        groups = {"scorer": self.scorer.stored(), "delta": vars(self.delta), "fusion": fusions}
+        groups |= {"tags": {"codes": self.tags.codes, **vars(self.tags.delta)}} if self.tags else {}
+        arrays = {f"{group}.{name}": value for group, each in groups.items() for name, value in each.items()}
+        parts: list[Stored] = [nested("encoder", *self.encoder.stored()), ({}, arrays)]
+        if self.snippets:
+            parts += [
+                ({"backbone": asdict(self.snippets.backbone)}, {}),
+                nested("snippets", {}, self.snippets.stored()),
+            ]
+        return merged(*parts)
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """The config and the arrays that `load` reads."""
-        profiler = self.profiler
-        arrays = {f"top.{name}": value for name, value in self.encoder.adaptations[ADAPTATION].items()}
-        arrays |= {f"profiler.{name}": value for name, value in vars(profiler).items() if isinstance(value, np.ndarray)}
-        for name, family in profiler.families.items():
-            arrays |= {f"family.{name}.{field.name}": getattr(family, field.name) for field in fields(family)}
-        config: Mapping[str, Any] = {"families": list(profiler.families), "vocabulary": profiler.vocabulary}
-        return {"recipe": "default", "backbone": asdict(self.encoder.backbone), **config}, arrays | {
-            "fusion": self.fusion.weights
-        }
+    def with_reference(self, source: Source) -> "Hybrid":
+        return replace(self, roster=Roster(source, self.encoder))
 
-    def weigh(self, pairs: Sequence[Sides]) -> list[Evidence]:
-        texts = list(dict.fromkeys(text for pair in pairs for side in pair for text in side))
-        profiles = dict(zip(texts, self.profiler.read(self.encoder, texts), strict=True))
-        sides = [[total(profiles[text] for text in side) for side in pair] for pair in pairs]
-        return [Evidence(self.ratio(a, b), *self.profiler.notable_habits(a, b)) for a, b in sides]
+    def profile(self, text: str) -> Profile:
+        return Profile.of(self.encoder, text, self.tags.codes if self.tags else None)
 
-    def ratio(self, a: Profile, b: Profile) -> float:
-        """The log10 likelihood ratio for one author."""
-        return float(self.fusion.log10_ratios(self.profiler.likeness(a, b)[None], np.array([[a.words, b.words]]))[0])
+    def usual(self, a: Profile, b: Profile, population: Population | None = None) -> np.ndarray:
+        """The rates of Delta's items in such texts."""
+        rates = self.scorer.genres(a.embedding, b.embedding) @ self.delta.rates
+        return pooled(population.rates, rates) if population else rates
+
+    def measures(self, a: Profile, b: Profile, population: Population | None = None) -> np.ndarray:
+        style = self.scorer.logit(a.embedding, b.embedding, population.reference if population else None)
+        measures = [style, self.delta.likeness(a.counts, b.counts, self.usual(a, b, population))]
+        if self.tags:
+            usual = self.scorer.genres(a.embedding, b.embedding) @ self.tags.delta.rates
+            measures.append(self.tags.delta.likeness(a.tags, b.tags, usual))
+        return np.array(measures)
+
+    def logit(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+        fusion = self.referenced if population else self.alone
+        logit = float(fusion.logits(self.measures(a, b, population)[None], lengths(a, b))[0])
+        return logit - float(np.clip(logit, 0, self.allowance * self.remoteness(a, b, population)))
+
+    def remoteness(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+        """Short texts are too noisy to tell."""
+        reference = population.reference if population else None
+        return 0.0 if is_short(lengths(a, b))[0] else self.scorer.remoteness(a.embedding, b.embedding, reference)
+
+    def ratio(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+        """In log10, and without the trunk."""
+        return float(log10_ratios(np.array([self.logit(a, b, population)]), lengths(a, b))[0])
+
+    def habits(self, a: Profile, b: Profile, population: Population | None = None) -> tuple[Habits, Habits]:
+        """Those that both favour, and those on which they differ."""
+        return self.delta.habits(self.encoder.masks.kept, a.counts, b.counts, self.usual(a, b, population))
+
+    def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
+        texts = dict.fromkeys(text for pair in pairs for side in pair for text in side)
+        profiles = {text: self.profile(text) for text in texts}
+        return [self._compare(pair, *(total(profiles[text] for text in side) for side in pair)) for pair in pairs]
+
+    def _compare(self, pair: Sides, a: Profile, b: Profile) -> Evidence:
+        texts = [*pair[0], *pair[1]]
+        if not all(map(is_english, texts)):
+            return Evidence(0.0)
+        population, warnings = self.roster.without(Runs.of(tokens(t)) for t in texts) if self.roster else (None, [])
+        logit = self.logit(a, b, population)
+        if self.snippets and is_short(lengths(a, b))[0]:
+            more = self.snippets.measures(pair, self.encoder.masks, self.scorer.genres(a.embedding, b.embedding))
+            logit = self.snippets.calibration.logits(np.append(logit, more)[None], lengths(a, b))[0]
+        if self.allowance and logit >= 0 and self.remoteness(a, b, population) > 0.5:
+            warnings.append(REMOTE)
+        ratio = float(log10_ratios(np.array([logit]), lengths(a, b))[0])
+        return Evidence(ratio, *self.habits(a, b, population), tuple(warnings), len(population or ()))
+
+
+def lengths(a: Profile, b: Profile) -> np.ndarray:
+    """(1, 2), as a calibration takes them."""
+    return np.array([[a.embedding.tokens, b.embedding.tokens]])

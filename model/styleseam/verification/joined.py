@@ -11,7 +11,7 @@ from torch import nn
 
 from styleseam.model_folder import ModelFolder
 from styleseam.trunk.pair_encoder import PairEncoder, Pairs, runner
-from styleseam.verification.hybrid import Evidence, Sides
+from styleseam.verification.evidence import Evidence, Sides
 
 
 def counts(pairs: Pairs) -> torch.Tensor:
@@ -49,7 +49,7 @@ class Joined:
         self._threshold = float(folder.config["threshold"])
 
     @torch.inference_mode()
-    def weigh(self, pairs: Sequence[Sides]) -> list[Evidence]:
+    def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
         if not pairs:
             return []
         joined = [("\n".join(a), "\n".join(b)) for a, b in pairs]

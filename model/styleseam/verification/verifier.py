@@ -2,18 +2,27 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from scipy.special import expit, logit
 
 from styleseam import model_folder
 from styleseam.batching import map_batches
 from styleseam.errors import StyleseamError
+from styleseam.formats.cautions import cautions
+from styleseam.formats.document import Document, PassedOver
 from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
+from styleseam.style.overlap import Runs
+from styleseam.style.tokens import tokens
 from styleseam.stylometry.habits import Habit
 from styleseam.stylometry.tokens import count_words
-from styleseam.verification.hybrid import Evidence, Hybrid, Sides, Weigher
+from styleseam.verification.evidence import Comparator, Evidence
+from styleseam.verification.hybrid import Hybrid
+from styleseam.verification.population import Source
 
-Side = PathLike | Sequence[PathLike]
+Side = PathLike | Document | Sequence[PathLike | Document]
+Pair = tuple[Sequence[Document], Sequence[Document]]
 BATCH_CHARACTERS = 24_000
 # The least likelihood ratio, either way, for each word. From 10 up this is the scale that forensic reports use.
 STRENGTHS = ((100, "moderately strong"), (10, "moderate"), (2, "weak"), (0, "inconclusive"))
@@ -25,6 +34,8 @@ class Verification:
 
     `log10_likelihood_ratio` is positive when the texts are likelier from one author than from two. `probability`
     combines it with `prior`. `same` is the decision, and `strength` puts the ratio's size into words.
+    `reference_writers` is 0 if no reference was used. `passed_over` has each text's spans that were not judged, in the
+    order given.
     """
 
     same: bool
@@ -35,13 +46,16 @@ class Verification:
     words: tuple[int, int]
     shared_habits: tuple[Habit, ...]
     differing_habits: tuple[Habit, ...]
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    reference_writers: int = 0
+    passed_over: tuple[tuple[PassedOver, ...], ...] = field(default=(), compare=False)
 
 
 class Verifier:
     """Tells whether one author wrote two texts. Make one with `Verifier.load()`."""
 
-    def __init__(self, weigher: Weigher, threshold: float) -> None:
-        self._weigher, self._threshold = weigher, threshold
+    def __init__(self, model: Comparator, threshold: float) -> None:
+        self._model, self._threshold = model, threshold
 
     @classmethod
     def load(
@@ -53,48 +67,87 @@ class Verifier:
         backbone: PathLike | None = None,
     ) -> "Verifier":
         """Open the shipped model, or a folder from `python -m train verifier`. The options are `ChangeDetector`'s."""
-        with model_folder.opened(model, "verifier") as folder:
-            threshold = float(folder.config["threshold"])
-            if folder.config["recipe"] == "paper":
-                from styleseam.verification.joined import Joined
+        folder = model_folder.read(model, "verifier")
+        threshold = float(folder.config["threshold"])
+        if folder.config["recipe"] == "paper":
+            from styleseam.verification.joined import Joined
 
-                return cls(Joined(folder, device=device, threads=threads), threshold)
-            return cls(Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold)
+            return cls(Joined(folder, device=device, threads=threads), threshold)
+        if folder.version == 1:
+            from styleseam.format1 import hybrid
 
-    def verify(self, first: Side, second: Side, *, prior: float | None = 0.5) -> Verification:
+            return cls(hybrid.Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold)
+        return cls(Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold)
+
+    def verify(
+        self, first: Side, second: Side, *, prior: float | None = 0.5, reference: Source | None = None
+    ) -> Verification:
         """Compare two sides, each one or several texts by one author. A `str` is a text, and a `Path` names a file.
 
         `prior` is the probability of one author before the texts are read. None stands for the prior at which the
         decisions had the best F1-macro on the model's labelled pairs.
-        """
-        return next(self.verify_many([(first, second)], prior=prior))
 
-    def verify_many(self, pairs: Iterable[tuple[Side, Side]], *, prior: float | None = 0.5) -> Iterator[Verification]:
+        `reference` is other writers of the same kind: the path of a corpus, or (author, text) pairs.
+        """
+        return next(self.verify_many([(first, second)], prior=prior, reference=reference))
+
+    def verify_many(
+        self, pairs: Iterable[tuple[Side, Side]], *, prior: float | None = 0.5, reference: Source | None = None
+    ) -> Iterator[Verification]:
         """`verify` for a stream of pairs: the same answers, in order, using every thread."""
-        belief = 1 / (1 + 10**self._threshold) if prior is None else prior
+        belief, model = 1 / (1 + 10**self._threshold) if prior is None else prior, self._model
         if not 0 < belief < 1:
             raise StyleseamError(f"the prior must lie between 0 and 1, and {prior} does not")
+        if reference is not None:
+            if not isinstance(model, Hybrid):
+                raise StyleseamError(
+                    "a reference needs a verifier of the default recipe and of format 2, as is shipped"
+                )
+            model = model.with_reference(reference)
 
-        def work(batch: list[Sides]) -> list[Verification]:
-            words = [(sum(map(count_words, a)), sum(map(count_words, b))) for a, b in batch]
-            found = iter(self._weigher.weigh([pair for pair, sizes in zip(batch, words, strict=True) if all(sizes)]))
-            return [_conclude(next(found) if all(sizes) else Evidence(0.0), sizes, belief) for sizes in words]
+        def size(pair: Pair) -> int:
+            return sum(len(document.text) for side in pair for document in side)
 
-        sides = ((_texts(first), _texts(second)) for first, second in pairs)
-        return map_batches(work, sides, size=lambda p: sum(map(len, [*p[0], *p[1]])), limit=BATCH_CHARACTERS)
+        read = ((as_documents(first), as_documents(second)) for first, second in pairs)
+        return map_batches(lambda batch: verifications(model, batch, belief), read, size=size, limit=BATCH_CHARACTERS)
 
 
-def _texts(side: Side) -> Sequence[str]:
+def as_documents(side: Side) -> list[Document]:
     sources = side if isinstance(side, Iterable) and not isinstance(side, str) else [side]
-    return sorted({as_document(source).prose for source in sources})  # neither order nor a repeat is evidence
+    return [as_document(source) for source in sources]
 
 
-def _conclude(evidence: Evidence, words: tuple[int, int], prior: float) -> Verification:
+def verifications(model: Comparator, pairs: Sequence[Pair], prior: float) -> list[Verification]:
+    texts = [(_texts(a), _texts(b)) for a, b in pairs]
+    words = [(sum(map(count_words, a)), sum(map(count_words, b))) for a, b in texts]
+    found = iter(model.compare([pair for pair, sizes in zip(texts, words, strict=True) if all(sizes)]))
+    return [
+        _conclude(next(found) if all(sizes) else Evidence(0.0), pair, sizes, prior)
+        for pair, sizes in zip(pairs, words, strict=True)
+    ]
+
+
+def _texts(side: Sequence[Document]) -> Sequence[str]:
+    return sorted({document.prose for document in side})  # neither order nor a repeat is evidence
+
+
+def _warnings(pair: Pair) -> Iterator[str]:
+    for document in (*pair[0], *pair[1]):
+        yield from (f"{document.name}: {caution}" for caution in cautions(document))
+        if not any(map(str.isalnum, document.prose)):
+            yield f"{document.name}: has no words, so it gives no evidence"
+    first, second = (sum((Runs.of(tokens(each.prose)) for each in side), Runs.of([])) for side in pair)
+    if words := first.shared(second):
+        yield f"the two sides share about {words:,} words of long passages; copying is not style, but looks like it"
+
+
+def _conclude(evidence: Evidence, pair: Pair, words: tuple[int, int], prior: float) -> Verification:
     ratio = evidence.log10_ratio
-    probability = (
-        prior if ratio == 0 else (1 + math.tanh((math.log(prior / (1 - prior)) + ratio * math.log(10)) / 2)) / 2
-    )
+    probability = prior if ratio == 0 else float(expit(logit(prior) + ratio * math.log(10)))
     strength = next(name for least, name in STRENGTHS if least == 0 or abs(ratio) >= math.log10(least))
     return Verification(
-        probability > 0.5, probability, prior, ratio, strength, words, evidence.shared, evidence.differing
+        *(probability > 0.5, probability, prior, ratio, strength, words, evidence.shared, evidence.differing),
+        warnings=tuple(dict.fromkeys([*_warnings(pair), *evidence.warnings])),
+        reference_writers=evidence.reference_writers,
+        passed_over=tuple(document.passed_over for side in pair for document in side),
     )

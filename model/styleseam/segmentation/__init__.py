@@ -1,0 +1,1 @@
+"""Finds the passages of an ordinary document that someone else wrote."""

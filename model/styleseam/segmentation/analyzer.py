@@ -1,0 +1,120 @@
+"""Answers one question about any number of documents."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from styleseam.formats.cautions import cautions, is_english
+from styleseam.formats.document import Document
+from styleseam.segmentation import authors
+from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND, Analysis, Boundary, Passage, Segment
+from styleseam.segmentation.earlier import EarlierWork
+from styleseam.segmentation.layout import Layout
+from styleseam.segmentation.naming import names, rolling
+from styleseam.segmentation.pieces import Reading
+from styleseam.segmentation.question import LEAST_WORDS, Case, Question
+from styleseam.segmentation.reasons import Explainer
+from styleseam.segmentation.scan import Scan
+from styleseam.segmentation.segmenter import Segmenter, chances, read
+from styleseam.segmentation.verdict import Decision
+from styleseam.style.overlap import Runs
+from styleseam.stylometry.habits import Habit
+from styleseam.verification.population import Population
+
+EXPECTED_BREAK = -2.0  # the highest logit where a heading, a table or a quotation has interrupted the text
+
+
+class Analyzer:
+    def __init__(self, segmenter: Segmenter, question: Question) -> None:
+        self._segmenter, self._question, verifier = segmenter, question, segmenter.verifier
+        self._verifier = verifier if question.reference is None else verifier.with_reference(question.reference)
+        mode = segmenter.fast if question.fast else segmenter.full
+        self._decision = Decision(mode.record, question.prior, question.sensitivity)
+
+    def analyze(self, cases: Sequence[Case]) -> list[Analysis]:
+        layouts = [Layout.of(document, self._question.unit) for document, _ in cases]
+        heard = [] if self._question.fast else [i for i, layout in enumerate(layouts) if _can_be_judged(layout)]
+        logits = dict(zip(heard, self._segmenter.logits([layouts[i].prose for i in heard]), strict=True))
+        return [self._analyze(layouts[i], logits.get(i), known) for i, (_, known) in enumerate(cases)]
+
+    def _analyze(self, layout: Layout, logits: np.ndarray | None, known: Sequence[Document]) -> Analysis:
+        if logits is not None:
+            logits = np.where(layout.gaps[:, None], np.minimum(logits, EXPECTED_BREAK), logits)
+        reading, tokens = read(self._verifier, layout.prose, logits, layout.allowed)
+        roster, earlier = self._verifier.roster, EarlierWork(known, self._verifier)
+        population, warnings = roster.without([Runs.of(tokens), *earlier.runs]) if roster else (None, [])
+        scans = []
+        if _can_be_judged(layout) and (english := is_english(layout.text(0, len(layout.prose)))):
+            scans = self._segmenter.scans(reading, self._decision, population.reference if population else None)
+        found = [scan.sentences for scan in scans if self._decision.verdict(scan.logit) == FOUND]
+        runs = authors.runs(found, reading, self._verifier) if layout.units else [(0, 0, 0)]
+        whole, cautioned = earlier.verify(layout, tokens)
+        warnings = [*cautions(layout.document, layout.passed_over), *warnings, *cautioned]
+        analysis = Analysis(
+            authors=len({author for *_, author in runs}),
+            probability=None,
+            segments=self._segments(layout, runs, earlier, population),
+            boundaries=self._boundaries(layout, reading, runs, scans),
+            warnings=tuple(warnings),
+            text=layout.document.text,
+            passed_over=layout.passed_over,
+            prior=self._decision.prior,
+            known=whole,
+            reference_writers=len(population or ()),
+            rolling=rolling(self._question.index, layout) if self._question.index and layout.units else (),
+        )
+        if scans:
+            return self._judged(analysis, layout, scans, Explainer(self._verifier.encoder, layout, reading, tokens))
+        if _can_be_judged(layout) and not english:
+            return replace(analysis, verdict=INCONCLUSIVE, probability=analysis.prior, log10_likelihood_ratio=0.0)
+        return replace(analysis, warnings=(*warnings, self._question.too_short))
+
+    def _judged(self, analysis: Analysis, layout: Layout, scans: Sequence[Scan], explainer: Explainer) -> Analysis:
+        verdicts, passages = [self._decision.verdict(scan.logit) for scan in scans], []
+        for scan, verdict, reasons in zip(scans, verdicts, explainer.reasons(scans), strict=True):
+            start, stop = scan.sentences
+            words, ratio = int(layout.words[stop] - layout.words[start]), scan.logit / math.log(10)
+            passages.append(Passage(*layout.span(start, stop), words, verdict == FOUND, ratio, reasons))
+        error_rate, false_alarm_rate = self._decision.rates(verdicts[0], int(scans[0].pieces.tokens.sum()))
+        # Passages that were found may all be one guest's, and a passage that is not ruled out may be one more's.
+        most = 1 + verdicts.count(FOUND) + any(verdict not in (FOUND, NONE_FOUND) for verdict in verdicts)
+        return replace(
+            analysis,
+            verdict=verdicts[0],
+            probability=self._decision.probability(scans[0].logit),
+            log10_likelihood_ratio=passages[0].log10_likelihood_ratio,
+            error_rate=error_rate,
+            false_alarm_rate=false_alarm_rate,
+            authors_range=(1 + (verdicts[0] == FOUND), most),
+            passages=tuple(passages),
+        )
+
+    def _segments(
+        self, layout: Layout, runs: Sequence[authors.Run], earlier: EarlierWork, population: Population | None
+    ) -> tuple[Segment, ...]:
+        count = len({author for *_, author in runs})
+        written = [" ".join(layout.text(a, b) for a, b, author in runs if author == each) for each in range(count)]
+        named = names(written, self._question.index, earlier.likeliest(written, population))
+        edges = itertools.pairwise([0, *(layout.offset(stop) for _, stop, _ in runs)])
+        return tuple(
+            Segment(*edge, named[author], int(layout.words[stop] - layout.words[start]))
+            for edge, (start, stop, author) in zip(edges, runs, strict=True)
+        )
+
+    def _boundaries(
+        self, layout: Layout, reading: Reading, runs: Sequence[authors.Run], scans: Sequence[Scan]
+    ) -> tuple[Boundary, ...]:
+        habits: dict[int, tuple[Habit, ...]] = {}
+        profiles = [self._verifier.profile(layout.text(start, stop)) for start, stop, _ in runs if len(runs) > 1]
+        for (start, *_), (a, b) in zip(runs[1:], itertools.pairwise(profiles), strict=True):
+            habits[start] = self._verifier.habits(a, b)[1]
+        probabilities = chances(scans, self._decision, len(layout.prose))
+        at = (np.flatnonzero(reading.allowed) + 1).tolist()
+        return tuple(Boundary(layout.offset(i), float(probabilities[i]), i in habits, habits.get(i, ())) for i in at)
+
+
+def _can_be_judged(layout: Layout) -> bool:
+    return bool(layout.allowed.any() and layout.words[-1] >= LEAST_WORDS)

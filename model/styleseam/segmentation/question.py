@@ -1,0 +1,43 @@
+"""What is asked about a document."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from styleseam.errors import StyleseamError
+from styleseam.formats.document import Document
+from styleseam.formats.units import UNITS
+
+if TYPE_CHECKING:
+    from styleseam import AuthorIndex
+    from styleseam.verification.population import Source
+
+LEAST_WORDS = 40
+Case = tuple[Document, Sequence[Document]]  # with its writer's earlier work
+
+
+@dataclass(frozen=True)
+class Question:
+    """The arguments of `ChangeDetector.analyze` that all documents share."""
+
+    unit: str = "sentence"
+    sensitivity: float = 0.5
+    index: "AuthorIndex | None" = None
+    prior: float = 0.5
+    fast: bool = False
+    reference: "Source | None" = None
+
+    def __post_init__(self) -> None:
+        if self.unit not in UNITS:
+            raise StyleseamError(f"unknown unit {self.unit!r}; use {' or '.join(UNITS)}")
+        check_share("sensitivity", self.sensitivity)
+        check_share("prior", self.prior)
+
+    @property
+    def too_short(self) -> str:
+        return f"is too short to judge; that takes two {self.unit}s and {LEAST_WORDS} words of prose"
+
+
+def check_share(name: str, value: float) -> None:
+    if not 0 < value < 1:
+        raise StyleseamError(f"the {name} must lie between 0 and 1, and {value} does not")

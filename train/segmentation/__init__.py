@@ -1,0 +1,1 @@
+"""Trains the boundary expert, and calibrates the segmenter."""

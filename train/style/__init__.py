@@ -1,0 +1,1 @@
+"""Trains the style encoder, and calibrates its scorer."""
