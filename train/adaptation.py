@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from peft import LoraConfig, inject_adapter_in_model
 from torch import nn
 
 from styleseam.trunk.backbone import Backbone
@@ -13,17 +14,7 @@ from styleseam.trunk.layers import load_model
 from train.loop import fast_dtype
 
 ROUND_TOKENS = 128  # few distinct matrix shapes, because the CPU compiles a kernel for each
-
-
-class LowRank(nn.Module):
-    def __init__(self, base: nn.Linear, rank: int) -> None:
-        super().__init__()
-        self.base = base
-        self.down = nn.Parameter(torch.randn(rank, base.in_features) / base.in_features**0.5)
-        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return self.base(x).addmm_(x @ self.down.T.to(x.dtype), self.up.T.to(x.dtype))
+STORED = {"lora_A.default.weight": "down", "lora_B.default.weight": "up"}  # the names in peft, and in a model folder
 
 
 class AdaptedTop(nn.Module):
@@ -33,15 +24,17 @@ class AdaptedTop(nn.Module):
         super().__init__()
         self._device, self._dtype = device, fast_dtype(device)
         self.layers = load_model(backbone).encoder.layer[backbone.depth :].to(self._dtype)
-        for name, module in list(self.layers.named_modules()):
-            if isinstance(module, nn.Linear):
-                self.layers.set_submodule(name, LowRank(module, rank))
+        linear = [name for name, module in self.layers.named_modules() if isinstance(module, nn.Linear)]
+        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=linear), self.layers)
+        for name, value in self._adaptation().items():
+            value.data = torch.randn(value.shape) / value.shape[1] ** 0.5 if name.endswith(".down") else value.float()
         self.to(device)
 
     @classmethod
     def starting_from(cls, backbone: Backbone, arrays: Mapping[str, np.ndarray], device: torch.device) -> "AdaptedTop":
         top = cls(backbone, next(len(value) for name, value in arrays.items() if name.endswith(".down")), device)
-        top.layers.load_state_dict({name: torch.tensor(value) for name, value in arrays.items()}, strict=False)
+        for name, value in top._adaptation().items():
+            value.data.copy_(torch.tensor(arrays[name]))
         return top
 
     def train(self, mode: bool = True) -> "AdaptedTop":
@@ -61,10 +54,14 @@ class AdaptedTop(nn.Module):
 
     def arrays(self) -> dict[str, np.ndarray]:
         """The adaptation as it is stored, and as `Encoder` takes it."""
+        return {name: value.detach().cpu().half().numpy() for name, value in self._adaptation().items()}
+
+    def _adaptation(self) -> dict[str, nn.Parameter]:
         return {
-            name: value.detach().cpu().half().numpy()
+            name.removesuffix(theirs) + ours: value
             for name, value in self.layers.named_parameters()
-            if value.requires_grad
+            for theirs, ours in STORED.items()
+            if name.endswith(theirs)
         }
 
     def _tokens(self, windows: list[np.ndarray]) -> Sequence[torch.Tensor]:
