@@ -3,8 +3,10 @@ import itertools
 import numpy as np
 
 from styleseam import ChangeDetector, model_folder
+from styleseam.segmentation.verdict import LENGTHS
 from tests.synthetic import mixed_text
 from train.__main__ import main as train
+from train.segmentation.calibrating import fit_thresholds
 from train.segmentation.documents import KINDS, documents
 from train.segmentation.splices import Splicer
 from train.writers import read_writers
@@ -24,6 +26,12 @@ def test_splices_have_true_labels(writers):
         assert [not a & b for a, b in itertools.pairwise(names)] == (np.diff(splice.authors) != 0).tolist()
         assert [not a & b for a, b in itertools.pairwise(owners)] == (np.diff(splice.sources) != 0).tolist()
     assert all(any(splice.sources) and not any(splice.authors) for splice in whole if splice.kind == "own")
+
+
+def test_thresholds_keep_false_alarms_level_as_scores_rise_with_length():
+    tokens = np.repeat(LENGTHS[:2], 2000)
+    logits = np.random.default_rng(0).normal(size=len(tokens)) + np.repeat([-3, 2], 2000)
+    np.testing.assert_allclose(fit_thresholds(logits, tokens), [np.log(2), 3.28, 3.28], atol=0.1)
 
 
 def test_a_segmenter_of_its_own_analyses_and_predicts(run, writers, tiny_verifier, tmp_path):

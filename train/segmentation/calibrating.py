@@ -1,24 +1,26 @@
-"""Fits the span model to documents whose authors are known, and chooses its threshold."""
+"""Fits the span model to documents whose authors are known, and chooses its thresholds."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import optimize, special
+from sklearn.linear_model import QuantileRegressor
 
 from styleseam.segmentation.pieces import Pieces
 from styleseam.segmentation.scan import SpanModel, document_signs, overlaps
 from styleseam.segmentation.segmenter import Mode, centre, read
 from styleseam.segmentation.spans import Spans
-from styleseam.segmentation.verdict import Record
+from styleseam.segmentation.verdict import LENGTHS, Record
 from styleseam.verification.hybrid import Hybrid
 from train.segmentation.splices import Splice
 
-FALSE_ALARMS = 0.07  # on untouched documents; it leaves room under a tenth for writers and genres that are new
+FALSE_ALARMS = 0.1  # on untouched documents, at any length
 LEAST_THRESHOLD = np.log(2)  # weaker evidence is inconclusive, however seldom it misleads
 LOCATING = 0.5  # the weight of finding the right span, against 1 for the right verdict
 PENALTY = 1.0
+CO_AUTHORS = 3  # against 1 for a guest: few such documents are drawn, and they have only one edge to be found by
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,28 @@ class Example:
     def mixed(self) -> bool:
         return any(self.splice.authors)
 
+    @property
+    def weight(self) -> float:
+        return CO_AUTHORS if self.splice.kind == "half" else 1
+
 
 def fit_mode(examples: Sequence[Example], *, edges: bool) -> Mode:
     examples = [example for example in examples if len(example.spans)]
     model = fit_model(examples, edges=edges)
     logits = np.array([model.scan(example.pieces, example.spans).logit for example in examples])
-    untouched = logits[[example.splice.kind == "one" for example in examples]]
-    threshold = max(LEAST_THRESHOLD, np.quantile(untouched, 1 - FALSE_ALARMS) if len(untouched) else 0)
-    tokens, mixed = zip(*((example.pieces.tokens.sum(), example.mixed) for example in examples), strict=True)
-    return Mode(model, Record(logits, np.array(tokens), np.array(mixed), np.array(threshold)))
+    tokens, mixed = np.array([e.pieces.tokens.sum() for e in examples]), np.array([e.mixed for e in examples])
+    untouched = np.array([example.splice.kind == "one" for example in examples])
+    return Mode(model, Record(logits, tokens, mixed, fit_thresholds(logits[untouched], tokens[untouched])))
+
+
+def fit_thresholds(logits: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """From untouched documents, by quantile regression. A length that has none takes its neighbour's."""
+    if not len(logits):
+        return np.full(len(LENGTHS), LEAST_THRESHOLD)
+    rises = np.triu(np.ones((len(LENGTHS), len(LENGTHS))))[1:]
+    signs = np.stack([np.interp(np.log(tokens), np.log(LENGTHS), rise) for rise in rises], axis=1)
+    line = QuantileRegressor(quantile=1 - FALSE_ALARMS, alpha=1e-6).fit(signs, logits)
+    return np.maximum.accumulate(np.maximum(line.predict(rises.T), LEAST_THRESHOLD))
 
 
 def fit_model(examples: Sequence[Example], *, edges: bool) -> SpanModel:
@@ -62,11 +77,10 @@ def fit_model(examples: Sequence[Example], *, edges: bool) -> SpanModel:
     signs = np.concatenate([np.c_[e.spans.style, edges * e.spans.edges.sum(1)] for e in examples], dtype=np.float32)
     sizes, mixed = np.array([len(e.spans) for e in examples]), np.array([e.mixed for e in examples])
     fits = np.log(np.concatenate([e.fits for e in examples]) ** 4 + 1e-6)
-    counts, tokens = (
-        Counter((e.splice.genre, e.mixed) for e in examples),
-        np.array([e.pieces.tokens.sum() for e in examples]),
-    )
-    weights = np.array([len(examples) / len(counts) / counts[e.splice.genre, e.mixed] for e in examples])
+    tokens, counts = np.array([e.pieces.tokens.sum() for e in examples]), defaultdict[tuple[str, bool], float](float)
+    for example in examples:
+        counts[example.splice.genre, example.mixed] += example.weight
+    weights = np.array([e.weight * len(examples) / len(counts) / counts[e.splice.genre, e.mixed] for e in examples])
     starts, sign, scale = np.cumsum(sizes) - sizes, np.where(mixed, 1.0, -1.0), signs.std(0) + 0.1
     signs /= scale
 

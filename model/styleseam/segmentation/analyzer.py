@@ -31,8 +31,7 @@ class Analyzer:
     def __init__(self, segmenter: Segmenter, question: Question) -> None:
         self._segmenter, self._question, verifier = segmenter, question, segmenter.verifier
         self._verifier = verifier if question.reference is None else verifier.with_reference(question.reference)
-        mode = segmenter.fast if question.fast else segmenter.full
-        self._decision = Decision(mode.record, question.prior, question.sensitivity)
+        self._record = (segmenter.fast if question.fast else segmenter.full).record
 
     def analyze(self, cases: Sequence[Case]) -> list[Analysis]:
         layouts = [Layout.of(document, self._question.unit) for document, _ in cases]
@@ -46,10 +45,10 @@ class Analyzer:
         reading, tokens = read(self._verifier, layout.prose, logits, layout.allowed)
         roster, earlier = self._verifier.roster, EarlierWork(known, self._verifier)
         population, warnings = roster.without([Runs.of(tokens), *earlier.runs]) if roster else (None, [])
-        scans = []
+        scans, decision = [], Decision(self._record, self._question.prior, self._question.sensitivity, len(tokens))
         if _can_be_judged(layout) and (english := is_english(layout.text(0, len(layout.prose)))):
-            scans = self._segmenter.scans(reading, self._decision, population.reference if population else None)
-        found = [scan.sentences for scan in scans if self._decision.verdict(scan.logit) == FOUND]
+            scans = self._segmenter.scans(reading, decision, population.reference if population else None)
+        found = [scan.sentences for scan in scans if decision.verdict(scan.logit) == FOUND]
         runs = authors.runs(found, reading, self._verifier) if layout.units else [(0, 0, 0)]
         whole, cautioned = earlier.verify(layout, tokens)
         warnings = [*cautions(layout.document, layout.passed_over), *warnings, *cautioned]
@@ -57,34 +56,37 @@ class Analyzer:
             authors=len({author for *_, author in runs}),
             probability=None,
             segments=self._segments(layout, runs, earlier, population),
-            boundaries=self._boundaries(layout, reading, runs, scans),
+            boundaries=self._boundaries(layout, reading, runs, chances(scans, decision, len(layout.prose))),
             warnings=tuple(warnings),
             text=layout.document.text,
             passed_over=layout.passed_over,
-            prior=self._decision.prior,
+            prior=decision.prior,
             known=whole,
             reference_writers=len(population or ()),
             rolling=rolling(self._question.index, layout) if self._question.index and layout.units else (),
         )
         if scans:
-            return self._judged(analysis, layout, scans, Explainer(self._verifier.encoder, layout, reading, tokens))
+            explainer = Explainer(self._verifier.encoder, layout, reading, tokens)
+            return self._judged(analysis, layout, scans, decision, explainer)
         if _can_be_judged(layout) and not english:
             return replace(analysis, verdict=INCONCLUSIVE, probability=analysis.prior, log10_likelihood_ratio=0.0)
         return replace(analysis, warnings=(*warnings, self._question.too_short))
 
-    def _judged(self, analysis: Analysis, layout: Layout, scans: Sequence[Scan], explainer: Explainer) -> Analysis:
-        verdicts, passages = [self._decision.verdict(scan.logit) for scan in scans], []
+    def _judged(
+        self, analysis: Analysis, layout: Layout, scans: Sequence[Scan], decision: Decision, explainer: Explainer
+    ) -> Analysis:
+        verdicts, passages = [decision.verdict(scan.logit) for scan in scans], []
         for scan, verdict, reasons in zip(scans, verdicts, explainer.reasons(scans), strict=True):
             start, stop = scan.sentences
             words, ratio = int(layout.words[stop] - layout.words[start]), scan.logit / math.log(10)
             passages.append(Passage(*layout.span(start, stop), words, verdict == FOUND, ratio, reasons))
-        error_rate, false_alarm_rate = self._decision.rates(verdicts[0], int(scans[0].pieces.tokens.sum()))
+        error_rate, false_alarm_rate = decision.rates(verdicts[0])
         # Passages that were found may all be one guest's, and a passage that is not ruled out may be one more's.
         most = 1 + verdicts.count(FOUND) + any(verdict not in (FOUND, NONE_FOUND) for verdict in verdicts)
         return replace(
             analysis,
             verdict=verdicts[0],
-            probability=self._decision.probability(scans[0].logit),
+            probability=decision.probability(scans[0].logit),
             log10_likelihood_ratio=passages[0].log10_likelihood_ratio,
             error_rate=error_rate,
             false_alarm_rate=false_alarm_rate,
@@ -105,13 +107,12 @@ class Analyzer:
         )
 
     def _boundaries(
-        self, layout: Layout, reading: Reading, runs: Sequence[authors.Run], scans: Sequence[Scan]
+        self, layout: Layout, reading: Reading, runs: Sequence[authors.Run], probabilities: np.ndarray
     ) -> tuple[Boundary, ...]:
         habits: dict[int, tuple[Habit, ...]] = {}
         profiles = [self._verifier.profile(layout.text(start, stop)) for start, stop, _ in runs if len(runs) > 1]
         for (start, *_), (a, b) in zip(runs[1:], itertools.pairwise(profiles), strict=True):
             habits[start] = self._verifier.habits(a, b)[1]
-        probabilities = chances(scans, self._decision, len(layout.prose))
         at = (np.flatnonzero(reading.allowed) + 1).tolist()
         return tuple(Boundary(layout.offset(i), float(probabilities[i]), i in habits, habits.get(i, ())) for i in at)
 

@@ -74,10 +74,11 @@ class Segmenter:
     def predict(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool
     ) -> list[tuple[list[float], list[bool]]]:
-        split, decision, answers = [*map(Prose.of_units, documents)], Decision(self.full.record, 0.5, sensitivity), []
+        split, answers = [*map(Prose.of_units, documents)], []
         for (prose, firsts), logits in zip(split, self.logits([prose for prose, _ in split]), strict=True):
-            allowed = np.isin(np.arange(1, len(prose)), firsts)
-            scans = self.scans(read(self.verifier, prose, logits, allowed)[0], decision)
+            reading, flat = read(self.verifier, prose, logits, np.isin(np.arange(1, len(prose)), firsts))
+            decision = Decision(self.full.record, 0.5, sensitivity, len(flat))
+            scans = self.scans(reading, decision)
             found = [
                 scan for i, scan in enumerate(scans) if decision.verdict(scan.logit) == FOUND or (several and not i)
             ]
