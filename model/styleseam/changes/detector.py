@@ -14,6 +14,7 @@ from styleseam.formats.units import check_units, clipped
 from styleseam.model_folder import PathLike
 from styleseam.segmentation.analysis import Analysis
 from styleseam.segmentation.question import Question, check_share
+from styleseam.tabular import Tabular
 from styleseam.trunk.sections import BATCH_CHARACTERS, by_section
 from styleseam.verification.population import Source
 from styleseam.verification.verifier import Side, as_documents
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Changes:
+class Changes(Tabular):
     """One probability and one decision for each boundary; boundary i lies between units i and i + 1.
 
     The decision's threshold is the one that is best for F1-macro, and is seldom 0.5. `experts` gives the weight of
@@ -34,6 +35,9 @@ class Changes:
     probabilities: tuple[float, ...]
     decisions: tuple[bool, ...]
     experts: Mapping[str, float]
+
+    def _columns(self) -> dict[str, Sequence[object]]:
+        return {"boundary": range(len(self.decisions)), "probability": self.probabilities, "decision": self.decisions}
 
 
 class ChangeDetector:

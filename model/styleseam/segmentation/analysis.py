@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from styleseam.formats.document import PassedOver
 from styleseam.stylometry.habits import Habit
+from styleseam.tabular import Tabular
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution
@@ -71,7 +72,7 @@ class Window:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Tabular, rows="segments"):
     """The segments cover `text`. `passed_over` lists, in order, all of it that is in no unit, but for white space.
 
     `verdict` is "found", "none found", "inconclusive" or "not judged". `log10_likelihood_ratio` is positive when such

@@ -17,6 +17,7 @@ from styleseam.style.overlap import Runs
 from styleseam.style.tokens import tokens
 from styleseam.stylometry.habits import Habit
 from styleseam.stylometry.tokens import count_words
+from styleseam.tabular import Tabular
 from styleseam.verification.evidence import Comparator, Evidence
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.population import Source
@@ -29,7 +30,7 @@ STRENGTHS = ((100, "moderately strong"), (10, "moderate"), (2, "weak"), (0, "inc
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Tabular):
     """The evidence that one author wrote both sides.
 
     `log10_likelihood_ratio` is positive when the texts are likelier from one author than from two. `probability`
