@@ -2,7 +2,7 @@
 
 import json
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,10 @@ from styleseam import atomic
 from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option
 from styleseam.console import PATH, Command, Faults, echo_data, json_option
 from styleseam.errors import StyleseamError
+from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
+from styleseam.report import pages
+from styleseam.report.verification import for_terminal, page
 
 if TYPE_CHECKING:
     from styleseam import Verification
@@ -29,6 +32,7 @@ log = logging.getLogger(__name__)
 )
 @reference_option
 @json_option
+@click.option("--html", type=PATH, help="Write a report to this file.")
 @click.option("--csv", "table", type=PATH, help="Label each row of a CSV with ID and TEXT, in place of FILES.")
 @click.option("-o", "--output", type=PATH, help="With --csv, the file to write.  [default: standard output]")
 @model_options
@@ -37,6 +41,7 @@ def verify(
     prior: float | None,
     reference: Path | None,
     as_json: bool,
+    html: Path | None,
     table: Path | None,
     output: Path | None,
     **loading: Any,
@@ -46,14 +51,16 @@ def verify(
     The last of FILES is the questioned text. Those before it are taken together, as one known author's.
     """
     quieten_thread_pools()
-    if table and (files or as_json):
-        raise click.UsageError("--csv goes without FILES and without --json")
+    if table and (files or as_json or html):
+        raise click.UsageError("--csv goes without FILES, --json and --html")
     if not table and (len(files) < 2 or output):
         raise click.UsageError("give two or more FILES, or --csv (which --output goes with)")
     if table:
         _label(table, output, loading, prior=prior, reference=reference)
         return
 
+    if html:
+        atomic.require_output_file(html, inputs=[*files, *filter(None, [reference])], mark=pages.MARK)
     documents = [read_document(path) for path in files]
 
     from styleseam import Verifier
@@ -61,7 +68,25 @@ def verify(
     result = Verifier.load(**loading).verify(documents[:-1], documents[-1], prior=prior or 0.5, reference=reference)
     for warning in result.warnings:
         log.warning("%s", warning)
-    click.echo(json.dumps(asdict(result)) if as_json else describe(result))
+    click.echo(json.dumps(asdict(result)) if as_json else for_terminal(result))
+    if html:
+        _write_page(html, result, list(zip(files, documents, strict=True)), loading, reference)
+
+
+def _write_page(
+    path: Path,
+    result: "Verification",
+    read: list[tuple[Path, Document]],
+    loading: dict[str, Any],
+    reference: Path | None,
+) -> None:
+    from styleseam.report import provenance
+
+    files = [(Path(document.name).name, provenance.of_file(file, document)) for file, document in read]
+    record = provenance.of_run(loading, {"prior": result.prior, "reference": reference}, kinds=["verifier"])
+    warnings = tuple(pages.unplaced(warning, (file for file, _ in read)) for warning in result.warnings)
+    atomic.write_text(path, page(replace(result, warnings=warnings), files, record))
+    log.info("Wrote %s", path)
 
 
 def _label(table: Path, output: Path | None, loading: dict[str, Any], **question: Any) -> None:
@@ -80,27 +105,3 @@ def _label(table: Path, output: Path | None, loading: dict[str, Any], **question
     else:
         echo_data(labels)
     faults.finish()
-
-
-def describe(result: "Verification") -> str:
-    ratio = result.log10_likelihood_ratio
-    favoured, other = ("one author", "two") if ratio > 0 else ("different authors", "one")
-    if result.strength == "inconclusive":
-        lines = ["Inconclusive: these texts say little either way."]
-    else:
-        lines = [f"{result.strength.capitalize()} evidence for {favoured}."]
-        lines += [f"Such texts are about {10 ** abs(ratio):.0f} times as likely from {favoured} as from {other}."]
-    lines += [
-        f"Probability of one author: {result.probability:.1%}, from a prior of {result.prior:.1%}.",
-        f"log10 likelihood ratio: {ratio:+.2f}. Words: {result.words[0]:,} known, {result.words[1]:,} questioned.",
-        f"Reference: {result.reference_writers:,} other writers."
-        if result.reference_writers
-        else "Reference: none. Other writers of the same kind (--reference) make the answer surer.",
-    ]
-    for title, habits in (("Both favour", result.shared_habits), ("They differ on", result.differing_habits)):
-        if habits:
-            lines += ["", f"{title + ' (per 1,000 tokens)':36}{'known':>8}{'questioned':>12}{'usual':>8}"]
-            lines += [f"  {habit.name:34}{habit.first:8.1f}{habit.second:12.1f}{habit.usual:8.1f}" for habit in habits]
-    return "\n".join(
-        [*lines, "", "This is evidence, not proof. A change of genre or subject, or editing, can mislead it."]
-    )

@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -21,15 +21,22 @@ def of_file(path: Path, document: Document) -> dict[str, str]:
         return {"SHA-256 of the file": hashlib.file_digest(file, "sha256").hexdigest()}
 
 
-def of_run(loading: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, str]:
-    folder = model_folder.read(loading["model"], *KINDS[::-1])
-    name = folder.path.resolve().name if loading["model"] else "the shipped one"
+def of_run(
+    loading: Mapping[str, Any], settings: Mapping[str, Any], kinds: Sequence[str] = KINDS[::-1]
+) -> dict[str, str]:
+    """`kinds` are those of the model, as `model_folder.read` takes them. With none, no model was used."""
     return {
         "Made": f"{datetime.datetime.now(datetime.UTC):%Y-%m-%d %H:%M} UTC, on the computer that held the text",
         "Version": f"styleseam {version('styleseam')}",
-        "Model": f"{name}, format {folder.version}, weights {folder.config['sha256'][:16]}",
+        "Model": _model(loading["model"], kinds) if kinds else "none",
         "Settings": "; ".join(f"{option} {_shown(value)}" for option, value in settings.items()),
     }
+
+
+def _model(path: Path | None, kinds: Sequence[str]) -> str:
+    folder = model_folder.read(path, *kinds)
+    name = folder.path.resolve().name if path else "the shipped one"
+    return f"{name}, format {folder.version}, weights {folder.config['sha256'][:16]}"
 
 
 def _shown(value: object) -> str:

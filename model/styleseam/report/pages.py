@@ -1,0 +1,25 @@
+"""Fills a page's template. A page is one file, which runs nothing and requests nothing."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+MARK = rb'(?s).*<meta name="generator" content="styleseam">'
+
+
+def render(template: str, **values: Any) -> str:
+    import jinja2
+
+    loader = jinja2.PackageLoader("styleseam.report", ".")
+    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    page = environment.get_template(template).render(**values)
+    return page.encode("utf-8", "replace").decode()  # a file's name may not be valid Unicode
+
+
+def unplaced(message: str, paths: Iterable[Path]) -> str:
+    """A message that starts with one of `paths`, less the folders above it, because a page is passed on."""
+    for path in paths:
+        if message.startswith((f"{path}:", f"{path},", f"{path}{os.sep}")):
+            return path.name + message.removeprefix(str(path))
+    return message
