@@ -18,6 +18,7 @@ from styleseam.formats.document import Document
 from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import count_words, plain
+from styleseam.tabular import Tabular
 
 log = logging.getLogger(__name__)
 TEXTS_AT_ONCE = 256
@@ -32,7 +33,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Attribution:
+class Attribution(Tabular, rows="candidates"):
     """`candidates` are best first. Their probabilities suppose that the author is in the index, and over all its
     authors they sum to 1. `none_probability` is the chance that the author is not, if one text in four is a stranger's.
     """
