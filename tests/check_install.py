@@ -29,6 +29,8 @@ def check(requirement, folder):
     run("styleseam", "authors", "add", "index", "authors")
     answer = json.loads(run("styleseam", "attribute", "index", "questioned.txt", "--json"))
     assert answer["candidates"][0]["author"] == "formal"
+    run("styleseam", "compare", "authors", "questioned.txt", "--distance", "style", "--html", "compare.html")
+    assert "<svg" in (folder / "compare.html").read_text(encoding="utf-8")
     print(f"Works: {requirement}")
 
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution, AuthorIndex, Candidate
     from styleseam.changes.detector import ChangeDetector, Changes
+    from styleseam.comparison.comparing import compare
+    from styleseam.comparison.result import Cluster, ComparedText, Comparison
     from styleseam.errors import StyleseamError
     from styleseam.formats.document import PassedOver
     from styleseam.segmentation.analysis import Analysis, Boundary, Passage, Reason, Segment, Window
@@ -21,6 +23,9 @@ __all__ = [
     "Candidate",
     "ChangeDetector",
     "Changes",
+    "Cluster",
+    "ComparedText",
+    "Comparison",
     "Habit",
     "Passage",
     "PassedOver",
@@ -30,6 +35,7 @@ __all__ = [
     "Verification",
     "Verifier",
     "Window",
+    "compare",
 ]
 
 # ONNX Runtime otherwise reports to Microsoft as soon as it is imported, which is too early for its own call to stop it.
@@ -44,6 +50,9 @@ _HOMES = {
     "Candidate": "attribution.index",
     "ChangeDetector": "changes.detector",
     "Changes": "changes.detector",
+    "Cluster": "comparison.result",
+    "ComparedText": "comparison.result",
+    "Comparison": "comparison.result",
     "Habit": "stylometry.habits",
     "Passage": "segmentation.analysis",
     "PassedOver": "formats.document",
@@ -53,6 +62,7 @@ _HOMES = {
     "Verification": "verification.verifier",
     "Verifier": "verification.verifier",
     "Window": "segmentation.analysis",
+    "compare": "comparison.comparing",
 }
 
 

@@ -51,7 +51,7 @@ def names():
     for name in styleseam.__all__:
         kind = getattr(styleseam, name)
         yield name
-        if dataclasses.is_dataclass(kind):
+        if dataclasses.is_dataclass(kind) or inspect.isfunction(kind):
             yield from parameters(name, kind)
         for method in vars(kind):
             if method[0] != "_" or (name, method) == ("AuthorIndex", "__init__"):

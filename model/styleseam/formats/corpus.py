@@ -42,17 +42,23 @@ def _records(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
             report(StyleseamError(f"{place}: the author and the text must both be strings"))
 
 
-def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
+def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
+    """A folder's texts, and the names, in lower case, that stand in an author's place for questioned ones."""
     paths, questioned = sorted(layout.walk(source, TEXTS, report)), set(QUESTIONED)
     if info := next((path for path in paths if path.name.lower() == PROBLEM_INFO), None):
         if info.parent != source:
             raise StyleseamError(f"{source}: each of PAN's problems has its own authors; name one, as {info.parent}")
         questioned.add(_unknown_folder(info))
         paths = [path for path in paths if path.parent != source or path.suffix.lower() != ".json"]
+    return paths, questioned
+
+
+def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
+    paths, questioned = list_files(source, report)
     flat, seen = all(path.parent == source for path in paths), set[str]()
     for path in paths:
         try:
-            if (author := _author(path, source, flat=flat)).lower() not in questioned:
+            if (author := author_of(path, source, flat=flat)).lower() not in questioned:
                 yield str(path), author, read_prose(path)
             elif author not in seen:
                 log.warning("%s: %s is left out, because it names questioned texts and no author", source, author)
@@ -63,7 +69,7 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
         log.info("Authors, from the files' names: %s%s", ", ".join(names[:10]), " and more" * (len(names) > 10))
 
 
-def _author(path: Path, source: Path, *, flat: bool) -> str:
+def author_of(path: Path, source: Path, *, flat: bool) -> str:
     """Beside authors' subfolders, a loose file is more likely notes than a text, whatever its name."""
     folders = path.parent.relative_to(source).parts
     if folders and (len(folders) > 1 or folders[0].lower() not in STYLO_FOLDERS):

@@ -1,0 +1,1 @@
+"""Distances, clusters and maps of a corpus."""
