@@ -19,9 +19,9 @@ from styleseam.formats.corpus import TEXTS
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.formats.units import UNITS, check_document
+from styleseam.report import pages
 
 log = logging.getLogger(__name__)
-REPORT = rb'(?s).*<meta name="generator" content="styleseam">'
 
 
 @click.command(cls=Command)
@@ -39,13 +39,21 @@ REPORT = rb'(?s).*<meta name="generator" content="styleseam">'
 )
 @click.option("--fast", is_flag=True, help="Go by style alone, which needs no backbone and finds fewer passages.")
 @click.option(
-    "--known", type=PATH, multiple=True, help="Earlier work by the writer: a file or a folder. Repeat it for more."
+    "--known",
+    type=PATH,
+    multiple=True,
+    help="Earlier work by the writer: a file or a folder. For a class, a folder by names. Repeat it for more.",
 )
 @reference_option
 @click.option("--index", type=PATH, help="Name the authors who are in this index, along the text too.")
 @json_option
 @click.option("--html", type=PATH, help="Write a report of all FILES to this file.")
-@click.option("-o", "--output", type=PATH, help="For a corpus: the file to write, or to go on with.")
+@click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    help="For a corpus: the file to write, or to go on with. For a class: its table, as CSV.",
+)
 @click.option(
     "--ray",
     "address",
@@ -68,19 +76,27 @@ def analyze(
     """Show who wrote which part of each of FILES.
 
     They are text, Markdown, .docx, .odt, RTF, PDF, HTML, EPUB, TEI or .eml, or - for standard input. One .jsonl file
-    with id, text and perhaps known is a corpus, and gets a line of JSON for each record.
+    with id, text and perhaps known is a corpus, and gets a line of JSON for each record. One folder is a class, and
+    gets a table, with the strongest evidence first.
     """
     quieten_thread_pools()
     asking = {name: loading.pop(name) for name in ("unit", "sensitivity", "prior", "fast", "reference")}
+    if any(path.is_dir() for path in files):
+        if len(files) > 1 or address:
+            raise click.UsageError("a folder goes alone, and without --ray")
+        from styleseam.cli.classroom import analyze_class
+
+        analyze_class(files[0], known, index, loading, asking, as_json=as_json, html=html, table=output)
+        return
     is_corpus = any(path.suffix.lower() in (".jsonl", ".ndjson") for path in files)
     if is_corpus and (len(files) > 1 or html):
         raise click.UsageError("a .jsonl corpus goes alone, and without --html")
     if not is_corpus and (output or address):
-        raise click.UsageError("--output and --ray are for a .jsonl corpus; to save this, use --html or --json > FILE")
+        raise click.UsageError("--output and --ray are not for single files; to save this, use --html or --json > FILE")
     earlier = [path for source in known for path in _known_files(source)]
     if target := html or output:
         inputs = [*files, *earlier, *filter(None, (index, asking["reference"]))]
-        atomic.require_output_file(target, inputs=inputs, mark=REPORT if html else b"")
+        atomic.require_output_file(target, inputs=inputs, mark=pages.MARK if html else b"")
     written = [read_document(path) for path in earlier]
     if is_corpus:
         from styleseam.cli.cluster import run_on_ray

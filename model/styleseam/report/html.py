@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-import jinja2
-
-from styleseam.report import runs, wording
+from styleseam.classroom.survey import Survey
+from styleseam.report import classroom, pages, runs, wording
 from styleseam.segmentation.analysis import Analysis
 
 TINTS = 6
 
 
-def render(analyses: Sequence[tuple[str, Analysis, Mapping[str, str]]], record: Mapping[str, str]) -> str:
-    """From each document's name, analysis and record, and the record of the run."""
-    loader = jinja2.PackageLoader("styleseam.report", ".")
-    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+def render(
+    analyses: Sequence[tuple[str, Analysis, Mapping[str, str]]],
+    record: Mapping[str, str],
+    overview: tuple[str, Survey] | None = None,
+) -> str:
+    """From each document's name, analysis and record, and the record of the run. A class has a name and a survey."""
     documents = [
         {
             "name": name,
@@ -24,8 +25,9 @@ def render(analyses: Sequence[tuple[str, Analysis, Mapping[str, str]]], record: 
         }
         for name, analysis, own in analyses
     ]
-    page = environment.get_template("report.html").render(documents=documents, wording=wording, is_edge=runs.is_edge)
-    return page.encode("utf-8", "replace").decode()  # a file's name may not be valid Unicode
+    title, survey = overview or (", ".join(name for name, *_ in analyses), None)
+    words = {"wording": wording, "classroom": classroom, "is_edge": runs.is_edge}
+    return pages.render("report.html", title=title, survey=survey, documents=documents, **words)
 
 
 def _tints(analysis: Analysis) -> dict[str, int]:

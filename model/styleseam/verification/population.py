@@ -69,13 +69,14 @@ class Roster:
             holders = [self._texts[a:b] for a, b in zip(starts[starts < ends], ends[starts < ends], strict=True)]
             shared = np.bincount(np.concatenate([np.zeros(0, int), *holders]), minlength=len(self._sizes))
             kept[self._owners[shared > SAME_TEXT * np.minimum(self._sizes, len(runs.codes))]] = False
-        warnings = [
-            f"{self._names[i]} is left out of the reference, because a text of theirs is among those compared"
-            for i in np.flatnonzero(~kept)
-        ]
+        warnings = [left_out(self._names[i]) for i in np.flatnonzero(~kept)]
         if kept.sum() < LEAST_WRITERS - 2:  # the two writers of a pair may well be in it
             return None, [*warnings, f"the reference is not used, because only {kept.sum()} of its writers are left"]
         return Population(Reference(self._all.reference.vectors[kept]), self._all.rates[kept]), warnings
+
+
+def left_out(writer: str) -> str:
+    return f"{writer} is left out of the reference, because a text of theirs is among those compared"
 
 
 def _by_writer(source: Source, name: str) -> dict[str, list[str]]:

@@ -1,0 +1,99 @@
+"""Reads a folder of submissions, and finds each writer's earlier work in another."""
+
+import logging
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from styleseam.errors import StyleseamError
+from styleseam.formats import layout
+from styleseam.formats.corpus import TEXTS
+from styleseam.formats.document import Document
+from styleseam.formats.documents import read_document
+from styleseam.formats.records import Report
+from styleseam.formats.units import check_document
+from styleseam.verification.population import MOST_CHARACTERS
+
+log = logging.getLogger(__name__)
+MOST_FILES = 1000  # of submissions; there may be ten times as many earlier texts
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A file. `name` is its path below the folder, and `writer` is the first part of that, less a file's suffix.
+
+    Without a `document`, `error` has the cause.
+    """
+
+    path: Path
+    name: str
+    writer: str
+    document: Document | None
+    error: str | None = None
+    earlier: tuple["Submission", ...] = ()
+
+
+def list_folder(folder: Path, report: Report, *, most: int = MOST_FILES, outside: Sequence[Path] = ()) -> list[Path]:
+    """Less what is `outside`, such as the earlier work or the last report, if that lies within it."""
+    others = [path.resolve() for path in outside if not folder.resolve().is_relative_to(path.resolve())]
+    paths = [p for p in layout.walk(folder, TEXTS, report) if not any(map(p.resolve().is_relative_to, others))]
+    if not paths:
+        raise StyleseamError(f"{folder}: holds no files")
+    if len(paths) > most:
+        raise StyleseamError(f"{folder}: has {len(paths):,} files, and the limit is {most:,}; split it")
+    return sorted(paths)
+
+
+def read_class(folder: Path, known: Sequence[Path], outputs: Sequence[Path], report: Report) -> list[Submission]:
+    listed = [(folder, list_folder(folder, report, outside=[*known, *outputs]))]
+    listed += [(each, list_folder(each, report, most=10 * MOST_FILES, outside=[folder, *outputs])) for each in known]
+    if any(folder.resolve() == each.resolve() for each in known):
+        raise StyleseamError(f"{folder}: is the class itself; --known takes a folder of its writers' earlier work")
+    files, size = [], 0
+    for root, paths in listed:
+        for file in _read(root, paths, report):
+            if (size := size + len(file.document.text if file.document else "")) > MOST_CHARACTERS:
+                raise StyleseamError(f"{root}: the class passes the limit of {MOST_CHARACTERS:,} characters; split it")
+            files.append(file)
+    submissions, earlier = files[: len(listed[0][1])], defaultdict[str, list[Submission]](list)
+    names = {each.writer: _parts(each.writer) for each in submissions}
+    for file in files[len(submissions) :]:
+        if not (writers := _owners(_parts(file.writer), names)):
+            log.warning("%s: is not used, because no submission has its writer's name", file.path)
+        for writer in writers if file.document else ():
+            earlier[writer].append(file)
+    return [replace(each, earlier=tuple(earlier[each.writer])) for each in submissions]
+
+
+def _read(root: Path, paths: Sequence[Path], report: Report) -> Iterator[Submission]:
+    for path in paths:
+        name = path.relative_to(root)
+        writer = name.parts[0] if len(name.parts) > 1 else name.stem
+        try:
+            document = check_document(read_document(path), "sentence")
+            yield Submission(path, name.as_posix(), writer, replace(document, name=name.as_posix()))
+        except StyleseamError as error:
+            report(error)
+            yield Submission(path, name.as_posix(), writer, None, str(error).removeprefix(f"{path}: "))
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\s_.,-]+", unicodedata.normalize("NFKC", name).casefold()))
+
+
+def _owners(name: tuple[str, ...], writers: dict[str, tuple[str, ...]]) -> Collection[str]:
+    """The writer whose name starts with all of this one, or is all of its start. Of several, the longest match wins.
+
+    A tie between different names has no owner: a stranger's earlier work would speak against an honest writer.
+    """
+    fits = {writer: (size, own == name) for writer, own in writers.items() if (size := _shared(own, name))}
+    best = [writer for writer, fit in fits.items() if fit == max(fits.values())]
+    return best if len({writers[writer] for writer in best}) == 1 else ()
+
+
+def _shared(a: tuple[str, ...], b: tuple[str, ...]) -> int:
+    size = min(len(a), len(b))
+    return size if a[:size] == b[:size] else 0
