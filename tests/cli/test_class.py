@@ -124,11 +124,11 @@ def test_earlier_work_goes_to_one_writer_or_to_none(tmp_path, earlier, owner):
 
 def test_bad_folders_and_outputs_are_refused(analyze, tmp_path):
     assert "holds no files" in analyze(tmp_path, status=1).stderr
-    write(tmp_path, {"a.txt": "Mine."})
+    write(tmp_path, {"a.txt": "Mine.", "b.txt": "Also mine."})
     assert "a.txt: not a folder" in analyze(tmp_path, "--known", tmp_path / "a.txt", status=1).stderr
     assert "is not this command's output" in analyze(tmp_path, "-o", tmp_path / "a.txt", status=1).stderr
     assert "is the class itself" in analyze(tmp_path, "--known", tmp_path, status=1).stderr
     analyze(tmp_path, tmp_path / "a.txt", status=2)
-    for number in range(1000):
+    for number in range(999):
         shutil.copy(tmp_path / "a.txt", tmp_path / f"{number}.txt")
     assert "has 1,001 files, and the limit is 1,000" in analyze(tmp_path, status=1).stderr
