@@ -15,7 +15,6 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.cautions import NOT_ENGLISH, is_english
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_prose
-from styleseam.report.wording import percent
 
 if TYPE_CHECKING:
     from styleseam import Attribution
@@ -107,6 +106,8 @@ def attribute(index: Path, files: tuple[Path, ...], top: int, as_json: bool) -> 
 
 
 def describe(path: Path, result: "Attribution") -> str:
+    from styleseam.report.wording import percent  # which imports numpy
+
     if not result.words:
         return f"{shown(path)}: nothing to judge"
     verdict = "fits none of these authors" if result.none_of_them else f"most like {result.candidates[0].author}"

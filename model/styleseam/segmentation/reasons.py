@@ -1,5 +1,6 @@
 """What moved a passage's score, in plain words, and where it shows in the text."""
 
+import bisect
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -90,9 +91,9 @@ class Explainer:
 
     def _marks(self, start: int, stop: int) -> dict[str, list[tuple[int, int]]]:
         (first, last), marks = self._layout.span(start, stop), defaultdict(list)
-        skipped = np.array([(each.start, each.end) for each in self._layout.passed_over]).ravel()
+        skipped = [edge for each in self._layout.passed_over for edge in (each.start, each.end)]
         for token, a, b in located(self._layout.document.text[first:last]):
-            if not np.searchsorted(skipped, first + a, "right") % 2:
+            if not bisect.bisect(skipped, first + a) % 2:
                 marks[self._kind(token)].append((first + a, first + b))
         return marks
 

@@ -16,7 +16,7 @@ from styleseam.style.tokens import tokens
 
 WIDTH = 3  # of the convolution, in tokens
 CHUNK = 85  # tokens, or about 75 words
-BLOCK = 256  # tokens whose channels are held at once, which is about what a processor's cache takes
+BLOCK, STEP = 256, 32  # tokens whose channels are held at once, and that are summed within a processor's cache
 ARRAYS = ("attributes", "convolution", "places", "projection", "offset")
 
 
@@ -133,14 +133,27 @@ class StyleEncoder:
         A text has few distinct shapes, so the convolution is worked out for each once, and then looked up.
         """
         shapes, rows = np.unique(masked.shapes, return_inverse=True)
-        inner = self.attributes[:, self.masks.unpack(shapes)].sum(2)
-        tables = np.concatenate(inner[:, None] @ self.convolution, axis=2)
+        tables = _tables(self, shapes.astype(np.int64).tobytes())
         for first in range(0, len(masked), BLOCK):
-            channels = self._by_place[masked.places[first : first + BLOCK]]
-            for shift, table in enumerate(tables):
-                channels += table[rows[first + shift :][: len(channels)]]
-            yield first, np.maximum(channels, 0, out=channels)
+            channels = np.empty((min(BLOCK, len(masked) - first), tables.shape[2]), np.float32)
+            for start in range(0, len(channels), STEP):
+                part, at = channels[start : start + STEP], first + start
+                np.take(self._by_place, masked.places[at : at + len(part)], 0, part, "clip")  # "raise" would buffer
+                for shift, table in enumerate(tables):
+                    part += table[rows[at + shift : at + shift + len(part)]]
+                np.maximum(part, 0, out=part)
+            yield first, channels
 
     @functools.cached_property
     def _by_place(self) -> np.ndarray:
-        return np.concatenate(self.places[:, place_attributes()].sum(2), axis=1)
+        return np.concatenate(self.places[:, place_attributes()].sum(2), axis=1, dtype=np.float32)
+
+
+@functools.lru_cache(2)  # a document is read again for its reasons, and two threads read at once
+def _tables(encoder: StyleEncoder, shapes: bytes) -> np.ndarray:
+    """(WIDTH, shapes, networks * channels): what each shape adds to a token's channels, from each place beside it."""
+    inner = encoder.attributes[:, encoder.masks.unpack(np.frombuffer(shapes, np.int64))].sum(2)
+    networks, _, _, channels = encoder.convolution.shape
+    tables = np.empty((WIDTH, inner.shape[1], networks, channels), np.float32)
+    np.matmul(inner[:, None], encoder.convolution, out=tables.transpose(2, 0, 1, 3))
+    return tables.reshape(WIDTH, inner.shape[1], -1)
