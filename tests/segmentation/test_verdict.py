@@ -7,9 +7,7 @@ from styleseam.segmentation.verdict import Decision, Record
 
 # Short documents: a tenth of those with one writer, and 60% of the others, are found. Long ones are never mistaken.
 LOGITS = np.repeat([2, -2, 2, -2, -2, 2], [20, 180, 120, 80, 200, 200])
-RECORD = Record(
-    LOGITS, np.repeat([300, 5000], 400), np.tile(np.repeat([False, True], 200), 2), np.array([1, 1, 1.8])
-)
+RECORD = Record(LOGITS, np.repeat([300, 5000], 400), np.tile(np.repeat([False, True], 200), 2), np.array([1, 1, 1.8]))
 SHARES = (1e-6, 0.1, 0.5, 0.9, 1 - 1e-6)
 
 
