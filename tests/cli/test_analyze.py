@@ -35,6 +35,17 @@ def test_every_kind_of_file_gives_the_same_segments(analyze, tmp_path):
     assert (tmp_path / "r.html").read_text(encoding="utf-8").count("<article>") == 4
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_terminal_counts_lines_however_they_end(analyze, tmp_path, end):
+    (tmp_path / "a.txt").write_bytes(mixed_text().replace("\n", end).encode())
+    rows = [line.split()[:2] for line in analyze(tmp_path / "a.txt", "--unit", "paragraph").stdout.splitlines()]
+    assert [row for row in rows if row[:1] in (["A"], ["B"]) and row[1].isdigit()] == [
+        ["A", "1"],
+        ["B", "5"],
+        ["A", "9"],
+    ]
+
+
 def test_a_bad_file_is_named_and_the_rest_are_shown(analyze, tmp_path):
     (tmp_path / "a.doc").write_bytes(b"old")
     (tmp_path / "b.txt").write_text("\x1b[2JShort.")

@@ -73,7 +73,7 @@ def for_terminal(name: str, analysis: Analysis) -> str:
     lines += [f"  {line}" for statement in statements(analysis) for line in textwrap.wrap(statement, WIDTH)]
 
     def place(start: int, end: int, words: int) -> str:
-        return f"{text.count(chr(10), 0, start) + 1:7}{words:8,}  {opening(text[start:end])}"
+        return f"{_line(text, start):7}{words:8,}  {opening(text[start:end])}"
 
     width = max(len("Author"), *(len(segment.author) for segment in analysis.segments))
     lines += ["", f"  {'Author':{width}}   Line   Words  Begins"]
@@ -88,8 +88,13 @@ def for_terminal(name: str, analysis: Analysis) -> str:
         answers = [(window.start, named(window.attribution)) for window in analysis.rolling]
         turns = [each for i, each in enumerate(answers) if not i or each[1] != answers[i - 1][1]]
         lines += ["", "  Likest in the index, along the text:"]
-        lines += [f"  from line {text.count(chr(10), 0, start) + 1}: {author}" for start, author in turns]
+        lines += [f"  from line {_line(text, start)}: {author}" for start, author in turns]
     return "\n".join("".join(c if c.isprintable() else "?" for c in each) for each in lines)  # no escape sequences
+
+
+def _line(text: str, offset: int) -> int:
+    """Whichever way its lines end."""
+    return 1 + text.count("\n", 0, offset) + text.count("\r", 0, offset) - text.count("\r\n", 0, offset)
 
 
 def _reliability(analysis: Analysis) -> str | None:
