@@ -42,8 +42,9 @@ def analyze(run, tiny_everyday):
 @pytest.fixture(scope="module")
 def result(analyze, folder):
     """Of a second run, which must not read the first one's outputs as submissions."""
-    options = ["--known", folder / "earlier", "--json", "--html", folder / "r.html", "-o", folder / "t.csv"]
-    return [json.loads(analyze(folder, *options, status=1).stdout) for _ in range(2)][1]
+    asked = [folder, "--known", folder / "earlier", "--json"]
+    analyze(*asked, "--html", folder / "r.html", "-o", folder / "t.csv", status=1)
+    return json.loads(analyze(*asked, status=1).stdout)
 
 
 def test_the_strongest_evidence_comes_first_and_an_unread_file_last(result):
@@ -124,6 +125,7 @@ def test_earlier_work_goes_to_one_writer_or_to_none(tmp_path, earlier, owner):
 
 def test_bad_folders_and_outputs_are_refused(analyze, tmp_path):
     assert "holds no files" in analyze(tmp_path, status=1).stderr
+    assert "clas: no such file" in analyze(tmp_path / "clas", "-o", tmp_path / "t.csv", status=1).stderr
     write(tmp_path, {"a.txt": "Mine.", "b.txt": "Also mine."})
     assert "a.txt: not a folder" in analyze(tmp_path, "--known", tmp_path / "a.txt", status=1).stderr
     assert "is not this command's output" in analyze(tmp_path, "-o", tmp_path / "a.txt", status=1).stderr

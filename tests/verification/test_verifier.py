@@ -51,6 +51,7 @@ def test_an_empty_side_is_no_evidence(verifier, empty):
 
 def test_a_word_or_two_is_inconclusive(verifier):
     assert verifier.verify("Yes.", "Yes.").strength == "inconclusive"
+    assert "too few to judge" in verifier.verify(A, "Yes, indeed.").warnings[0]
 
 
 def test_several_known_texts_add_up_in_any_order(verifier):
@@ -71,6 +72,7 @@ def test_another_language_is_inconclusive(verifier):
     result = verifier.verify(german, german.replace("Hafen", "Garten"))
     assert (result.log10_likelihood_ratio, result.strength) == (0, "inconclusive")
     assert "English" in result.warnings[0]
+    assert verifier.verify([A, german], B).log10_likelihood_ratio == verifier.verify(A, B).log10_likelihood_ratio
 
 
 def test_a_shared_passage_gets_a_warning_whatever_its_marks(verifier):

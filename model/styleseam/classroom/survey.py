@@ -29,7 +29,7 @@ class Row:
     def evidence(self) -> float:
         """In log10: for a second writer, or against the writer of the earlier work, whichever is stronger."""
         passage, known = (self.analysis.log10_likelihood_ratio, self.analysis.known) if self.analysis else (None, None)
-        return max(-math.inf if passage is None else passage, -known.log10_likelihood_ratio if known else -math.inf)
+        return max(passage or -math.inf, -known.log10_likelihood_ratio if known else -math.inf)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from styleseam.errors import StyleseamError
 from styleseam.formats import layout
 from styleseam.formats.corpus import TEXTS
 from styleseam.formats.document import Document
-from styleseam.formats.documents import read_document
+from styleseam.formats.documents import STDIN, read_document
 from styleseam.formats.units import UNITS, check_document
 from styleseam.report import pages
 
@@ -92,6 +92,8 @@ def analyze(
     if is_corpus and (len(files) > 1 or html):
         raise click.UsageError("a .jsonl corpus goes alone, and without --html")
     if not is_corpus and (output or address):
+        if missing := next((path for path in files if path != STDIN and not path.exists()), None):
+            raise StyleseamError(f"{missing}: no such file or folder")
         raise click.UsageError("--output and --ray are not for single files; to save this, use --html or --json > FILE")
     earlier = [path for source in known for path in _known_files(source)]
     if target := html or output:
@@ -146,4 +148,6 @@ def _known_files(source: Path) -> list[Path]:
         return [source]
     if not (paths := sorted(layout.walk(source, TEXTS))):
         raise StyleseamError(f"{source}: holds no files; --known takes earlier work by the writer")
+    if len({path.relative_to(source).parts[:-1][:1] for path in paths} - {()}) > 1:
+        log.warning("%s: all its subfolders are taken for one writer's; of a class, name that writer's alone", source)
     return paths

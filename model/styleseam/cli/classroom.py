@@ -2,7 +2,9 @@
 
 import json
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from styleseam.changes.models import Models
 from styleseam.classroom.submissions import read_class
 from styleseam.classroom.survey import survey
 from styleseam.console import Faults
+from styleseam.formats import layout
 from styleseam.report import classroom, pages, provenance
 from styleseam.report.html import render
 from styleseam.segmentation.question import Question
@@ -37,7 +40,7 @@ def analyze_class(
     outputs, faults = {path: mark for path, mark in ((html, pages.MARK), (table, classroom.CSV_MARK)) if path}, Faults()
     for path, mark in outputs.items():
         atomic.require_output_file(path, inputs=filter(None, (index, asking["reference"])), mark=mark)
-    submissions = read_class(folder, known, [*outputs], faults.report)
+    submissions = read_class(folder, known, [*outputs, *_earlier_outputs(folder)], faults.report)
     question = Question(index=AuthorIndex(index) if index else None, **asking)
     result = survey(submissions, Models.open(**loading), question, known=bool(known))
     for row in result.rows:
@@ -59,3 +62,11 @@ def analyze_class(
     for path in outputs:
         log.info("Wrote %s", path)
     faults.finish()
+
+
+def _earlier_outputs(folder: Path) -> Iterator[Path]:
+    """A report holds everyone's text, so it would head the table. What cannot be read is named later."""
+    for path in filter(Path.is_file, layout.walk(folder, r".+\.(?:html?|csv)", lambda _: None)):
+        with suppress(OSError), path.open("rb") as file:
+            if re.match(pages.MARK, start := file.read(1000)) or re.match(classroom.CSV_MARK, start):
+                yield path

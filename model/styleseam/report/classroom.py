@@ -14,15 +14,17 @@ UNREAD = "not read"
 
 
 def headline(survey: Survey) -> str:
-    judged = sum(each.probability is not None for each in survey.analyses)
+    judged = sum(bool(each.log10_likelihood_ratio) for each in survey.analyses)
     return f"A passage stands apart in {survey.found:,} of the {judged:,} submissions that were judged."
 
 
 def statements(survey: Survey) -> list[str]:
     lines, expected = [], survey.expected_false_alarms
     if expected is not None:
-        count = f"{expected:.{1 if expected < 10 else 0}f}"
-        lines.append(f"If each had one writer, about {count} such false alarms would be expected among this many.")
+        count = f"about {expected:.{1 if expected < 10 else 0}f}" if expected >= 0.1 else "under 0.1"
+        lines.append(f"If each had one writer, {count} such false alarms would be expected among this many.")
+    if survey.known:
+        lines.append("Rows rank by the stronger of their two odds. Earlier work brings false alarms of its own.")
     if unread := len(survey.rows) - len(survey.analyses):
         lines.append(f"Files that could not be read: {unread:,}.")
     return [*lines, "Some submission always comes first. A high place is a reason to look closer, and not proof."]
@@ -40,9 +42,9 @@ def cells(row: Row, known: bool) -> list[str]:
     ratio, whole = analysis.log10_likelihood_ratio, "no earlier work"
     if result := analysis.known:
         side = "for" if result.log10_likelihood_ratio > 0 else "against"
-        whole = result.strength + f", {side} its writer" * (result.strength != "inconclusive")
+        whole = result.strength + f", {side} that writer" * (result.strength != "inconclusive")
         whole += f" ({wording.factor(result.log10_likelihood_ratio)})"
-    return [name, analysis.verdict, "" if ratio is None else wording.factor(ratio), *[whole] * known]
+    return [name, analysis.verdict, wording.factor(ratio) if ratio else "", *[whole] * known]
 
 
 def about_pairs(survey: Survey) -> str:

@@ -27,8 +27,8 @@ def headline(analysis: Analysis) -> str:
 
 def statements(analysis: Analysis) -> list[str]:
     """What follows the headline: how often it is wrong, what it may be taken to mean, and the evidence."""
-    lines = [_reliability(analysis), CLAIMS.get(analysis.verdict)]
-    if analysis.probability is not None and analysis.log10_likelihood_ratio is not None:
+    lines = [_reliability(analysis), _whole(analysis), CLAIMS.get(analysis.verdict)]
+    if analysis.probability is not None and analysis.log10_likelihood_ratio:
         evidence = _times(analysis.log10_likelihood_ratio, "with a second writer", "with one writer")
         lines.append(
             f"Such a text is {evidence}. Probability of a second writer: {percent(analysis.probability)}, "
@@ -37,16 +37,22 @@ def statements(analysis: Analysis) -> list[str]:
     if analysis.authors_range and (most := analysis.authors_range[1]) > 1:
         least = analysis.authors_range[0]
         lines.append(f"Number of writers: {'probably' if least == most else f'from {least} to'} {most}.")
-    if known := analysis.known:
-        side = "for" if known.log10_likelihood_ratio > 0 else "against"
-        strength = (
-            "inconclusive" if known.strength == "inconclusive" else f"{known.strength} evidence {side} its writer"
-        )
-        evidence = _times(known.log10_likelihood_ratio, "from that writer", "from a stranger")
-        lines.append(f"The whole text, against {known.words[0]:,} words of earlier work: {strength}. It is {evidence}.")
+    if quoted := sum(each.reason == "quotation" for each in analysis.passed_over):
+        lines.append(f"Quotations that were not judged: {quoted:,}.")
+    if analysis.rolling:
+        lines.append("A name means only the likest author in the index. Writers who are not in it often get one too.")
     if analysis.reference_writers:
         lines.append(f"Reference: {analysis.reference_writers:,} other writers.")
     return [line for line in lines if line]
+
+
+def _whole(analysis: Analysis) -> str | None:
+    if not (known := analysis.known):
+        return None
+    side = "that one person wrote both" if known.log10_likelihood_ratio > 0 else "that someone else wrote it"
+    strength = "inconclusive" if known.strength == "inconclusive" else f"{known.strength} evidence {side}"
+    evidence = _times(known.log10_likelihood_ratio, "from that writer", "from a stranger")
+    return f"The whole text, against {known.words[0]:,} words of earlier work: {strength}. It is {evidence}."
 
 
 def percent(probability: float) -> str:
@@ -100,7 +106,8 @@ def _line(text: str, offset: int) -> int:
 def _reliability(analysis: Analysis) -> str | None:
     if analysis.error_rate is None or analysis.false_alarm_rate is None:
         return None
-    wrong = f"At this length and prior, such a verdict is wrong in {_about(analysis.error_rate)} of cases."
+    wrong = f"At this length and prior, such a verdict is wrong in {_about(analysis.error_rate)} of cases, "
+    wrong += "strong and weak together."
     return wrong + f" It is given to {_about(analysis.false_alarm_rate)} of texts by one writer." * (
         analysis.verdict == FOUND
     )

@@ -6,15 +6,17 @@ It looks no further than a few sentences, so a long document gets the same logit
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from styleseam.segmentation.prose import Prose
 from styleseam.stylometry.boundaries import counted_features
 from styleseam.stylometry.tokens import neutral
-from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.sections import by_section
+
+if TYPE_CHECKING:
+    from styleseam.trunk.encoder import Encoder
 
 Array = TypeVar("Array", bound=Any)  # of numpy or of torch
 REACH = np.array([(1, 1), (2, 2), (3, 3), (5, 5), (1, 3), (3, 1), (1, 5), (5, 1)])
@@ -126,7 +128,7 @@ class BoundaryExpert:
             arrays |= {f"{number}.{name}": value.astype(np.float16) for name, value in head.items()}
         return {"heads": len(self.heads), "vocabulary": list(self.scales.vocabulary)}, arrays
 
-    def logits(self, encoder: Encoder, documents: Sequence[Prose]) -> list[np.ndarray]:
+    def logits(self, encoder: "Encoder", documents: Sequence[Prose]) -> list[np.ndarray]:
         """`forward`, averaged over the heads, for documents of two sentences or more."""
 
         def work(sections: list[Sequence[tuple[str, bool]]]) -> list[np.ndarray]:

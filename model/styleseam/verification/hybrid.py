@@ -114,6 +114,7 @@ class Hybrid:
         return self.delta.habits(self.encoder.masks.kept, a.counts, b.counts, self.usual(a, b, population))
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
+        pairs = [(_english(a), _english(b)) for a, b in pairs]
         texts = dict.fromkeys(text for pair in pairs for side in pair for text in side)
         profiles = {text: self.profile(text) for text in texts}
         return [self._compare(pair, *(total(profiles[text] for text in side) for side in pair)) for pair in pairs]
@@ -131,6 +132,11 @@ class Hybrid:
             warnings.append(REMOTE)
         ratio = float(log10_ratios(np.array([logit]), lengths(a, b))[0])
         return Evidence(ratio, *self.habits(a, b, population), tuple(warnings), len(population or ()))
+
+
+def _english(side: Sequence[str]) -> Sequence[str]:
+    """One text in another language must not void the others' evidence."""
+    return [*filter(is_english, side)] or side
 
 
 def lengths(a: Profile, b: Profile) -> np.ndarray:

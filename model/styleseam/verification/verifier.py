@@ -24,7 +24,7 @@ from styleseam.verification.population import Source
 
 Side = PathLike | Document | Sequence[PathLike | Document]
 Pair = tuple[Sequence[Document], Sequence[Document]]
-BATCH_CHARACTERS = 24_000
+BATCH_CHARACTERS, LEAST_WORDS = 24_000, 30
 # The least likelihood ratio, either way, for each word. From 10 up this is the scale that forensic reports use.
 STRENGTHS = ((100, "moderately strong"), (10, "moderate"), (2, "weak"), (0, "inconclusive"))
 
@@ -132,7 +132,9 @@ def _texts(side: Sequence[Document]) -> Sequence[str]:
     return sorted({document.prose for document in side})  # neither order nor a repeat is evidence
 
 
-def _warnings(pair: Pair) -> Iterator[str]:
+def _warnings(pair: Pair, sizes: tuple[int, int]) -> Iterator[str]:
+    if 0 < min(sizes) < LEAST_WORDS:
+        yield f"one side has {min(sizes)} words; under {LEAST_WORDS} are too few to judge"
     for document in (*pair[0], *pair[1]):
         yield from (f"{document.name}: {caution}" for caution in cautions(document))
         if not any(map(str.isalnum, document.prose)):
@@ -148,7 +150,7 @@ def _conclude(evidence: Evidence, pair: Pair, words: tuple[int, int], prior: flo
     strength = next(name for least, name in STRENGTHS if least == 0 or abs(ratio) >= math.log10(least))
     return Verification(
         *(probability > 0.5, probability, prior, ratio, strength, words, evidence.shared, evidence.differing),
-        warnings=tuple(dict.fromkeys([*_warnings(pair), *evidence.warnings])),
+        warnings=tuple(dict.fromkeys([*_warnings(pair, words), *evidence.warnings])),
         reference_writers=evidence.reference_writers,
         passed_over=tuple(document.passed_over for side in pair for document in side),
     )
