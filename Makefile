@@ -29,6 +29,7 @@ check-install:
 # DATA is a folder with the corpora that docs/training.md lists. A killed run resumes.
 weights: $(READY)
 	$(BIN)/python -m train verifier $(WRITERS) --pairs $(DATA)/ling582/train.csv --output $(WEIGHTS)/verifier --work $(DATA)/work
+	$(BIN)/python -m train features $(WRITERS) --output $(WEIGHTS)/attribution
 	$(BIN)/python -m train segmentation $(WRITERS) --output $(WEIGHTS)/segmentation --work $(DATA)/work
 
 results: $(READY)

@@ -78,7 +78,7 @@ def writers(tmp_path_factory):
 def tiny_features(tmp_path_factory, run):
     writers = synthetic.write_writers(tmp_path_factory.mktemp("many"), 200)
     folder = tmp_path_factory.mktemp("tiny") / "features"
-    with mock.patch("train.attribution.features.QUESTIONS", 40):
+    with mock.patch("train.attribution.features.LINEUPS", 120):
         run(train_main, "features", "--writers", writers, "--output", folder, "--size", 600, "--threads", 1)
     return folder
 

@@ -10,9 +10,11 @@ from styleseam import AuthorIndex, StyleseamError
 OLD = Path(__file__).parents[1] / "fixtures" / "format-1" / "authors.index"
 
 
-@pytest.fixture
-def path(tmp_path):
-    """An index from before the checksums, which gains them with its next update."""
+@pytest.fixture(params=[1, 2])
+def path(request, tmp_path):
+    """The first is from before the checksums, and gains them with its next update."""
+    if request.param == 2:
+        return Path(shutil.copy(OLD.parents[1] / "format-2" / "factor.index", tmp_path / "index"))
     path = Path(shutil.copy(OLD, tmp_path / "index"))
     assert "checksums" not in safe_open(path, "numpy").metadata()
     AuthorIndex(path).add([("Zed", "Some words.")])
@@ -32,7 +34,7 @@ def test_one_wrong_bit_in_any_array_is_found_before_it_is_used(path):
         flip(path, whole, array)
         with pytest.raises(StyleseamError, match="fails its checksum"):
             index.add([("Amy", "More words.")])
-        if array in ("means", "factor"):  # the bulk of a large index, which answering does not read
+        if array in ("means", "factor", "rows"):  # the bulk of a large index, which answering does not read
             assert index.attribute("Other words.") == expected
         else:
             with pytest.raises(StyleseamError, match="fails its checksum"):
@@ -43,4 +45,14 @@ def test_one_wrong_bit_in_any_array_is_found_before_it_is_used(path):
 def test_a_changed_name_or_type_is_found(path, old, new):
     path.write_bytes(path.read_bytes().replace(old, new, 1))
     with pytest.raises(StyleseamError, match="fails its checksum"):
+        AuthorIndex(path).authors()
+
+
+@pytest.mark.parametrize("path", [2], indirect=True)
+@pytest.mark.parametrize(
+    ("old", "new"), [(b'\\"the\\"', b'\\"thy\\"'), (b'"checksums"', b'"checksumz"'), (b':"2"', b':"1"')]
+)
+def test_the_rest_of_a_format_2_header_is_guarded(path, old, new):
+    path.write_bytes(path.read_bytes().replace(old, new, 1))
+    with pytest.raises(StyleseamError, match="damaged"):
         AuthorIndex(path).authors()

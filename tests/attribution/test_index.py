@@ -12,7 +12,7 @@ from safetensors.numpy import load_file, save_file
 
 from styleseam import AuthorIndex, StyleseamError
 from styleseam.attribution import store
-from styleseam.attribution.sums import Sums
+from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 RNG = random.Random(0)
@@ -22,8 +22,8 @@ ASKED = [(f"w{writer}", passage(writer, RNG)) for writer in range(900, 910)]
 
 @pytest.fixture
 def new(tmp_path, tiny_features):
-    def create(name, texts=()):
-        index = AuthorIndex(tmp_path / name, model=tiny_features)
+    def create(name, texts=(), model=tiny_features):
+        index = AuthorIndex(tmp_path / name, model=model)
         index.add(texts)
         return index
 
@@ -51,27 +51,16 @@ def test_known_authors_are_found_and_strangers_are_doubted(new):
     assert (chances(index)[:, -1] > 0.5).sum() <= 1
 
 
-@pytest.mark.parametrize("most_rows", [2048, 7], ids=["factor", "packed"])
-@pytest.mark.parametrize("seed", range(3))
-def test_any_order_grouping_or_repeat_gives_the_same_answers(new, seed, most_rows):
-    rng, expected = random.Random(seed), chances(new("whole", TEXTS))
-    shuffled, index = rng.sample(TEXTS + TEXTS[:9], len(TEXTS) + 9), new("parts")
+@pytest.mark.parametrize("most_rows", [2048, 7], ids=["low rank", "full rank"])
+@pytest.mark.parametrize(("seed", "version"), [(0, 1), (1, 2), (2, 2), (3, 2)])
+def test_any_order_grouping_or_repeat_gives_the_same_answers(new, tiny_features, seed, version, most_rows):
+    model = STORED / "features" if version == 1 else tiny_features
+    rng, expected = random.Random(seed), chances(new("whole", TEXTS, model))
+    shuffled, index = rng.sample(TEXTS + TEXTS[:9], len(TEXTS) + 9), new("parts", model=model)
     with mock.patch("styleseam.attribution.scatter.MOST_ROWS", most_rows):
         step = rng.randint(5, 20)
         assert sum(index.add(shuffled[i : i + step]) for i in range(0, len(shuffled), step)) == len(TEXTS)
-    assert chances(index) == pytest.approx(expected, abs=1e-3)
-
-
-def test_the_weights_are_the_discriminants():
-    vectors, sums = np.random.default_rng(0).random((3, 5, 6)), Sums(6, [], {})
-    for author, key in np.ndindex(3, 5):
-        sums.add(str(author), key, vectors[author, key])
-    weights = sums.finish(np.zeros(6), np.array([0.5, 0.0]))[1]["weights"]
-    within = np.concatenate(vectors - vectors.mean(1, keepdims=True))
-    means = vectors.mean(1) - vectors.mean(1).sum(0) / (3 + 2)
-    expected = np.linalg.solve(within.T @ within + 0.5 * np.eye(6), means.T).T
-    expected /= np.sqrt((expected * means).sum(1, keepdims=True))
-    assert weights / np.linalg.norm(weights) == pytest.approx(expected / np.linalg.norm(expected), abs=1e-5)
+    assert np.log(chances(index)) == pytest.approx(np.log(expected), abs=1e-2)
 
 
 def test_two_authors_with_one_text_each_are_enough(new):
@@ -81,6 +70,20 @@ def test_two_authors_with_one_text_each_are_enough(new):
 def test_many_texts_do_not_swamp_few(new):
     index = new("i", [*TEXTS[4::4], *(("w900", passage(900, RNG)) for _ in range(200))])
     assert best(index) == [author for author, _ in ASKED]
+
+
+@pytest.mark.parametrize("text", ["", "?!", "a", "[1]", "我们", "word " * 5000], ids=range(6))
+def test_odd_texts_give_probabilities(new, text):
+    index = new("i", [("a", "[1] x"), ("b", "?"), ("c", "?"), ("c", "word " * 5000), TEXTS[0]])
+    answer = index.attribute(text)
+    assert sum(candidate.probability for candidate in answer.candidates) == pytest.approx(1)
+    assert 0 <= answer.none_probability <= 1
+
+
+def test_a_text_that_is_enrolled_says_so(new):
+    index = new("i", TEXTS)
+    assert index.attribute(TEXTS[5][1]).warnings == ("is itself enrolled, under w901, so the match is no evidence",)
+    assert not index.attribute(ASKED[1][1]).warnings
 
 
 def test_a_text_saved_another_way_is_a_repeat(new):
@@ -165,7 +168,7 @@ def test_an_update_keeps_the_files_permissions(new, tmp_path):
         (lambda path: path.write_bytes(path.read_bytes()[:-9]), "damaged"),
         (lambda path: path.write_text("author,text\n"), "not an author index"),
         (lambda path: save_file({"a": np.zeros(1)}, path), "not an author index"),
-        (lambda path: save_file({"a": np.zeros(1)}, path, {"kind": store.KIND, "format_version": "2"}), "newer"),
+        (lambda path: save_file({"a": np.zeros(1)}, path, {"kind": store.KIND, "format_version": "3"}), "newer"),
     ],
 )
 def test_another_file_is_named_and_never_overwritten(new, tmp_path, harm, message):

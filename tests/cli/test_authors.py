@@ -1,9 +1,12 @@
 import csv
 import json
 import random
+from unittest import mock
 
 import pytest
+from threadpoolctl import threadpool_info
 
+from styleseam.attribution import store
 from styleseam.cli import main
 from tests.synthetic import passage
 
@@ -57,3 +60,32 @@ def test_swapped_arguments_lose_nothing(run, tmp_path):
     for source in (write_source(tmp_path / "texts.csv"), write_source(tmp_path / "folder")):
         assert "index" in run(main, "authors", "add", source, tmp_path / "absent", status=1).stderr
     assert "My texts" in (tmp_path / "texts.csv").read_text(encoding="utf-16")
+
+
+def test_every_command_keeps_to_its_threads(run, tmp_path):
+    index, source = tmp_path / "index", write_source(tmp_path / "folder")
+    commands = [["authors", "add", index, source], ["authors", "list", index], ["authors", "remove", index, "w903"]]
+    commands += [["attribute", index, source / "w901" / "0.txt"]]
+    seen, before, read = [], threadpool_info(), store.read
+
+    def spy(*arguments):
+        seen.append({pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"})
+        return read(*arguments)
+
+    for threads, command in enumerate(commands, 1):
+        with mock.patch.object(store, "read", spy):
+            run(main, *command, "--threads", threads)
+        assert seen.pop() == {threads}
+    assert threadpool_info() == before
+
+
+def test_style_only_reaches_the_index_from_both_commands(run, tmp_path):
+    source, text = write_source(tmp_path / "folder"), tmp_path / "a.txt"
+    text.write_text(passage(902, RNG, 1))
+    run(main, "authors", "add", tmp_path / "full", source)
+    run(main, "authors", "add", tmp_path / "style", source, "--style-only")
+    full, ignoring, lacking = (
+        run(main, "attribute", tmp_path / name, text, "--json", *more).stdout
+        for name, *more in (["full"], ["full", "--style-only"], ["style"])
+    )
+    assert ignoring == lacking != full

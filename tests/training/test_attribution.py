@@ -8,12 +8,15 @@ import pytest
 import torch
 
 from styleseam import AuthorIndex, StyleseamError
+from styleseam.attribution.features import Features
+from styleseam.stylometry.tokens import plain
 from tests.synthetic import SUBJECTS, passage
 from train.__main__ import main as train
-from train.attribution import methods, penalties
+from train.attribution import lineups, methods, penalties
 from train.attribution.learner import Learner, Settings
 from train.attribution.sessions import PRESETS, build_sessions, parse_ratios
 from train.workspace import Workspace
+from train.writers import read_writers
 
 RNG = random.Random(0)
 TEXTS = [(f"w{writer}", passage(writer, RNG, 2)) for writer in range(20) for _ in range(10)]
@@ -124,3 +127,26 @@ def test_the_command_reports_and_resumes(run, backbone, tmp_path):
     with mock.patch("train.attribution.learner.fit", side_effect=AssertionError("trained again")):
         assert run(train, *arguments).stdout == printed
     assert "unknown method 'XY'" in run(train, *arguments, "XY", status=1).stderr
+
+
+def test_the_features_read_only_writers_whom_the_encoder_has_not_seen(run, writers, tmp_path):
+    held_out = {plain(text) for writer in read_writers([writers]).held_out for text in writer.passages}
+    with (
+        mock.patch("train.attribution.features.LINEUPS", 10),
+        mock.patch("train.attribution.lineups.CROPPED", 0),
+        mock.patch.object(Features, "vector", autospec=True, side_effect=Features.vector) as vector,
+    ):
+        run(train, "features", "--writers", writers, "--output", tmp_path / "f", "--size", 60, "--threads", 1)
+    assert set() < {call.args[1] for call in vector.call_args_list} <= held_out
+
+
+def test_a_line_up_never_enrols_what_it_asks_about(writers):
+    held_out = read_writers([writers]).held_out
+    author = {text: writer.name for writer in held_out for text in writer.passages}
+    with mock.patch("train.attribution.lineups.CROPPED", 0):
+        drawn = list(lineups.draw(held_out, 30, random.Random(0)))
+    for lineup in drawn:
+        names = [author[texts[0]] for texts in lineup.known]
+        assert not set(lineup.asked) & {text for texts in lineup.known for text in texts}
+        assert lineup.truth == [names.index(author[t]) if author[t] in names else -1 for t in lineup.asked]
+    assert any(len({len(texts) for texts in lineup.known}) > 1 for lineup in drawn)

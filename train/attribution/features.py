@@ -1,57 +1,46 @@
-"""`python -m train features`: the n-grams, the ridge and the probabilities that a new index starts with."""
+"""`python -m train features`: the style encoder, the n-grams and the probabilities that a new index starts with."""
 
-import itertools
+import functools
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
-from scipy import optimize
-from sklearn.linear_model import LogisticRegression
 
 from styleseam import model_folder
+from styleseam.attribution.discriminant import Discriminant, scores
 from styleseam.attribution.features import Features, ngrams
-from styleseam.attribution.index import scores
-from styleseam.attribution.odds import Odds, stranger_signs
-from styleseam.attribution.store import Fixed
-from styleseam.attribution.sums import Sums
-from styleseam.console import Command, progress
-from styleseam.stylometry.tokens import commonest_codes, count_words, plain
+from styleseam.attribution.fusion import Evidence
+from styleseam.attribution.model import Model, Ngrams
+from styleseam.attribution.profiles import Profiler
+from styleseam.console import PATH, Command, progress
+from styleseam.errors import StyleseamError
+from styleseam.stylometry.tokens import commonest_codes, plain
+from styleseam.verification.hybrid import Hybrid
 from train import card
+from train.attribution import lineups
+from train.attribution.fusing import Trial, learn_fusion
+from train.style.background import without
 from train.workspace import COUNT, Workspace, workspace_options, writers_option
-from train.writers import Writer, read_writers
+from train.writers import LEAST_WRITERS, Writer, by_genre, prolific, read_writers
 
 SIZE = 12288  # the scatter of a large index takes twice its square in bytes
 PARTS = np.array([5, 4, 3]) / 12  # of SIZE: character n-grams, token n-grams, buckets
 SHARES = np.array([0.66, 0.5, 0.56], dtype=np.float32)
-RIDGE = np.array([0.5, 0.5])
+RIDGE = 0.5
 TEXTS_A_GENRE = 3000
-AUTHORS = (2, 3, 5, 10, 30, 100, 400)
-TEXTS = (1, 2, 4, 16)
-QUESTIONS = 120  # for each genre, number of authors and number of texts
-STRANGERS = 0.25
-
-
-@dataclass(frozen=True)
-class Trial:
-    """Questions put to one simulated index. `truth` is the author's column in `scores`, or -1 for a stranger."""
-
-    scores: np.ndarray
-    counts: np.ndarray
-    words: np.ndarray
-    truth: np.ndarray
-
-
-def genres(writers: Sequence[Writer]) -> list[list[Writer]]:
-    return [list(members) for _, members in itertools.groupby(writers, lambda writer: writer.genre)]
+MOST_WORDS = 450_000  # of a genre, in the line-ups
+LINEUPS = 450  # for a genre of FULL_GENRE writers or more
+FULL_GENRE = 50
+MOST_QUESTIONS = 40  # to one index
 
 
 def learn_features(writers: Sequence[Writer], size: int, rng: random.Random) -> Features:
     texts: list[str] = []
-    for genre in genres(writers):
+    for genre in by_genre(writers).values():
         passages = [passage for writer in genre for passage in writer.passages]
         texts += map(plain, rng.sample(passages, min(len(passages), TEXTS_A_GENRE)))
     found = [[np.unique(codes) for codes in ngrams(text)[:2]] for text in texts]
@@ -63,69 +52,68 @@ def learn_features(writers: Sequence[Writer], size: int, rng: random.Random) -> 
     return replace(features, centre=np.mean([features.vector(text) for text in texts[::3]], axis=0))
 
 
-def trial(features: Features, genre: list[Writer], authors: int, texts: int, rng: random.Random) -> Trial:
-    """Questioned texts are whole, or cut short, or two passages together."""
-    chosen = rng.sample(genre, authors + max(1, round(authors * STRANGERS / (1 - STRANGERS))))
-    sums, questions = Sums(len(features.rarity), [], {}), []
-    for number, writer in enumerate(chosen):
-        passages = [plain(passage) for passage in rng.sample(writer.passages, min(len(writer.passages), texts + 2))]
-        known = number < authors
-        for key, passage in enumerate(passages[:texts] if known else []):
-            sums.add(f"{number:06}", key, features.vector(passage))
-        words = " ".join(passages[texts:]).split()[: rng.choice([15, 40, 100, 200, 500])]
-        questions.append((" ".join(words), number if known else -1))
-    arrays = sums.finish(features.centre, RIDGE)[1]
-    asked, truth = zip(*questions, strict=True)
-    values = scores(np.array([features.vector(text) for text in asked]), arrays)
-    return Trial(values, arrays["counts"], np.array([count_words(text) for text in asked]), np.array(truth))
+def read_profiler(verifier: Path | None) -> Profiler:
+    folder = model_folder.read(verifier, "verifier")
+    if "encoder" not in folder.config:
+        raise StyleseamError(f"{folder.path}: has no style encoder; name a verifier of format 2, or none")
+    hybrid = Hybrid.read(folder)
+    return Profiler(hybrid.encoder, hybrid.scorer.background, hybrid.delta, hybrid.scorer.variance)
 
 
-def simulate(features: Features, writers: Sequence[Writer], rng: random.Random) -> list[Trial]:
-    plans: list[tuple[list[Writer], int, int]] = []
-    for genre, authors, texts in itertools.product(genres(writers), AUTHORS, TEXTS):
-        able = [writer for writer in genre if len(writer.passages) > texts]
-        if len(able) >= 1.5 * authors:
-            plans += [(able, authors, texts)] * max(1, QUESTIONS // (authors + 1))
-    tracked = progress(plans, desc="simulated indexes")
-    return [trial(features, able, authors, texts, rng) for able, authors, texts in tracked]
+def simulate(profiler: Profiler, features: Features, genre: Sequence[Writer], rng: random.Random) -> Iterator[Trial]:
+    """Every second line-up is judged as if its genre were new, as a user's may be."""
+    row = functools.cache(lambda text: profiler.row(plain(text)))
+    vector = functools.cache(lambda text: features.vector(plain(text)))
+    centre = profiler.profiles(sum(row(writer.passages[0]) for writer in genre)[None]).vectors[0]
+    new = replace(profiler, background=without(profiler.background, int(profiler.background.shares(centre).argmax())))
+    share = min(1, len(genre) / FULL_GENRE) ** 0.5  # a few writers, however often they are drawn, say little
+    drawn = lineups.draw(genre, round(LINEUPS * share), rng)
+    for number, lineup in enumerate(progress(drawn, desc=f"{genre[0].genre} line-ups", total=round(LINEUPS * share))):
+        discriminant, names = Discriminant(features, RIDGE, [], {}), [str(i) for i in range(len(lineup.known))]
+        for name, texts in zip(names, lineup.known, strict=True):
+            for earlier, text in enumerate(texts):
+                discriminant.add(name, earlier, vector(text))
+        chosen = rng.sample(range(len(lineup.asked)), min(MOST_QUESTIONS, len(lineup.asked)))
+        asked = [lineup.asked[i] for i in chosen]
+        values = scores(np.array([*map(vector, asked)]) - features.centre, discriminant.finish(names))
+        known = np.array([sum(map(row, texts)) for texts in lineup.known])
+        evidence = Evidence.of(new if number % 2 else profiler, np.array([*map(row, asked)]), known, values)
+        yield Trial(evidence, np.array(lineup.truth)[chosen], share * len(asked) ** 0.5)
 
 
-def learn_odds(trials: Sequence[Trial]) -> Odds:
-    signs = np.concatenate([stranger_signs(t.scores, t.counts, t.words) for t in trials])
-    # Each trial is weighted to the stated share of strangers, which a small one cannot hold exactly.
-    strange = [t.truth < 0 for t in trials]
-    weights = np.concatenate([np.where(s, STRANGERS / s.mean(), (1 - STRANGERS) / (1 - s.mean())) for s in strange])
-    model = LogisticRegression(fit_intercept=False, max_iter=2000).fit(signs, np.concatenate(strange), weights)
-    merged = []  # trials of one shape have the same counts, and so can be scored together
-    for _, group in itertools.groupby(trials, lambda t: t.counts.tolist()):
-        alike = list(group)
-        values, words, truth = (np.concatenate([getattr(t, n) for t in alike]) for n in ("scores", "words", "truth"))
-        merged.append(Trial(values[truth >= 0], alike[0].counts, words[truth >= 0], truth[truth >= 0]))
-
-    def loss(sharpness: np.ndarray) -> float:
-        odds = Odds(sharpness, model.coef_[0])
-        right = [odds.probabilities(t.scores, t.counts, t.words)[np.arange(len(t.truth)), t.truth] for t in merged]
-        return float(-np.log(np.concatenate(right) + 1e-9).mean() + 1e-4 * sharpness @ sharpness)
-
-    return Odds(optimize.minimize(loss, np.zeros(5), method="L-BFGS-B").x, model.coef_[0])
+def _first(writers: Sequence[Writer]) -> Sequence[Writer]:
+    words = np.cumsum([sum(len(passage.split()) for passage in writer.passages) for writer in writers])
+    return writers[: max(LEAST_WRITERS, int(np.searchsorted(words, MOST_WORDS)))]
 
 
 @click.command(cls=Command)
 @writers_option(required=True)
-@click.option("--size", type=COUNT, default=SIZE, show_default=True, help="The number of features.")
+@click.option("--verifier", type=PATH, help="The verifier whose style encoder to copy.  [default: the shipped one]")
+@click.option("--size", type=COUNT, default=SIZE, show_default=True, help="The number of n-gram features.")
 @workspace_options()
-def features(writers: tuple[Path, ...], size: int, **where: Any) -> None:
-    """Learn the features and the probabilities that new author indexes start with."""
-    parts, space = read_writers(writers), Workspace.open(**where)
+def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **where: Any) -> None:
+    """Learn the features and the probabilities that new author indexes start with.
+
+    It reads only the fifth of the writers that `verifier` holds out, for the encoder knows the others too well.
+    """
+    profiler, held_out = read_profiler(verifier), read_writers(writers).held_out
+    genres = {name: _first(each) for name, each in by_genre(prolific(held_out)).items()}
+    if not (genres := {name: each for name, each in genres.items() if len(each) >= LEAST_WRITERS}):
+        raise StyleseamError(f"{writers[0]}: needs a genre with {LEAST_WRITERS} held-out writers of two texts or more")
+    space = Workspace.open(**where)
     rng = random.Random(space.seed)
-    learned = learn_features(parts.fit, max(size, 12), rng)
-    trials = simulate(learned, parts.fit, rng)
-    model_folder.save(space.output, "attribution", {}, Fixed(learned, learn_odds(trials), RIDGE).arrays())
+    learned = learn_features(held_out, max(size, 12), rng)
+    trials = [trial for genre in genres.values() for trial in simulate(profiler, learned, genre, rng)]
+    alone, both = learn_fusion([trial.style_only() for trial in trials]), learn_fusion(trials)
+    model_folder.save(space.output, "attribution", *Model(profiler, alone, Ngrams(learned, RIDGE, both)).stored())
+    source = f"`{verifier}`" if verifier else "the shipped verifier"
     summary = (
-        f"The vocabulary and weights of {len(learned.rarity):,} n-gram features, and the calibration of an index's "
-        f"probabilities, from {sum(len(t.truth) for t in trials):,} questions put to {len(trials):,} simulated indexes."
+        f"A copy of the style encoder, background and Delta of {source}, whose data and terms apply too. "
+        f"The vocabulary and weights of {len(learned.rarity):,} n-gram features. The "
+        f"fusion of these into an index's probabilities, with the n-grams and without, from "
+        f"{sum(len(t.truth) for t in trials):,} questions that a script put to {len(trials):,} simulated indexes."
     )
-    credits = [(f"`{genre[0].genre}`", len(genre), card.credit(genre[0].genre)) for genre in genres(parts.fit)]
-    data = card.table(["Corpus", "Writers drawn on", "Credit and terms"], credits)
+    credits = [(f"`{g}`", len(each), len(genres.get(g, ())), card.credit(g)) for g, each in by_genre(held_out).items()]
+    data = card.table(["Genre", "Held-out writers, for the n-grams", "… and the fusion", "Credit and terms"], credits)
     card.write_card(space, "Features for author indexes", {"Model": summary, "Data": data})
     click.echo(f"Wrote {space.output}")

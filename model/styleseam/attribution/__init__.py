@@ -1,1 +1,1 @@
-"""Which known author wrote a text: a linear discriminant, kept as sums."""
+"""Which known author wrote a text: style profiles, Delta and a discriminant on n-grams, all kept as sums."""

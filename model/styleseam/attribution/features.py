@@ -1,6 +1,7 @@
 """Turns a text into the fixed vector of n-grams that an index sums."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -34,6 +35,10 @@ class Features:
     rarity: np.ndarray
     shares: np.ndarray
     centre: np.ndarray
+
+    @classmethod
+    def read(cls, arrays: Mapping[str, np.ndarray]) -> "Features":
+        return cls(*(arrays[field.name] for field in fields(cls)))
 
     def vector(self, text: str) -> np.ndarray:
         """Sublinear TF-IDF of a plain text."""

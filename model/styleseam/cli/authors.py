@@ -6,20 +6,20 @@ import logging
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from styleseam.console import PATH, Command, Faults, Group, json_option, progress, shown
+from styleseam import atomic
+from styleseam.console import PATH, Command, Faults, Group, json_option, progress, shown, threads_option
 from styleseam.errors import StyleseamError
-from styleseam.formats.cautions import NOT_ENGLISH, is_english
+from styleseam.formats.cautions import NOT_ENGLISH, cautions, is_english
 from styleseam.formats.document import Document
-from styleseam.formats.documents import read_prose
-
-if TYPE_CHECKING:
-    from styleseam import Attribution
+from styleseam.formats.documents import read_document
+from styleseam.report import attribution as report
+from styleseam.report import pages
 
 log = logging.getLogger(__name__)
+style_option = click.option("--style-only", is_flag=True, help="Leave out the n-grams, which see the subject.")
 
 
 @click.group(cls=Group)
@@ -31,44 +31,58 @@ def authors() -> None:
 @click.argument("index", type=PATH)
 @click.argument("source", type=PATH)
 @click.option("--model", type=PATH, help="A folder with the features for a new index.  [default: the shipped ones]")
-def add(index: Path, source: Path, model: Path | None) -> None:
+@click.option("--style-only", is_flag=True, help="Create the index without n-grams, which see the subject.")
+@threads_option
+def add(index: Path, source: Path, model: Path | None, style_only: bool, threads: int | None) -> None:
     """Enrol the texts in SOURCE, and create the file INDEX if need be.
 
     SOURCE is a folder with a subfolder for each author or with files named Author_Title, or JSON Lines or CSV with
     author and text.
     """
     from styleseam import AuthorIndex
-    from styleseam.formats.corpus import read_corpus
 
-    faults, known, read, warned = Faults(), AuthorIndex(index, model=model), 0, set[str]()
+    _limit(threads)
+    faults, known, read = Faults(), AuthorIndex(index, model=model, style_only=style_only), itertools.count()
+    added = known.add(
+        pair for pair, _ in zip(progress(_known(source, faults), unit="text", delay=2), read, strict=False)
+    )
+    repeats, total = next(read) - added, len(known.authors())
+    click.echo(f"New texts: {added:,}. Repeats, skipped: {repeats:,}. Authors in {shown(index)}: {total:,}.")
+    faults.finish()
 
-    def texts() -> Iterator[tuple[str, str]]:
-        nonlocal read
-        for pair in progress(read_corpus(source, faults.report), unit="text", delay=2):
-            if not Document.plain(str(source), pair[1]).blocks:
-                faults.report(StyleseamError(f"{source}: a text by {pair[0]!r} is all quotation or other apparatus"))
-                continue
-            read += 1
-            if source.is_file() and pair[0] not in warned and not is_english(pair[1]):  # a folder's files warn singly
-                warned.add(pair[0])
-                log.warning("%s: a text by %r %s", source, pair[0], NOT_ENGLISH)
-            yield pair
 
-    added = known.add(texts())
-    if not read:
-        raise StyleseamError(f"{source}: holds no texts with an author")
-    total = len(known.authors())
-    click.echo(f"New texts: {added:,}. Repeats, skipped: {read - added:,}. Authors in {shown(index)}: {total:,}.")
+@authors.command(cls=Command)
+@click.argument("source", type=PATH)
+@click.option("--model", type=PATH, help="A folder with an index's features.  [default: the shipped ones]")
+@style_option
+@json_option
+@threads_option
+def check(source: Path, model: Path | None, style_only: bool, as_json: bool, threads: int | None) -> None:
+    """Can the authors in SOURCE be told apart? Each text is put to an index of all the others.
+
+    SOURCE is as for `add`. It cannot be an index, which keeps no text.
+    """
+    from styleseam.attribution import check as checking
+    from styleseam.attribution import store
+
+    _limit(threads)
+    if store.is_index(source):
+        raise StyleseamError(f"{source}: an index, which keeps no text; name the texts that were enrolled in it")
+    faults = Faults()
+    result = checking.check(str(source), _known(source, faults), model, style_only=style_only)
+    click.echo(json.dumps(asdict(result)) if as_json else report.describe_check(result))
     faults.finish()
 
 
 @authors.command("list", cls=Command)
 @click.argument("index", type=PATH)
 @json_option
-def list_(index: Path, as_json: bool) -> None:
+@threads_option
+def list_(index: Path, as_json: bool, threads: int | None) -> None:
     """Show each author's number of texts."""
     from styleseam import AuthorIndex
 
+    _limit(threads)
     for author, texts in AuthorIndex(index).authors().items():
         click.echo(json.dumps({"author": author, "texts": texts}) if as_json else f"{texts:7}  {shown(author)}")
 
@@ -76,10 +90,12 @@ def list_(index: Path, as_json: bool) -> None:
 @authors.command(cls=Command)
 @click.argument("index", type=PATH)
 @click.argument("names", nargs=-1, required=True)
-def remove(index: Path, names: tuple[str, ...]) -> None:
+@threads_option
+def remove(index: Path, names: tuple[str, ...], threads: int | None) -> None:
     """Take authors out of INDEX. To erase every trace of their texts, build a new index without them."""
     from styleseam import AuthorIndex
 
+    _limit(threads)
     AuthorIndex(index).remove(*names)
     click.echo(f"Removed {shown(', '.join(names))}.")
 
@@ -88,32 +104,63 @@ def remove(index: Path, names: tuple[str, ...]) -> None:
 @click.argument("index", type=PATH)
 @click.argument("files", nargs=-1, required=True, type=PATH)
 @click.option("--top", type=click.IntRange(1), default=5, show_default=True, help="How many candidates to show.")
+@style_option
 @json_option
-def attribute(index: Path, files: tuple[Path, ...], top: int, as_json: bool) -> None:
+@click.option("--html", type=PATH, help="Write a report of all FILES to this file.")
+@threads_option
+def attribute(
+    index: Path,
+    files: tuple[Path, ...],
+    top: int,
+    style_only: bool,
+    as_json: bool,
+    html: Path | None,
+    threads: int | None,
+) -> None:
     """Which of the authors in INDEX wrote each of FILES?"""
     from styleseam import AuthorIndex
 
-    faults = Faults()
-    documents, copies = itertools.tee(faults.surviving(read_prose, files))
-    results = AuthorIndex(index).attribute_many((Document.plain(str(path), text) for path, text in copies), top=top)
-    for result, (path, _) in zip(results, documents, strict=True):
-        if not result.words:
-            log.warning("%s: has no words, so it gives no evidence", path)
-        click.echo(json.dumps({"file": str(path), **asdict(result)}) if as_json else describe(path, result))
+    _limit(threads)
+    if html:
+        atomic.require_output_file(html, inputs=[index, *files], mark=pages.MARK)
+    faults, reported = Faults(), []
+    documents, copies = itertools.tee(faults.surviving(read_document, files))
+    prose = (Document.plain(str(path), document.prose) for path, document in copies)
+    results = AuthorIndex(index, style_only=style_only).attribute_many(prose, top=top)
+    for result, (path, document) in zip(results, documents, strict=True):
+        warnings = [*cautions(document), *["has no words, so it gives no evidence"] * (not result.words)]
+        for warning in warnings:
+            log.warning("%s: %s", document.name, warning)
+        click.echo(json.dumps({"file": str(path), **asdict(result)}) if as_json else report.describe(path, result))
+        reported += [report.Entry.of(path, document, result, warnings)] if html else []
     if not as_json:
-        click.echo("This is evidence, not proof. Few or short texts, or a shared subject, can mislead it.")
+        click.echo(report.CAUTION)
+    if html and reported:
+        atomic.write_text(html, report.page(reported, index, {"top": top, "style only": style_only}))
+        log.info("Wrote %s", html)
     faults.finish()
 
 
-def describe(path: Path, result: "Attribution") -> str:
-    from styleseam.report.wording import percent  # which imports numpy
+def _known(source: Path, faults: Faults) -> Iterator[tuple[str, str]]:
+    from styleseam.formats.corpus import read_corpus
 
-    if not result.words:
-        return f"{shown(path)}: nothing to judge"
-    verdict = "fits none of these authors" if result.none_of_them else f"most like {result.candidates[0].author}"
-    lines = [
-        f"{path}: {verdict}",
-        f"  Chance that the author is not in the index: {percent(result.none_probability)}. If they are:",
-        *(f"  {percent(candidate.probability):>8}  {candidate.author}" for candidate in result.candidates),
-    ]
-    return "\n".join(map(shown, lines))
+    found, warned = False, set[str]()
+    for author, text in read_corpus(source, faults.report):
+        if not Document.plain(str(source), text).blocks:
+            faults.report(StyleseamError(f"{source}: a text by {author!r} is all quotation or other apparatus"))
+            continue
+        if source.is_file() and author not in warned and not is_english(text):  # a folder's files warn singly
+            warned.add(author)
+            log.warning("%s: a text by %r %s", source, author, NOT_ENGLISH)
+        found = True
+        yield author, text
+    if not found:
+        raise StyleseamError(f"{source}: holds no texts with an author")
+
+
+def _limit(threads: int | None) -> None:
+    """Until the command ends. It binds only the libraries that are loaded, so call it after importing the index."""
+    import joblib
+    from threadpoolctl import threadpool_limits
+
+    click.get_current_context().with_resource(threadpool_limits(threads or joblib.cpu_count()))

@@ -4,16 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-USUAL_SPREAD = 0.03  # of strangers' scores; it stands in for the authors that a small index lacks
-USUAL_AUTHORS = 3
-
-
-def standardise(scores: np.ndarray) -> np.ndarray:
-    """(texts, authors) in units of how much the losing authors differ, which carries over between genres."""
-    losers = np.sort(scores, axis=1)[:, :-1]
-    squares = ((losers - losers.mean(1, keepdims=True)) ** 2).sum(1) + USUAL_AUTHORS * USUAL_SPREAD**2
-    spread = np.sqrt(squares / (losers.shape[1] - 1 + USUAL_AUTHORS))
-    return (scores - losers.mean(1, keepdims=True)) / spread[:, None]
+from styleseam.attribution.discriminant import standardise
 
 
 def circumstances(scores: np.ndarray, counts: np.ndarray, words: np.ndarray) -> np.ndarray:

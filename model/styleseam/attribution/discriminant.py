@@ -1,0 +1,94 @@
+"""A linear discriminant on n-grams, which follows from each author's mean and one scatter."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from styleseam.attribution.features import Features
+from styleseam.attribution.scatter import Scatter
+
+CENTRE_AUTHORS = 2  # the training writers' mean counts as this many authors, so that two are not mere opposites
+USUAL_SPREAD = 0.03  # of strangers' scores; it stands in for the authors that a small index lacks
+USUAL_AUTHORS = 3
+
+
+class Means:
+    """Each author's mean vector."""
+
+    def __init__(self, size: int, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> None:
+        self._size, self._means = size, dict(zip(names, stored.get("means", ()), strict=True))
+
+    def add(self, name: str, earlier: int, vector: np.ndarray) -> np.ndarray:
+        """Welford's update, whose result does not depend on the order of the texts. Returns the scatter's new row."""
+        mean = self._means[name].astype(np.float64) if earlier else np.zeros(self._size)
+        self._means[name] = mean + (vector - mean) / (earlier + 1)
+        return (vector - mean) * np.sqrt(earlier / (earlier + 1))
+
+    def of(self, names: Sequence[str]) -> np.ndarray:
+        return np.array([self._means[name] for name in names], dtype=np.float32).reshape(-1, self._size)
+
+
+class Discriminant:
+    """`solved` is each author's mean, less the training writers', times the scatter's inverse."""
+
+    def __init__(
+        self, features: Features, ridge: float, names: Sequence[str], stored: Mapping[str, np.ndarray]
+    ) -> None:
+        self.features, size = features, len(features.centre)
+        self._means, self._scatter = Means(size, names, stored), Scatter(size, ridge, stored)
+        self._solved = dict(zip(names, stored.get("solved", ()), strict=True))
+
+    def add(self, name: str, earlier: int, vector: np.ndarray) -> None:
+        row = self._means.add(name, earlier, vector)
+        self._solved.pop(name, None)
+        if earlier:
+            self._scatter.add(row)
+
+    def finish(self, names: Sequence[str]) -> dict[str, np.ndarray]:
+        """The arrays to store."""
+        means, (scatter, new) = self._means.of(names), self._scatter.finish()
+        targets, stale = (
+            means - self.features.centre,
+            np.array([name not in self._solved for name in names], dtype=bool),
+        )
+        if new is None or len(new) + stale.sum() >= len(names):
+            solved = self._scatter.solve(targets)
+        else:  # Woodbury's identity corrects the other authors at the price of solving for the new rows alone
+            solved = np.array([self._solved.get(name, target) for name, target in zip(names, targets, strict=True)])
+            more = self._scatter.solve(np.concatenate([new, targets[stale]]))
+            solved -= solved @ new.T @ more[: len(new)]
+            solved[stale] = more[len(new) :]
+        return {"means": means, **directions(targets, solved), **scatter}
+
+
+def directions(targets: np.ndarray, solved: np.ndarray) -> dict[str, np.ndarray]:
+    """What `scores` needs, from the authors' means less the training writers', and those times the inverse scatter.
+
+    Each author's direction from the centre has unit length once the scatter is whitened away. The usual discriminant
+    also subtracts half the squared length, which is mostly noise for an author with few texts, and so buries them.
+    """
+    centre = _centre(targets)
+    weights = solved - _centre(solved)
+    scales = np.maximum(np.einsum("ij,ij->i", weights, targets) - weights @ centre, 1e-12) ** -0.5
+    length = np.sqrt(np.einsum("ij,ij->i", weights, weights) @ scales**2 / max(1, len(targets)))
+    return {"centre": centre, "solved": solved, "scales": scales / max(1e-12, float(length))}
+
+
+def scores(targets: np.ndarray, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
+    """(texts, authors), from the texts' vectors less the training writers' mean."""
+    offsets = targets - arrays["centre"]
+    products = (offsets @ arrays["solved"].T).astype(np.float64)
+    lengths = np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-9)
+    return standardise((products - _centre(products.T)[:, None]) * arrays["scales"] / lengths)
+
+
+def standardise(scores: np.ndarray) -> np.ndarray:
+    """(texts, authors) in units of how much the losing authors differ, which carries over between genres."""
+    losers = np.sort(scores, axis=1)[:, :-1]
+    squares = ((losers - losers.mean(1, keepdims=True)) ** 2).sum(1) + USUAL_AUTHORS * USUAL_SPREAD**2
+    spread = np.sqrt(squares / (losers.shape[1] - 1 + USUAL_AUTHORS))
+    return (scores - losers.mean(1, keepdims=True)) / spread[:, None]
+
+
+def _centre(rows: np.ndarray) -> np.ndarray:
+    return rows.sum(0) / (len(rows) + CENTRE_AUTHORS)

@@ -1,0 +1,53 @@
+"""Which texts each author has, so that a repeat counts once."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from styleseam.attribution.store import Stored
+from styleseam.errors import StyleseamError
+from styleseam.formats.documents import as_document
+from styleseam.model_folder import PathLike
+from styleseam.stylometry.tokens import plain
+
+Digests = dict[str, set[int]]  # 64 bits for each text of each author
+
+
+def digest(author: str, text: str) -> int:
+    return int.from_bytes(hashlib.sha256(f"{author}\0{text}".encode("utf-8", "replace")).digest()[:8], "little")
+
+
+def spelling(author: str) -> str:
+    """One for a name, whichever way a file system or a keyboard composes its accents."""
+    return unicodedata.normalize("NFC", " ".join(author.encode("utf-8", "replace").decode().split()))
+
+
+def new_texts(texts: Iterable[tuple[str, PathLike]], digests: Digests) -> Iterator[tuple[str, int, str]]:
+    """The author, how many texts they had before, and the plain text, of each that `digests` lacks. It gains them."""
+    for number, pair in enumerate(texts, 1):
+        if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
+            raise StyleseamError(f"text {number}: needs an author's name and a text")
+        name, text = spelling(pair[0]), plain(as_document(pair[1]).prose)
+        if not name or not text:
+            raise StyleseamError(f"text {number}: the {'text' if name else 'author'} is empty")
+        if (key := digest(name, text)) not in (own := digests.setdefault(name, set())):
+            own.add(key)
+            yield name, len(own) - 1, text
+
+
+def unpacked(stored: Stored) -> Digests:
+    if not stored.names:
+        return {}
+    split = np.split(stored.arrays["digests"], np.cumsum(stored.arrays["counts"])[:-1])
+    return {name: set(own.tolist()) for name, own in zip(stored.names, split, strict=True)}
+
+
+def packed(digests: Digests) -> dict[str, np.ndarray]:
+    """In the order of the names."""
+    authors = [sorted(digests[name]) for name in sorted(digests)]
+    return {
+        "counts": np.array([len(own) for own in authors], dtype=np.int64),
+        "digests": np.array([key for own in authors for key in own], dtype=np.uint64),
+    }

@@ -1,0 +1,69 @@
+import random
+import shutil
+
+import pytest
+from safetensors import safe_open
+
+from styleseam import AuthorIndex, StyleseamError
+from tests.guard.probes import STORED
+from tests.synthetic import passage
+
+RNG = random.Random(0)
+TEXTS = [(f"w{writer}", passage(writer, RNG, 3)) for writer in range(900, 904) for _ in range(3)]
+ASKED = passage(901, RNG, 1)
+
+
+def test_an_index_without_ngrams_answers_as_a_full_one_does_when_they_are_left_out(tmp_path):
+    AuthorIndex(tmp_path / "full").add(TEXTS)
+    AuthorIndex(tmp_path / "style", style_only=True).add(TEXTS[:5])
+    AuthorIndex(tmp_path / "style").add(TEXTS)
+    answer = AuthorIndex(tmp_path / "style").attribute(ASKED)
+    assert answer == AuthorIndex(tmp_path / "full", style_only=True).attribute(ASKED)
+    assert answer != AuthorIndex(tmp_path / "full").attribute(ASKED)
+    keys = safe_open(tmp_path / "style", "numpy").keys()
+    assert {key for key in keys if not key.startswith(("fixed.style.", "fixed.alone."))} == {
+        "counts",
+        "digests",
+        "profiles",
+    }
+
+
+def test_only_the_ngrams_follow_a_name_in_the_text(tmp_path):
+    """The two names leave the same shape."""
+    texts = [f"{passage(900, RNG, 2)} We went to NAME, and then NAME came to us." for _ in range(4)]
+    names = {"a": "Quorvath", "b": "Zelbruth"}
+    AuthorIndex(tmp_path / "i").add((a, text.replace("NAME", name)) for a, name in names.items() for text in texts[1:])
+    for author, name in names.items():
+        best, blind = (
+            AuthorIndex(tmp_path / "i", style_only=only).attribute(texts[0].replace("NAME", name)).candidates[0]
+            for only in (False, True)
+        )
+        assert (best.author, best.probability > 0.6) == (author, True)
+        assert blind.probability == pytest.approx(0.5)
+
+
+def test_removing_an_author_leaves_no_trace_in_style(tmp_path):
+    for name, texts in (("all", TEXTS), ("rest", TEXTS[3:])):
+        AuthorIndex(tmp_path / name, style_only=True).add(texts)
+    AuthorIndex(tmp_path / "all").remove("w900")
+    assert AuthorIndex(tmp_path / "all").attribute(ASKED) == AuthorIndex(tmp_path / "rest").attribute(ASKED)
+
+
+def test_a_full_index_says_that_it_stays_full(tmp_path, caplog):
+    AuthorIndex(tmp_path / "i").add(TEXTS[:5])
+    AuthorIndex(tmp_path / "i", style_only=True).add(TEXTS)
+    AuthorIndex(tmp_path / "whole").add(TEXTS)
+    assert "was created with n-grams" in caplog.text
+    first, second = (AuthorIndex(tmp_path / name).attribute(ASKED).none_probability for name in ("i", "whole"))
+    assert first == pytest.approx(second, abs=1e-4)
+
+
+def test_format_1_has_no_style_and_stays_format_1(tmp_path):
+    old = shutil.copy(STORED / "authors.index", tmp_path / "old")
+    with pytest.raises(StyleseamError, match="old: is in format 1"):
+        AuthorIndex(old, style_only=True).attribute(ASKED)
+    with pytest.raises(StyleseamError, match="features: is in format 1"):
+        AuthorIndex(tmp_path / "new", model=STORED / "features", style_only=True).add(TEXTS)
+    for path in (old, tmp_path / "new"):
+        assert AuthorIndex(path, model=STORED / "features").add(TEXTS) == len(TEXTS)
+        assert safe_open(path, "numpy").metadata()["format_version"] == "1"
