@@ -27,10 +27,10 @@ def sessions(bench: Bench, corpus: str, *, official: bool = False) -> list[Sessi
 
 def scores(bench: Bench) -> str:
     """Each session is enrolled by a process of its own, which is what is timed."""
-    rows = []
+    rows, threads = [], ("--threads", bench.space.threads)
     for corpus, official in (("ccat50", False), ("ccat50", True), ("blog50", False), ("blog1000", False)):
         parts, path = sessions(bench, corpus, official=official), bench.space.output / f"{corpus}-{official}"
-        usages = [styleseam("authors", "add", path, _jsonl(bench, part.everything)) for part in parts]
+        usages = [styleseam("authors", "add", path, _jsonl(bench, part.everything), *threads) for part in parts]
         with threadpool_limits(bench.space.threads):
             accuracy = benchmark.index_accuracy(AuthorIndex(path), benchmark.tests(parts))
         name = f"`{corpus}`, {'official' if official else 'random'} split"
@@ -44,10 +44,11 @@ def scores(bench: Bench) -> str:
 
 def _costs(bench: Bench, large: Path) -> str:
     news = sessions(bench, "ccat50")[0].train
-    added = styleseam("authors", "add", large, _jsonl(bench, [pair for pair in news if pair[0] == news[0][0]]))
+    one, threads = _jsonl(bench, [pair for pair in news if pair[0] == news[0][0]]), ("--threads", bench.space.threads)
+    added = styleseam("authors", "add", large, one, *threads)
     text, small = bench.space.output / "text.txt", bench.space.output / "small"
     text.write_text(news[-1][1], encoding="utf-8")
-    asked = styleseam("attribute", large, text)
+    asked = styleseam("attribute", large, text, *threads)
     AuthorIndex(small).add((str(number), text) for number, (_, text) in enumerate(news[:100]))
     rows = [
         ["Add one author to the 1,000", f"{added.seconds:.1f} s, {added.megabytes:,.0f} MB of memory"],

@@ -1,0 +1,103 @@
+"""Attribution in real cases: a few authors, of whom some have many texts and some have one."""
+
+import random
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.bench import ROOT, Bench
+from styleseam import AuthorIndex, StyleseamError
+from styleseam.attribution.check import check
+from styleseam.formats.corpus import read_corpus
+from styleseam.report.wording import percent
+from train.attribution.sessions import Texts
+from train.card import table
+from train.writers import Writer, by_genre, prolific, read_genres
+
+RELEASE = "b98475f"
+TEXTS = (12, 8, 5, 3, 3, 2, 1, 1)
+LINEUPS, QUESTIONS, STRANGERS = 12, 2, 4  # for each genre, for each writer, and for each line-up
+JAYS = "no64"
+
+
+def federalist(bench: Bench) -> str:
+    folder = bench.corpus("federalist")
+    known, papers = list(read_corpus(folder / "known")), sorted((folder / "questioned").glob("*.txt"))
+    rows = []
+    for name, index in _indexes(bench, _released(bench), "federalist", known).items():
+        answers = dict(zip((paper.stem for paper in papers), index.attribute_many(papers, top=1), strict=True))
+        none, jay = sum(answer.none_of_them for answer in answers.values()), answers.pop(JAYS).candidates[0]
+        madison = [a.candidates[0].probability for a in answers.values() if a.candidates[0].author == "madison"]
+        counts = len(madison), sum(probability > 0.9 for probability in madison)
+        rows.append([name, *counts, f"{jay.author.title()}, {percent(jay.probability)}", none])
+    header = ["Index", f"To Madison, of {len(papers) - 1}", "… at over 90%", "No. 64", f'"None", of {len(papers)}']
+    found = check(str(folder), known, None, style_only=False)
+    right = ", ".join(
+        f"{name.title()} {found.confusion[i][i]} of {found.texts[i]}" for i, name in enumerate(found.authors)
+    )
+    return f"{table(header, rows)}\n\n`authors check` on the known papers: {found.verdict}. Named rightly: {right}."
+
+
+def unequal(bench: Bench) -> str:
+    """An outcome is the genre, the author's number of texts (0 for a stranger), right, sure, and refused."""
+    released, outcomes = _released(bench), defaultdict(list)
+    genres = by_genre(prolific(read_genres([bench.corpus("genres") / "measure"])))
+    genres = {genre: writers for genre, writers in genres.items() if len(writers) > len(TEXTS)}
+    for place, (genre, writers) in enumerate(genres.items()):
+        for number in range(LINEUPS):
+            drawn = list(_draw(writers, random.Random(f"{genre} {number}")))
+            known = [(author, text) for author, texts, _ in drawn for text in texts]
+            asked = [(author, len(texts), text) for author, texts, questions in drawn for text in questions]
+            with threadpool_limits(1):  # the matrices are small
+                for name, index in _indexes(bench, released, f"{genre}-{number}", known).items():
+                    answers = index.attribute_many((text for *_, text in asked), top=1)
+                    for (author, count, _), answer in zip(asked, answers, strict=True):
+                        best = answer.candidates[0]
+                        outcome = best.author == author, best.probability > 0.9, answer.none_of_them
+                        outcomes[name].append((place, count, *outcome))
+    rows = []
+    for name, each in outcomes.items():
+        places, counts, right, sure, none = np.array(each).T
+        enrolled, wrong = counts > 0, sure * (1 - right)
+        few = [right[enrolled & (counts <= 3) & (places == place)].mean() for place in range(len(genres))]
+        shares = [np.mean(few), min(few), right[counts > 3].mean(), sure[enrolled].mean(), wrong[enrolled].mean()]
+        shares += [none[~enrolled].mean(), none[enrolled].mean()]
+        rows.append([name, *(f"{100 * share:.1f}" for share in shares)])
+    header = ["% of answers", "Right: 1-3 texts", "… worst genre", "Right: 4-12 texts", "At over 90%", "… and wrong"]
+    setting = (
+        f"{LINEUPS} line-ups in each of {len(genres)} genres: {enrolled.sum():,} texts by enrolled writers, and "
+        f"{(~enrolled).sum():,} by strangers."
+    )
+    return f"{setting}\n\n" + table([*header, '"None" for a stranger', "… for a known author"], rows)
+
+
+def _draw(writers: Sequence[Writer], rng: random.Random) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each writer's name, known texts and questioned texts. Where none has enough, one with the most stands in."""
+    left = rng.sample(writers, len(writers))
+    for count in [*TEXTS, *[0] * min(STRANGERS, len(writers) - len(TEXTS))]:
+        left.remove(writer := max(left, key=lambda writer: min(len(writer.passages) - 1, count)))
+        texts, count = rng.sample(writer.passages, len(writer.passages)), min(len(writer.passages) - 1, count)
+        yield writer.name, texts[:count], texts[count:][:QUESTIONS]
+
+
+def _indexes(bench: Bench, released: Path, name: str, known: Texts) -> dict[str, AuthorIndex]:
+    path = bench.space.output / name
+    indexes = {f"Release {RELEASE}": AuthorIndex(f"{path}-1", model=released), "Default": AuthorIndex(path)}
+    for index in indexes.values():
+        index.add(known)
+    return indexes | {"`--style-only`": AuthorIndex(path, style_only=True)}
+
+
+def _released(bench: Bench) -> Path:
+    """The release's features, from git. They make a format-1 index, which gives that release's answers."""
+    (folder := bench.space.output / RELEASE).mkdir()
+    for name in ("config.json", "model.safetensors"):
+        command = ["git", "show", f"{RELEASE}:model/styleseam/weights/attribution/{name}"]
+        if (done := subprocess.run(command, cwd=ROOT, capture_output=True)).returncode:
+            raise StyleseamError(f"this part needs a git checkout with the commit {RELEASE}")
+        (folder / name).write_bytes(done.stdout)
+    return folder
