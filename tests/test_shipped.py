@@ -130,6 +130,12 @@ def test_style_needs_neither_torch_nor_the_backbone(arguments, tmp_path):
     assert json.loads(done.stdout)["log10_likelihood_ratio"]
 
 
+def test_help_imports_no_numerical_library():
+    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "styleseam", "-h"], capture_output=True, text=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported & {"click", "numpy", "torch"} == {"click"}
+
+
 def test_the_index_holds_its_scores(corpus, tmp_path):
     (session,) = build_sessions(read_parts(corpus("ccat50")), [1], 0)
     index = AuthorIndex(tmp_path / "index")

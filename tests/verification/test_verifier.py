@@ -1,11 +1,13 @@
 import random
 import textwrap
 
+import numpy as np
 import pytest
 
 from pan_eval.verification import auc, cllr
-from styleseam import StyleseamError, Verifier
+from styleseam import StyleseamError, Verifier, model_folder
 from styleseam.stylometry.tokens import plain
+from styleseam.verification.hybrid import Hybrid
 from tests.guard.probes import STORED
 from tests.synthetic import labelled_pairs, passage
 
@@ -94,6 +96,13 @@ def test_a_reference_is_used_and_counted_in_any_order(verifier):
     assert (results[0].reference_writers, verifier.verify(A, B).reference_writers) == (25, 0)
     assert results[0].log10_likelihood_ratio != verifier.verify(A, B).log10_likelihood_ratio
     assert results[0] == verifier.verify(A, B, reference=reference(25)[::-1])
+
+
+def test_a_references_own_text_is_not_encoded_again(tiny_verifier):
+    model = Hybrid.read(model_folder.read(tiny_verifier, "verifier"))
+    referenced, text = model.with_reference(reference(12)), reference(12)[3][1]
+    assert referenced.profile(text) is referenced.profile(text.replace(". ", ".\n"))
+    np.testing.assert_array_equal(referenced.profile(text).embedding.total, model.profile(text).embedding.total)
 
 
 def test_a_compared_text_is_left_out_of_the_reference(verifier):

@@ -15,8 +15,6 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.cautions import NOT_ENGLISH, cautions, is_english
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
-from styleseam.report import attribution as report
-from styleseam.report import pages
 
 log = logging.getLogger(__name__)
 style_option = click.option("--style-only", is_flag=True, help="Leave out the n-grams, which see the subject.")
@@ -64,6 +62,7 @@ def check(source: Path, model: Path | None, style_only: bool, as_json: bool, thr
     """
     from styleseam.attribution import check as checking
     from styleseam.attribution import store
+    from styleseam.report import attribution as report
 
     _limit(threads)
     if store.is_index(source):
@@ -119,6 +118,8 @@ def attribute(
 ) -> None:
     """Which of the authors in INDEX wrote each of FILES?"""
     from styleseam import AuthorIndex
+    from styleseam.report import attribution as report
+    from styleseam.report import pages
 
     _limit(threads)
     if html:

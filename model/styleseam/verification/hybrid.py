@@ -80,7 +80,8 @@ class Hybrid:
         return replace(self, roster=Roster(source, self.encoder))
 
     def profile(self, text: str) -> Profile:
-        return Profile.of(self.encoder, text, self.tags.codes if self.tags else None)
+        read = self.roster.profile(text) if self.roster and not self.tags else None
+        return read or Profile.of(self.encoder, text, self.tags.codes if self.tags else None)
 
     def usual(self, a: Profile, b: Profile, population: Population | None = None) -> np.ndarray:
         """The rates of Delta's items in such texts."""

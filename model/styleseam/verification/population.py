@@ -54,12 +54,17 @@ class Roster:
                 f"{name}: a reference needs {LEAST_WRITERS} writers with {LEAST_WORDS} words of English each, "
                 f"and this has {len(self._names)}; 25 are better"
             )
-        self._all = Population.of([total(Profile.of(encoder, text) for text in texts[w]) for w in self._names])
+        self._profiles = {_key(text): Profile.of(encoder, text) for writer in self._names for text in texts[writer]}
+        self._all = Population.of([total(self._profiles[_key(text)] for text in texts[w]) for w in self._names])
         runs = [(number, Runs.of(each).codes) for number, writer in enumerate(self._names) for each in split[writer]]
         self._owners, self._sizes = np.array([(number, len(codes)) for number, codes in runs]).T
         codes = np.concatenate([codes for _, codes in runs])
         order = np.argsort(codes)
         self._codes, self._texts = codes[order], np.repeat(np.arange(len(runs)), self._sizes)[order]
+
+    def profile(self, text: str) -> Profile | None:
+        """If it is one of the writers' texts, as every text of a class is."""
+        return self._profiles.get(_key(text))
 
     def without(self, compared: Iterable[Runs]) -> tuple[Population | None, list[str]]:
         """All the writers who wrote none of the compared texts, if they are enough, and warnings about the others."""
@@ -73,6 +78,10 @@ class Roster:
         if kept.sum() < LEAST_WRITERS - 2:  # the two writers of a pair may well be in it
             return None, [*warnings, f"the reference is not used, because only {kept.sum()} of its writers are left"]
         return Population(Reference(self._all.reference.vectors[kept]), self._all.rates[kept]), warnings
+
+
+def _key(text: str) -> str:
+    return " ".join(text.split())
 
 
 def left_out(writer: str) -> str:
