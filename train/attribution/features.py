@@ -64,7 +64,7 @@ def simulate(profiler: Profiler, features: Features, genre: Sequence[Writer], rn
     """Every second line-up is judged as if its genre were new, as a user's may be."""
     row = functools.cache(lambda text: profiler.row(plain(text)))
     vector = functools.cache(lambda text: features.vector(plain(text)))
-    centre = profiler.profiles(sum(row(writer.passages[0]) for writer in genre)[None]).vectors[0]
+    centre = profiler.profiles(np.sum([row(writer.passages[0]) for writer in genre], axis=0)[None]).vectors[0]
     new = replace(profiler, background=without(profiler.background, int(profiler.background.shares(centre).argmax())))
     share = min(1, len(genre) / FULL_GENRE) ** 0.5  # a few writers, however often they are drawn, say little
     drawn = lineups.draw(genre, round(LINEUPS * share), rng)

@@ -58,7 +58,7 @@ def check(source: str, pairs: Iterable[tuple[str, str]], model: PathLike | None,
     labels, texts = np.array([names.index(name) for name, _ in known]), [text for _, text in known]
     used = Model.read(folder).style_only() if style_only else Model.read(folder)
     answers = [
-        (labels[i], chances.argmax(), chances.max() > SURE, none > NONE_ABOVE or not count_words(texts[i]))
+        (labels[i], int(chances.argmax()), chances.max() > SURE, none > NONE_ABOVE or not count_words(texts[i]))
         for i, chances, none in leave_one_out(used, texts, labels)
     ]
     return summarise(names, np.bincount(labels).tolist(), answers)
