@@ -44,8 +44,9 @@ class Workspace:
     def encoder(self, backbone: Backbone, adaptations: Adaptations | None = None) -> Encoder:
         return Encoder(backbone, adaptations, device=self.device.type, threads=self.threads)
 
-    def states(self, backbone: Backbone, adaptations: Adaptations | None = None) -> StateCache:
-        return StateCache(self.work, backbone, adaptations, device=self.device.type, threads=self.threads)
+    def states(self, backbone: Backbone, adaptations: Adaptations | None = None, *, tokens: bool = False) -> StateCache:
+        tokens = tokens or bool(adaptations)
+        return StateCache(self.work, backbone, adaptations, tokens=tokens, device=self.device.type, threads=self.threads)
 
 
 def workspace_options(output: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:

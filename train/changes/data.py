@@ -11,7 +11,7 @@ from styleseam.errors import StyleseamError
 from styleseam.formats import layout, problems
 
 log = logging.getLogger(__name__)
-HELD_OUT = 0.1
+HELD_OUT = 0.07
 KEY_CHARACTERS = 50
 BOILERPLATE = 5  # an opening that more documents than this have says nothing about their source
 
@@ -50,23 +50,28 @@ def read_split(root: Path, split: str) -> list[Document]:
 
 
 def read_splits(data: Path, extras: Sequence[Path], *, limit: int | None, extra_limit: int | None) -> Splits:
-    """The limits count documents a level. The same documents are held out whatever the training seed."""
+    """The limits count documents a level. The same documents are held out whatever the training seed.
+
+    PAN's editions reuse threads. So an extra edition loses the problems that share text with another's validation
+    split, and the problems that are held out are those that share none with another edition.
+    """
     splits = Splits([], [], [])
-    earlier: list[Document] = []
-    for root, most in [(data, limit), *((extra, extra_limit) for extra in extras)]:
-        train, validation = read_split(root, "train"), read_split(root, "validation")
-        # PAN's editions reuse threads. A repeat would teach little, and leak into held-out and validation documents.
-        fresh = _unshared(train, earlier)
+    editions = [(root, read_split(root, "train"), read_split(root, "validation")) for root in (data, *extras)]
+    for edition in editions:
+        (root, train, validation), others = edition, [other for other in editions if other is not edition]
+        if root is not data:
+            train = _unshared(train, [document for *_, theirs in others for document in theirs])
+        fresh = set(_unshared(train, [document for _, theirs, _ in others for document in theirs]))
         for level in layout.LEVELS:
-            documents = [document for document in fresh if document.level == level][:most]
+            documents = [d for d in train if d.level == level][: limit if root is data else extra_limit]
             if root is data and len(documents) < 2:
                 raise StyleseamError(f"{root}: needs two or more problems with their truths in {level}/train")
             random.Random(0).shuffle(documents)
+            documents.sort(key=lambda document: document not in fresh)
             held = max(1, round(HELD_OUT * len(documents)))
             splits.held_out.extend(documents[:held])
             splits.fit.extend(documents[held:])
             splits.validation.extend([document for document in validation if document.level == level][:limit])
-        earlier += train + validation
     return splits
 
 

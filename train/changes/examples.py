@@ -3,15 +3,14 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save
 
-from styleseam import atomic
-from styleseam.changes.features import QUANTILES, Reader, Reading
+from styleseam.changes.features import QUANTILES, PairReader, Reader, Reading
 from styleseam.changes.head import Head
+from styleseam.changes.lines import Lines
+from styleseam.changes.pairs import Band, attention_ahead, counted_ahead
 from styleseam.console import progress
 from styleseam.stylometry.tokens import commonest, tokenize
 from styleseam.trunk.windows import Window
@@ -24,13 +23,23 @@ SAMPLE = 1000  # documents, for means and quantiles
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    """A problem of paragraphs is also one of sentences, which is `by_sentence`."""
+
     document: Document
     windows: list[Window]
     reading: Reading
+    by_sentence: "Example | None" = None
 
 
 def labels(examples: Sequence[Example]) -> torch.Tensor:
     return torch.tensor([change for example in examples for change in example.document.changes], dtype=torch.float32)
+
+
+def pair_labels(examples: Sequence[Example]) -> torch.Tensor:
+    """Whether a change lies between the sentences of each pair, in the order of `PairLayer`'s logits."""
+    band = Band.of([e.reading.pairs for e in examples if e.reading.pairs], torch.device("cpu"))
+    runs = torch.tensor([change for e in examples for change in (1, *e.document.changes)]).cumsum(0)[band.unit]
+    return (runs[band.other] != runs[:, None])[band.real].float()
 
 
 def learn_vocabulary(documents: Sequence[Document]) -> list[str]:
@@ -38,42 +47,49 @@ def learn_vocabulary(documents: Sequence[Document]) -> list[str]:
 
 
 def moments(states: Sequence[np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
-    """The centre and spread of each view of the unit states."""
-    spread, centre = torch.std_mean(torch.from_numpy(np.concatenate(states)).float(), dim=0)
-    return centre, spread + 1e-3
+    """The centre and spread of each column. NaN counts for nothing."""
+    values = np.ma.masked_invalid(np.concatenate(states, dtype=np.float32))
+    return tuple(torch.from_numpy(x).float() for x in (values.mean(0).filled(0), values.std(0).filled(1) + 1e-3))
 
 
 def new_head(reader: Reader, examples: Sequence[Example], seed: int, *, recurrent: bool = True) -> Head:
     torch.manual_seed(seed)
-    head = Head(reader.centre.shape[1], reader.features, recurrent=recurrent)
+    head = Head(reader.centre.shape[1], reader.features, reader.attention, recurrent=recurrent)
     head.centre, head.spread = moments([e.reading.units.numpy() for e in examples[:: -(-len(examples) // SAMPLE)]])
     return head
 
 
-def fit_reader(reader: Reader, documents: Sequence[Document], cache: StateCache) -> None:
+def fit_reader(reader: PairReader, documents: Sequence[Document], cache: StateCache) -> None:
     sample = random.Random(0).sample(documents, min(SAMPLE, len(documents)))
-    windows = [cache.windower.windows(document.units) for document in sample]
-    cache.fill(windows)
-    states = [cache.units(each) for each in windows]
-    reader.centre, reader.spread = (moment[:2].clone() for moment in moments(states))
-    values = np.concatenate([reader.unscaled(d.units, each) for d, each in zip(sample, states, strict=True)])
-    steps = (np.arange(QUANTILES) + 0.5) / QUANTILES
+    lines, windows = _laid_out(reader, sample, cache)
+    encoded = [cache.read(each, attention=True) for each in windows]
+    reader.centre, reader.spread = moments([each.units[:, :2] for each in encoded])
+    counts = [reader.counts(a.sentences, b.units) for a, b in zip(lines, encoded, strict=True)]
+    reader.attention_scale = torch.stack(moments([attention_ahead(each) for each in encoded]))
+    reader.counted_scale = torch.stack(moments([counted_ahead(each.units, each.grams)[:-1, 0] for each in counts]))
+    counts += [reader.unit_counts(a, b) for a, b in zip(lines, encoded, strict=True) if a.paragraphs]
+    values, steps = np.concatenate([each.placed() for each in counts]), (np.arange(QUANTILES) + 0.5) / QUANTILES
     reader.quantiles = torch.from_numpy(np.quantile(values, steps, axis=0, method="nearest").T.copy())
 
 
-def read_examples(reader: Reader, documents: Sequence[Document], cache: StateCache, saved: Path) -> list[Example]:
-    """The counted features are kept in `saved` for a resumed run."""
-    windows = [cache.windower.windows(document.units) for document in documents]
-    cache.fill(windows)
-    states = [cache.units(each) for each in windows]
-    if not saved.exists():
-        tracked = progress(documents, desc="counted features", unit="doc")
-        readings = [reader.read(document.units, each) for document, each in zip(tracked, states, strict=True)]
-        paragraphs = torch.tensor([reading.paragraphs for reading in readings])
-        atomic.write_bytes(saved, save({"counted": torch.cat([r.counted for r in readings]), "paragraphs": paragraphs}))
-    stored = load_file(saved)
-    counted = stored["counted"].split([len(document.changes) for document in documents])
-    return [
-        Example(document, windows[i], Reading(torch.from_numpy(states[i]), counted[i], bool(stored["paragraphs"][i])))
-        for i, document in enumerate(documents)
-    ]
+def read_examples(reader: Reader, documents: Sequence[Document], cache: StateCache) -> list[Example]:
+    rows = zip(documents, *_laid_out(reader, documents, cache), strict=True)
+    return [_example(reader, *row, cache) for row in progress(rows, desc="features", total=len(documents), unit="doc")]
+
+
+def _laid_out(reader: Reader, documents: Sequence[Document], cache: StateCache) -> tuple[list[Lines], list[list[Window]]]:
+    lines = [reader.lines(document.units) for document in documents]
+    windows = [cache.windower.windows(each.sentences) for each in lines]
+    cache.fill(windows, attention=bool(reader.attention))
+    return lines, windows
+
+
+def _example(reader: Reader, document: Document, lines: Lines, windows: list[Window], cache: StateCache) -> Example:
+    encoded = cache.read(windows, attention=bool(reader.attention))
+    if not (isinstance(reader, PairReader) and lines.paragraphs):
+        return Example(document, windows, reader.read(lines, encoded))
+    by_unit, by_sentence = reader.readings(lines, encoded)
+    changes = np.zeros(len(lines.sentences) - 1, dtype=int)
+    changes[np.cumsum(lines.sizes[:-1]) - 1] = document.changes
+    split = Document(document.corpus, document.level, tuple(lines.sentences), tuple(changes.tolist()))
+    return Example(document, windows, by_unit, Example(split, windows, by_sentence))

@@ -13,11 +13,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from styleseam.changes.ensemble import Generalist
 from styleseam.changes.head import Head
 from train.adaptation import AdaptedTop
-from train.changes.examples import Example, labels, moments
+from train.changes.examples import Example, labels, moments, pair_labels
 from train.loop import Schedule, autocast, fit
 from train.states import StateCache
 
 LEVEL_LOSS = 0.1
+BY_SENTENCE = 0.5  # how often a problem of paragraphs is learned from as one of sentences
 ADAPTED_DROPOUT = 0.25
 ADAPTED_HEAD_RATE = 0.5
 
@@ -29,17 +30,28 @@ def head_logits(head: Head, examples: Sequence[Example]) -> torch.Tensor:
         )
 
 
+def varied(batch: Sequence[Example]) -> list[Example]:
+    draws = (torch.rand(len(batch)) < BY_SENTENCE).tolist()
+    return [e.by_sentence if e.by_sentence and drawn else e for e, drawn in zip(batch, draws, strict=True)]
+
+
+def change_loss(logits: torch.Tensor, apart: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:
+    """Of the boundaries and, as a second lesson from the same labels, of the pairs."""
+    loss = binary_cross_entropy_with_logits(logits, labels(batch).to(logits.device))
+    return loss + binary_cross_entropy_with_logits(apart, pair_labels(batch).to(logits.device)) if len(apart) else loss
+
+
 def fit_generalist(
     generalist: Generalist, examples: Sequence[Example], levels: Sequence[str], schedule: Schedule, checkpoint: Path
 ) -> None:
     device = generalist.head.centre.device
 
     def loss(batch: list[Example]) -> torch.Tensor:
+        batch = varied(batch)
         with autocast(device):
-            logits, guesses = generalist([example.reading for example in batch])
+            logits, guesses, apart = generalist([example.reading for example in batch])
         truth = torch.tensor([levels.index(example.document.level) for example in batch], device=device)
-        changes = binary_cross_entropy_with_logits(logits, labels(batch).to(device))
-        return changes + LEVEL_LOSS * cross_entropy(guesses.float(), truth)
+        return change_loss(logits, apart, batch) + LEVEL_LOSS * cross_entropy(guesses.float(), truth)
 
     fit(generalist, examples, loss, schedule, checkpoint=checkpoint)
 
@@ -50,9 +62,10 @@ def fit_head(
     head, device = copy.deepcopy(start), start.centre.device
 
     def loss(batch: list[Example]) -> torch.Tensor:
+        batch = varied(batch)
         with autocast(device):
-            logits = head([example.reading for example in batch])[0]
-        return binary_cross_entropy_with_logits(logits, labels(batch).to(device))
+            logits, _, apart = head([example.reading for example in batch])
+        return change_loss(logits, apart, batch)
 
     def score() -> float:  # the log loss: on a few hundred documents, F1 is too noisy to choose by
         return -float(binary_cross_entropy_with_logits(head_logits(head, held_out), labels(held_out)))
@@ -69,7 +82,7 @@ def fit_adaptation(
     head.dropout = ADAPTED_DROPOUT
 
     def states(batch: Sequence[Example]) -> list[torch.Tensor]:
-        return top([cache.read(example.windows) for example in batch])
+        return top([cache.read(example.windows, attention=head.pairs is not None) for example in batch])
 
     with torch.no_grad():
         sample: list[np.ndarray] = [

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from styleseam.changes.head import dropout
+from styleseam.changes.dropout import dropout
 from styleseam.console import progress
 from styleseam.segmentation.expert import BoundaryExpert, Neighbours, Scales, as_read, forward
 from styleseam.segmentation.prose import Prose

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from styleseam.changes.features import Reader, Reading
+from styleseam.changes.features import PairReader, Reader, Reading
 from styleseam.changes.gate import GuidedGate
 from styleseam.changes.head import STATE_SIZE, Head
 
@@ -19,6 +19,7 @@ class Shape:
     """What is needed to rebuild an ensemble; it is stored in the model folder's config.
 
     `heads` counts each expert's heads on the trunk. `adapted` names the levels that also have top layers of their own.
+    `attention` counts the trunk's attention heads, and is 0 in format 1, whose heads do not read them.
     """
 
     levels: Sequence[str]
@@ -26,6 +27,12 @@ class Shape:
     heads: int
     adapted: Sequence[str]
     vocabulary: Sequence[str]
+    attention: int = 0
+
+    def reader(self) -> Reader:
+        if self.attention:
+            return PairReader(self.vocabulary, self.width, self.attention)
+        return Reader(self.vocabulary, self.width)
 
 
 class Generalist(nn.Module):
@@ -36,12 +43,12 @@ class Generalist(nn.Module):
         self.head = head
         self.level = nn.Linear(2 * STATE_SIZE + 1, levels)
 
-    def forward(self, readings: Sequence[Reading]) -> tuple[torch.Tensor, torch.Tensor]:
-        """Logits for the boundaries, end to end, and for the levels, (documents, levels)."""
-        logits, states = self.head(readings)
+    def forward(self, readings: Sequence[Reading]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Logits for the boundaries, end to end; for the levels, (documents, levels); and for the pairs."""
+        logits, states, apart = self.head(readings)
         documents = states.split([len(reading.counted) for reading in readings])
         pooled = [torch.cat([x.mean(0), x.amax(0), x.new_tensor([np.log(len(x))])]) for x in documents]
-        return logits, self.level(torch.stack(pooled))
+        return logits, self.level(torch.stack(pooled)), apart
 
 
 class Expert(nn.Module):
@@ -56,15 +63,15 @@ class Expert(nn.Module):
 
     def __init__(self, shape: Shape, features: int, *, adapted: bool) -> None:
         super().__init__()
-        self.heads = nn.ModuleList(Head(shape.width, features) for _ in range(shape.heads))
-        self.adapted = Head(shape.width, features) if adapted else None
+        self.heads = nn.ModuleList(Head(shape.width, features, shape.attention) for _ in range(shape.heads))
+        self.adapted = Head(shape.width, features, shape.attention) if adapted else None
         self.register_buffer("blend", torch.tensor([[1.0, 0.0, 0.0]] * 2))
         self.register_buffer("thresholds", torch.zeros(2))
 
     def glance(self, reading: Reading) -> tuple[torch.Tensor, torch.Tensor]:
         """From the trunk alone: logits (boundaries,), and the document's pooled state for the gate."""
         outputs = [head([reading]) for head in self.heads]
-        logits = torch.stack([logits for logits, _ in outputs]).mean(0)
+        logits = torch.stack([logits for logits, *_ in outputs]).mean(0)
         shape = torch.stack([logits.max(), logits.min(), logits.mean(), logits.abs().mean()]) / 3
         return logits, torch.cat([outputs[0][1].mean(0), shape])
 
@@ -83,8 +90,8 @@ class Ensemble(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
-        self.reader = Reader(shape.vocabulary, shape.width)
-        self.generalist = Generalist(Head(shape.width, self.reader.features), len(shape.levels))
+        self.reader = shape.reader()
+        self.generalist = Generalist(Head(shape.width, self.reader.features, shape.attention), len(shape.levels))
         self._experts = {
             name: Expert(shape, self.reader.features, adapted=name in shape.adapted) for name in shape.levels
         }

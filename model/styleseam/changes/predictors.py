@@ -55,9 +55,12 @@ class EnsemblePredictor:
 
     @torch.inference_mode()
     def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Prediction | None]:
-        encoded = self.encoder.encode([self.encoder.windower.windows(units) for units in sections])
-        kept = [i for i, e in enumerate(encoded) if not (self.router and self.router.is_foreign(sections[i], e.units))]
-        readings = [self.ensemble.reader.read(sections[i], encoded[i].units) for i in kept]
+        reader = self.ensemble.reader
+        lines = [reader.lines(units) for units in sections]
+        windows = [self.encoder.windower.windows(each.sentences) for each in lines]
+        encoded = self.encoder.encode(windows, attention=bool(reader.attention))
+        kept = [i for i, e in enumerate(encoded) if not (self.router and self.router.is_foreign(lines[i].sentences, e.units))]
+        readings = [reader.read(lines[i], encoded[i]) for i in kept]
         predicted = dict(zip(kept, self._weigh(readings, [encoded[i] for i in kept], level), strict=True))
         return [predicted.get(i) for i in range(len(sections))]
 

@@ -111,5 +111,6 @@ class Everyday:
         encoder, expert = self.verifier.encoder, self.network.expert
         encoded = encoder.encode([encoder.windower.windows(units) for units in sections])
         adapted = encoder.adapt(EVERYDAY, encoded) if expert.adapted else [None] * len(encoded)
-        readings = [self.network.reader.read(units, each.units) for units, each in zip(sections, encoded, strict=True)]
+        reader = self.network.reader
+        readings = [reader.read(reader.lines(units), each) for units, each in zip(sections, encoded, strict=True)]
         return [expert.logits(r, expert.glance(r)[0], top).numpy() for r, top in zip(readings, adapted, strict=True)]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from styleseam.segmentation.prose import Prose
-from styleseam.stylometry.boundaries import counted_features
+from styleseam.stylometry.boundaries import Counts
 from styleseam.stylometry.tokens import neutral
 from styleseam.trunk.sections import by_section
 
@@ -88,7 +88,7 @@ class Scales:
     def unscaled(self, prose: Prose, units: np.ndarray) -> np.ndarray:
         means = (units[:, :2] - self.centre[:2]) / self.spread[:2]
         means /= np.linalg.norm(means, axis=2, keepdims=True) + 1e-6
-        return counted_features(prose.sentences, self._ranks, [means[:, 0], means[:, 1]], REACH)
+        return Counts.of(prose.sentences, self._ranks, [means[:, 0], means[:, 1]]).near(REACH)
 
     def counted(self, prose: Prose, units: np.ndarray) -> np.ndarray:
         """Each feature as its rank among the training boundaries', and whether a paragraph opens here or near."""

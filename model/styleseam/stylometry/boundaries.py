@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +10,7 @@ from scipy import sparse
 from styleseam.stylometry.tokens import SENTENCE_BREAK, character_ngrams, tokenize
 
 FUNCTION_TOKENS = 150
+MEASURES = 6  # trigrams, content words, function tokens, word sets, the shape of quotes, and other choices
 ALL = 10**6
 REACH = np.array([(1, 1), (2, 2), (3, 3), (5, 5), (ALL, ALL), (1, 2), (2, 1), (1, 3), (3, 1), (1, ALL), (ALL, 1)])
 MARKS = (",", ".", "!", "?", ";", ":", "(", ")", '"', "“", "”", "'", "’", "-", "—", "*", "/", "...", "  ")
@@ -30,27 +32,39 @@ def are_paragraphs(units: Sequence[str]) -> bool:
     return sum(bool(SENTENCE_BREAK.search(unit)) for unit in units) >= 0.3 * len(units)
 
 
-def boundary_features(units: Sequence[str], ranks: Mapping[str, int], vectors: Sequence[np.ndarray]) -> np.ndarray:
-    """(boundaries, features), unscaled. The cost is quadratic, so callers pass a section at a time.
+@dataclass(frozen=True)
+class Counts:
+    """grams: (units, units) inner products, by each of the MEASURES. looks: (units, features).
 
-    `ranks` orders lower-case tokens by how common they are. `vectors` are further (units, width) descriptions of the
-    units, which are compared in the same ways as the counts.
+    Their cost is quadratic, so callers count a section at a time.
     """
-    return np.concatenate([counted_features(units, ranks, vectors, REACH), _place(units)], axis=1, dtype=np.float32)
 
+    units: Sequence[str]
+    grams: Sequence[np.ndarray]
+    looks: np.ndarray
 
-def counted_features(
-    units: Sequence[str], ranks: Mapping[str, int], vectors: Sequence[np.ndarray], reach: np.ndarray
-) -> np.ndarray:
-    """`boundary_features` without the boundary's place. Each row of `reach` is the units compared, before and after."""
-    tokens = [tokenize(unit.lower()) for unit in units]
-    choices = np.array([[bool(a.search(unit)) - bool(b.search(unit)) for a, b in CHOICES] for unit in units], float)
-    trigrams = _counts([character_ngrams(f" {unit} ", 3) for unit in units])[0].sqrt()
-    grams = [(trigrams @ trigrams.T).toarray(), *_word_grams(tokens, ranks)]
-    grams += [matrix @ matrix.T for matrix in (choices[:, :1], choices[:, 1:], *vectors)]
-    looks = np.array([_look(unit, words) for unit, words in zip(units, tokens, strict=True)])
-    columns = [*(_likeness(gram, reach) for gram in grams), looks[:-1], looks[1:], _drift(looks[:, :12])]
-    return np.concatenate(columns, axis=1, dtype=np.float32)
+    @classmethod
+    def of(cls, units: Sequence[str], ranks: Mapping[str, int], vectors: Sequence[np.ndarray]) -> "Counts":
+        """`ranks` orders lower-case tokens by how common they are.
+
+        `vectors` are further (units, width) descriptions of the units, each of which adds a Gram matrix.
+        """
+        tokens = [tokenize(unit.lower()) for unit in units]
+        choices = np.array([[bool(a.search(u)) - bool(b.search(u)) for a, b in CHOICES] for u in units], float)
+        trigrams = _counts([character_ngrams(f" {unit} ", 3) for unit in units])[0].sqrt()
+        grams = [(trigrams @ trigrams.T).toarray(), *_word_grams(tokens, ranks)]
+        grams += [matrix @ matrix.T for matrix in (choices[:, :1], choices[:, 1:], *vectors)]
+        return cls(units, grams, np.array([_look(unit, words) for unit, words in zip(units, tokens, strict=True)]))
+
+    def near(self, reach: np.ndarray) -> np.ndarray:
+        """(boundaries, features), unscaled. Each row of `reach` is the units compared, before and after."""
+        likeness = [_likeness(gram, reach) for gram in self.grams]
+        columns = [*likeness, self.looks[:-1], self.looks[1:], _drift(self.looks[:, :12])]
+        return np.concatenate(columns, axis=1, dtype=np.float32)
+
+    def placed(self) -> np.ndarray:
+        """`near` at every reach, and each boundary's place in the document."""
+        return np.concatenate([self.near(REACH), _place(self.units)], axis=1, dtype=np.float32)
 
 
 def _counts(items: list[np.ndarray]) -> tuple[sparse.csr_array, np.ndarray]:

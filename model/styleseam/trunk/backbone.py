@@ -40,9 +40,16 @@ class Backbone:
         return folder
 
     def width(self) -> int:
+        return self._setting("hidden_size")
+
+    def attention_heads(self) -> int:
+        """In all the trunk's layers."""
+        return self.depth * self._setting("num_attention_heads")
+
+    def _setting(self, name: str) -> int:
         path = self.folder() / "config.json"
         try:
-            return int(json.loads(path.read_bytes())["hidden_size"])
+            return int(json.loads(path.read_bytes())[name])
         except (OSError, ValueError, KeyError) as error:
             raise StyleseamError(f"{path}: not a RoBERTa model's config; download the backbone again") from error
 

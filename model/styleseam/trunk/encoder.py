@@ -1,5 +1,6 @@
 """Picks a back end for the trunk, and moves to the CPU if the card fails."""
 
+import itertools
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,11 +17,15 @@ from styleseam.trunk.windows import Window, Windower, pool
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+LEAST_ATTENTION = 1e-6
 
 
 class Backend(Protocol):
     def lower(self, windows: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
         """Token ids to the states of the trunk's middle and last layers, each (tokens, width)."""
+
+    def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """`lower`, with the mean attention from a token of each unit to a token of each: (heads, units, units)."""
 
     def upper(self, adaptation: str, states: Sequence[np.ndarray]) -> list[np.ndarray]:
         """The trunk's last states through one adaptation of the top layers."""
@@ -32,11 +37,13 @@ class Encoded:
 
     tokens: (tokens, width) for each window, which the top layers continue from.
     units: (units, 5, width), the middle layer's mean and then the last layer's views.
+    attention: (heads, units, units) for each window, if it was asked for: the log of what `Backend.attend` gives.
     """
 
     windows: list[Window]
     tokens: list[np.ndarray]
     units: np.ndarray
+    attention: Sequence[np.ndarray] = ()
 
 
 def wants_cuda(device: str) -> bool:
@@ -92,14 +99,18 @@ class Encoder:
         if self.backbone.width() != width:
             raise StyleseamError(f"{self.backbone.name}: not the backbone that this model was trained on")
 
-    def encode(self, documents: Sequence[list[Window]]) -> list[Encoded]:
-        ids = [window.ids for windows in documents for window in windows]
-        states = iter(self._call(lambda backend: backend.lower(ids)))
-        encoded = []
+    def encode(self, documents: Sequence[list[Window]], *, attention: bool = False) -> list[Encoded]:
+        every = [window for windows in documents for window in windows]
+
+        def job(backend: Backend) -> Sequence[tuple[np.ndarray, ...]]:
+            return backend.attend(every) if attention else backend.lower([window.ids for window in every])
+
+        states, encoded = iter(self._call(job)), []
         for windows in documents:
-            middle, last = zip(*(next(states) for _ in windows), strict=True)
+            middle, last, *paid = zip(*(next(states) for _ in windows), strict=True)
             units = np.concatenate([pool(windows, middle)[:, :1], pool(windows, last)], axis=1)
-            encoded.append(Encoded(windows, list(last), units))
+            logs = [np.log(each + LEAST_ATTENTION) for each in itertools.chain(*paid)]
+            encoded.append(Encoded(windows, list(last), units, logs))
         return encoded
 
     def adapt(self, adaptation: str, documents: Sequence[Encoded]) -> list[np.ndarray]:

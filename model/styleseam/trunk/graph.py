@@ -28,10 +28,13 @@ WEIGHT_LIMIT = 63
 FUSED = "com.microsoft"
 
 
-def build(backbone: Backbone, adaptation: Mapping[str, np.ndarray] | None) -> bytes:
-    """The trunk (ids to middle and last states) or, given an adaptation, the top layers (states to states)."""
+def build(backbone: Backbone, adaptation: Mapping[str, np.ndarray] | None, *, attention: bool = False) -> bytes:
+    """The trunk (ids to middle and last states) or, given an adaptation, the top layers (states to states).
+
+    With `attention`, the trunk also takes a window's `means`, and gives the attention between its units.
+    """
     model = load_model(backbone)
-    graph = _Graph(model.config)
+    graph = _Graph(model.config, attention)
     probe = model.embeddings(torch.tensor(Windower(backbone.folder()).windows(PROBE)[0].ids)[None])
     trunk = model.encoder.layer[: backbone.depth]
     if adaptation is None:
@@ -45,8 +48,9 @@ def build(backbone: Backbone, adaptation: Mapping[str, np.ndarray] | None) -> by
 
 
 class _Graph:
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: Any, attention: bool) -> None:
         self._config = config
+        self._attention: list[str] | None = [] if attention else None
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
@@ -63,12 +67,7 @@ class _Graph:
         layer: Any
         for layer in layers:
             heads = layer.attention.self
-            mixed = self._op(
-                "MultiHeadAttention",
-                *self._smoothed(x, probe, [heads.query, heads.key, heads.value]),
-                domain=FUSED,
-                num_heads=self._config.num_attention_heads,
-            )
+            mixed = self._attend(*self._smoothed(x, probe, [heads.query, heads.key, heads.value]))
             merge = layer.attention.output
             x = self._residual(self._linear(mixed, merge.dense.weight), x, merge)
             (wide,) = self._smoothed(x, layer.attention(probe)[0], [layer.intermediate.dense])
@@ -84,9 +83,29 @@ class _Graph:
     def serialise(self, source: Any, outputs: list[str]) -> bytes:
         shape: list[int | str] = [1, "tokens", self._config.hidden_size]
         results = [helper.make_tensor_value_info(self._op("Identity", x), TensorProto.FLOAT, shape) for x in outputs]
-        graph = helper.make_graph(self._nodes, "styleseam", [source], results, self._constants)
+        sources = [source]
+        if self._attention:
+            sources.append(helper.make_tensor_value_info("means", TensorProto.FLOAT, ["units", "tokens"]))
+            paid = self._op("MatMul", self._op("Concat", *self._attention, axis=1), self._op("Transpose", "means"))
+            results.append(helper.make_tensor_value_info(paid, TensorProto.FLOAT, [1, "heads", "units", "units"]))
+        graph = helper.make_graph(self._nodes, "styleseam", sources, results, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+
+    def _attend(self, *projected: str) -> str:
+        """From queries, keys and values. The fused operator is a little faster, but keeps its weights to itself."""
+        heads = self._config.num_attention_heads
+        if self._attention is None:
+            return self._op("MultiHeadAttention", *projected, domain=FUSED, num_heads=heads)
+        queries, keys, values = (
+            self._op("Transpose", self._op("Reshape", x, torch.tensor([0, 0, heads, -1])), perm=order)
+            for x, order in zip(projected, ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3]), strict=True)
+        )
+        scale = (heads / self._config.hidden_size) ** 0.5
+        weights = self._op("Softmax", self._op("FusedMatMul", queries, keys, alpha=scale, domain=FUSED), axis=-1)
+        self._attention.append(self._op("MatMul", "means", weights))
+        mixed = self._op("Transpose", self._op("MatMul", weights, values), perm=[0, 2, 1, 3])
+        return self._op("Reshape", mixed, torch.tensor([0, 0, -1]))
 
     def _smoothed(self, x: str, probe: torch.Tensor, linears: list[Any]) -> list[str]:
         peaks = probe[0].abs().amax(0)

@@ -40,11 +40,18 @@ class Window:
 
     def pooling(self) -> np.ndarray:
         """(units, views, tokens). Pooling is a matrix product so that numpy and autograd can share it."""
+        return (self._views() * self.shares[:, :, None]).astype(np.float32)
+
+    def means(self) -> np.ndarray:
+        """(units, tokens): averages each unit's tokens."""
+        return self._views()[:, 0].astype(np.float32)
+
+    def _views(self) -> np.ndarray:
         separators = np.cumsum(self.lengths + 1)[:, None]
         lengths = np.maximum(self.lengths, 1)[:, None]
         starts, at = separators - lengths, np.arange(len(self.ids))
         views = [((at >= starts) & (at < separators)) / lengths, at == starts, at == separators - 1, at == separators]
-        return (np.stack(views, axis=1) * self.shares[:, :, None]).astype(np.float32)
+        return np.stack(views, axis=1)
 
 
 class Windower:
