@@ -108,7 +108,8 @@ def cached(bench: Bench) -> ChangeDetector:
     """The shipped segmenter, with the trunk's states kept on disk."""
     folder = model_folder.read(None, "segmentation")
     cache = bench.space.states(folder.backbone(None))
-    return scoring.detector(Experts(None, None, Segmenter.read(folder, lambda: cache)))
+    segmenter = Segmenter.read(folder, lambda: cache)
+    return scoring.detector(Experts(everyday=segmenter), segmenter)
 
 
 def _analyzed(detector: ChangeDetector, texts: Sequence[str], **options: Any) -> list[Analysis]:

@@ -11,12 +11,14 @@ import torch
 
 from styleseam import atomic
 from styleseam.formats.text import read_text
+from styleseam.model_folder import SHIPPED
 from styleseam.trunk.backbone import Backbone
 from train.workspace import Workspace, command_line
 from train.writers import Writers
 
 PAN = "Reddit comments, compiled for PAN {} by Zangerle, Mayerl, Potthast and Stein (Zenodo {}); for research use"
 RESEARCH = "; for non-commercial research"
+REBUILT = "`make weights` rebuilds every shipped model. For this one it runs:"
 CREDITS = {
     "pan25": PAN.format(2025, 14891299),
     "pan24": PAN.format(2024, 10677876),
@@ -43,7 +45,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def settings(values: Any) -> str:
-    return "Settings: " + ", ".join(f"{k} `{v}`" for k, v in asdict(values).items() if v is not None) + "."
+    return "Settings: " + ", ".join(f"{k} `{v}`" for k, v in asdict(values).items() if v not in (None, ())) + "."
 
 
 def credit(corpus: str) -> str:
@@ -82,6 +84,8 @@ def read_card(folder: Path) -> dict[str, str]:
 def write_card(space: Workspace, title: str, sections: dict[str, str], *, start: Path | None = None) -> None:
     """A model that went on from `start` lists that one's commands before its own."""
     made = f"```sh\n{command_line()}\n```\n\nSeed {space.seed}, on {hardware(space)}."
+    if space.output.resolve().parent == SHIPPED.resolve():
+        made = f"{REBUILT}\n\n{made}"
     if start and (earlier := read_card(start).get("Command")):
         made = f"{earlier} Then:\n\n{made}"
     terms = "These weights are not under the code's licence. They carry the terms of the data and the backbone above."

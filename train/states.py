@@ -71,6 +71,15 @@ class StateCache(Encoder):
     def units(self, windows: list[Window]) -> np.ndarray:
         return self.read(windows).units
 
+    def adapted(self, adaptation: str, documents: Sequence[list[Window]], *, attention: bool) -> list[np.ndarray]:
+        """`adapt` for any number of documents."""
+
+        def work(batch: list[list[Window]]) -> list[np.ndarray]:
+            return self.adapt(adaptation, self.encode(batch, attention=attention))
+
+        done = map_batches(work, documents, size=len, limit=24)
+        return list(progress(done, desc=f"top layers ({adaptation})", total=len(documents), unit="doc"))
+
     def _missing(self, documents: Sequence[list[Window]], attention: bool) -> list[list[Window]]:
         return [windows for windows in documents if not self._path(windows, attention).exists()]
 

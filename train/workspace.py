@@ -46,7 +46,9 @@ class Workspace:
 
     def states(self, backbone: Backbone, adaptations: Adaptations | None = None, *, tokens: bool = False) -> StateCache:
         tokens = tokens or bool(adaptations)
-        return StateCache(self.work, backbone, adaptations, tokens=tokens, device=self.device.type, threads=self.threads)
+        return StateCache(
+            self.work, backbone, adaptations, tokens=tokens, device=self.device.type, threads=self.threads
+        )
 
 
 def workspace_options(output: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -6,20 +6,24 @@ from typing import Any
 
 import click
 
-from styleseam import ChangeDetector
+from styleseam import ChangeDetector, model_folder
 from styleseam.console import PATH, Command
 from styleseam.formats.layout import LEVELS
 from train import card
 from train.changes import baselines, default_recipe, paper_recipe, scoring
 from train.changes.data import Splits, read_splits
-from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspace_options
+from train.everyday import recipe as everyday
+from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspace_options, writers_option
+from train.writers import read_writers
 
 
 def data_options(command: Any) -> Any:
     for option in (
         click.option("--extra-limit", type=COUNT, help="The same for each --extra."),
         click.option("--limit", type=COUNT, help="Use only this many problems a level and split."),
-        click.option("--extra", type=PATH, multiple=True, help="Another edition, less what it shares with the others."),
+        click.option(
+            "--extra", type=PATH, multiple=True, help="Another edition, less what it shares with a validation split."
+        ),
         click.option("--data", type=PATH, required=True, help="PAN's download: LEVEL/train, and LEVEL/validation."),
     ):
         command = option(command)
@@ -28,6 +32,7 @@ def data_options(command: Any) -> Any:
 
 @click.command(cls=Command)
 @data_options
+@writers_option(required=False)
 @workspace_options()
 @click.option("--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True)
 @click.option("--backbone", help="A hub name or a folder. With the paper's recipe, for all three experts.")
@@ -39,7 +44,7 @@ def data_options(command: Any) -> Any:
 @click.option("--depth", type=COUNT, help="Default recipe: layers in the trunk.")
 @click.option("--heads", type=COUNT, help="Default recipe: heads on the trunk for each expert.")
 @click.option("--shared-epochs", type=POSITIVE, help="Default recipe: on all levels, before the experts part.")
-@click.option("--adapt-epochs", type=AMOUNT, help="Default recipe: for the top layers; 0 leaves them out.")
+@click.option("--adapt-epochs", type=AMOUNT, help="Default recipe: adapt two top layers, for so many epochs.")
 @click.option("--adapt", type=click.Choice(LEVELS), multiple=True, help="Default recipe: a level to adapt; repeatable.")
 @click.option("--adapt-limit", type=COUNT, help="Default recipe: adapt on only this many problems a level and edition.")
 @click.option(
@@ -58,26 +63,36 @@ def data_options(command: Any) -> Any:
 def changes(
     data: Path, extra: tuple[Path, ...], limit: int | None, extra_limit: int | None, recipe: str, **options: Any
 ) -> None:
-    """Train a change detector. Run it again to resume. docs/training.md has each recipe's defaults."""
+    """Train a change detector. Run it again to resume. docs/training.md has each recipe's defaults.
+
+    With --writers, the default recipe also trains an everyday expert for other text, and the router.
+    """
     where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
+    if (folders := options.pop("writers")) and recipe == "paper":
+        raise click.UsageError("--writers does not apply to the paper recipe")
     kind = paper_recipe.Settings if recipe == "paper" else default_recipe.Settings
     settings = kind(**chosen(kind, recipe, options))
     splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
-    space = Workspace.open(**where)
+    writers, space, added = read_writers(folders) if folders else None, Workspace.open(**where), {}
     if isinstance(settings, paper_recipe.Settings):
         paper_recipe.train(splits, settings, space)
         detector = ChangeDetector.load(space.output, device=space.device.type, threads=space.threads)
         summary = "Three fully fine-tuned sentence-pair cross-encoders, and a gate over their [CLS] states."
     else:
-        run = default_recipe.Run(splits, settings, space)
-        run.train()
-        run.save()
+        experts = default_recipe.trained(splits, settings, space)
+        stored = experts.config, experts.arrays
+        if writers:
+            sizes = everyday.Settings(heads=settings.heads)
+            stored = everyday.train(experts, splits, writers, sizes, space)
+            added = {"Everyday expert": everyday.about(sizes, writers)}
+        model_folder.save(space.output, "changes", *stored)
         detector = scoring.cached_detector(space.output, space)
-        revision = f" at revision `{run.backbone.revision}`" if run.backbone.revision else ""
-        summary = f"An easy, a medium and a hard expert, and a gate, over `{run.backbone.name}`{revision}."
-        summary += f" Experts with top layers of their own: {', '.join(run.adaptations) or 'none'}."
+        summary = f"An easy, a medium and a hard expert, and a gate. {card.trunk(experts.backbone(None))}"
+        if adapted := experts.config["shape"]["adapted"]:
+            summary += f" Experts with top layers of their own: {', '.join(adapted)}."
     summary += "\n\n" + card.settings(settings)
-    sections = {"Model": summary, "Data": _data(splits), "Scores": _scores(detector, splits)}
+    scores = scoring.card_scores(detector, splits.validation)
+    sections = {"Model": summary, "Data": _data(splits), **added, "Scores": scores}
     if isinstance(settings, paper_recipe.Settings) and settings.baselines and splits.validation:
         rows = baselines.scores(splits, settings, space).items()
         sections["Baselines"] = card.table(
@@ -94,19 +109,3 @@ def _data(splits: Splits) -> str:
         "Checkpoints, calibration and thresholds come from the held-out problems, which are part of the training split."
     )
     return card.table(["Corpus", "Problems fitted", "Held out", "Credit and terms"], rows) + "\n\n" + note
-
-
-def _scores(detector: ChangeDetector, splits: Splits) -> str:
-    if not splits.validation:
-        return "The data has no validation split, so there is nothing to score on that training did not use."
-    rows = [
-        (
-            f"`{corpus}`",
-            level,
-            len(group),
-            *(f"{scoring.f1(group, scoring.answers(detector, group, known)).f1:.3f}" for known in (level, None)),
-        )
-        for (corpus, level), group in scoring.groups(splits.validation).items()
-    ]
-    header = ["Corpus", "Level", "Problems", "Level known", "Gated"]
-    return "F1-macro on the validation split, which training did not use.\n\n" + card.table(header, rows)

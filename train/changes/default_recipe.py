@@ -1,5 +1,6 @@
 """The shipped recipe, stage by stage: trunk, generalists, experts' heads, adaptations, calibration, gate."""
 
+import functools
 import hashlib
 import math
 from collections.abc import Sequence
@@ -11,12 +12,14 @@ import torch
 
 from styleseam import model_folder
 from styleseam.changes.ensemble import Ensemble, Generalist, Shape
+from styleseam.changes.features import PairReader
 from styleseam.changes.gate import Gate
 from styleseam.changes.head import Head
 from styleseam.changes.predictors import read_ensemble
 from styleseam.errors import StyleseamError
 from styleseam.formats.layout import LEVELS
-from styleseam.trunk.backbone import DEFAULT_NAME, pin
+from styleseam.model_folder import ModelFolder
+from styleseam.trunk.backbone import DEFAULT_NAME, Backbone, pin
 from train.adaptation import AdaptedTop
 from train.changes import experts, scoring
 from train.changes.calibration import calibrate
@@ -27,17 +30,18 @@ from train.loop import Schedule, halved
 from train.workspace import Workspace
 
 GATE_STEPS = 600
+ADAPT_EPOCHS = 2
 
 
 @dataclass(frozen=True)
 class Settings:
     backbone: str = DEFAULT_NAME
-    depth: int = 8
+    depth: int = 6
     heads: int = 3
     shared_epochs: float = 2
     epochs: float = 2
-    adapt: tuple[str, ...] = ("hard", "medium", "easy")
-    adapt_epochs: float = 2
+    adapt: tuple[str, ...] = ()
+    adapt_epochs: float | None = None
     adapt_limit: int | None = None
     rank: int = 16
     batch_size: int = 24
@@ -46,52 +50,71 @@ class Settings:
     level_weight: float = 0.1
     start: Path | None = None
 
+    @property
+    def adapted(self) -> tuple[str, ...]:
+        """No level is, unless an option asks for it: the top layers cost users a third more time."""
+        if self.adapt_epochs == 0:
+            return ()
+        return self.adapt or (LEVELS[::-1] if self.adapt_epochs or self.adapt_limit or self.start else ())
+
+
+def trained(splits: Splits, settings: Settings, space: Workspace) -> ModelFolder:
+    """Kept in the work folder, so that a run which was killed in a later stage need not read the problems again."""
+    start = model_folder.read(settings.start, "changes") if settings.start else None
+    if start and start.config["recipe"] != "default":
+        raise StyleseamError(f"{start.path}: --start needs a model of the default recipe")
+    backbone = start.backbone(None) if start else pin(settings.backbone, depth=settings.depth)
+    run = Run(splits, settings, space, backbone, start)
+    folder = run.checkpoint("experts", settings).parent
+    if not (folder / "config.json").exists():
+        run.train()
+        run.save(folder)
+    return model_folder.read(folder, "changes")
+
 
 class Run:
     """`train` and then `save`. A document goes through the trunk only once a stage needs it."""
 
-    def __init__(self, splits: Splits, settings: Settings, space: Workspace) -> None:
-        self.splits, self.settings, self.space = splits, settings, space
+    def __init__(
+        self, splits: Splits, settings: Settings, space: Workspace, backbone: Backbone, start: ModelFolder | None
+    ) -> None:
+        self.splits, self.settings, self.space, self.backbone = splits, settings, space, backbone
         self.adaptations: dict[str, dict[str, np.ndarray]] = {}
         torch.manual_seed(space.seed)
-        start = None
-        if settings.start:
-            folder = model_folder.read(settings.start, "changes")
-            if folder.config["recipe"] != "default":
-                raise StyleseamError(f"{folder.path}: --start needs a model of the default recipe")
-            self.ensemble, self.adaptations = read_ensemble(folder)
-            self.backbone, start = folder.backbone(None), folder.config["sha256"]
-            self.cache = space.states(self.backbone)
+        if start:
+            self.ensemble, self.adaptations = read_ensemble(start)
         else:
-            self.backbone = pin(settings.backbone, depth=settings.depth)
-            self.cache = space.states(self.backbone)
-            shape = Shape(LEVELS, self.backbone.width(), settings.heads, (), learn_vocabulary(splits.fit))
-            self.ensemble = Ensemble(shape)
-            fit_reader(self.ensemble.reader, splits.fit, self.cache)
+            vocabulary, attention = learn_vocabulary(splits.fit), backbone.attention_heads()
+            self.ensemble = Ensemble(Shape(LEVELS, backbone.width(), settings.heads, (), vocabulary, attention))
+        self.cache = space.states(backbone, tokens=bool(self.adaptations or settings.adapted))
         texts = hashlib.sha256(repr((splits.fit, splits.held_out)).encode("utf-8", "replace")).hexdigest()
-        self._source = (texts, self.backbone.fingerprint(), space.device.type, start)
-        self.held_out = self.examples(splits.held_out)
+        self._source = (texts, backbone.fingerprint(), space.device.type, start and start.config["sha256"])
+
+    @functools.cached_property
+    def held_out(self) -> list[Example]:
+        return self.examples(self.splits.held_out)
 
     def examples(self, documents: list[Document]) -> list[Example]:
-        saved = self.space.file("counted", self._source, documents)
-        return read_examples(self.ensemble.reader, documents, self.cache, saved)
+        return read_examples(self.ensemble.reader, documents, self.cache)
 
     def train(self) -> None:
         if not self.settings.start:
+            assert isinstance(self.ensemble.reader, PairReader)
+            fit_reader(self.ensemble.reader, self.splits.fit, self.cache)
             examples = self.examples(self.splits.fit)
             for number in range(self.settings.heads):
                 self._fit_heads(examples, number)
-        if self.settings.adapt_epochs:
+        if self.settings.adapted:
             self._adapt()
         halved(self.ensemble)  # calibrate what will be stored
         self.ensemble.gate = self.ensemble.new_gate()
         self.fit_gate(self.ensemble.gate, self.calibrate())
 
-    def save(self) -> None:
+    def save(self, folder: Path) -> None:
         arrays = {f"ensemble.{name}": value for name, value in halved(self.ensemble).items()}
         arrays |= {f"top.{level}.{name}": a for level, each in self.adaptations.items() for name, a in each.items()}
         config = {"recipe": "default", "backbone": asdict(self.backbone), "shape": asdict(self.ensemble.shape)}
-        model_folder.save(self.space.output, "changes", config, arrays)
+        model_folder.save(folder, "changes", config, arrays)
 
     def schedule(self, epochs: float, number: int = 0) -> Schedule:
         s = self.settings
@@ -118,8 +141,9 @@ class Run:
     def _adapt(self) -> None:
         """A level goes on from its own adaptation, or else from the last one made: much of what they learn is alike."""
         s, device = self.settings, self.space.device
-        schedule = Schedule(s.adapt_epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=self.space.seed)
-        for number, level in enumerate(s.adapt, 1):
+        epochs = s.adapt_epochs or ADAPT_EPOCHS
+        schedule = Schedule(epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=self.space.seed)
+        for number, level in enumerate(s.adapted, 1):
             torch.manual_seed(self.space.seed)
             if start := self.adaptations.get(level) or next(reversed(self.adaptations.values()), None):
                 top = AdaptedTop.starting_from(self.backbone, start, device)
@@ -129,7 +153,7 @@ class Run:
             examples = self.examples(
                 [d for (_, name), group in groups if name == level for d in group[: s.adapt_limit]]
             )
-            checkpoint = self.checkpoint(f"{level}-lora", schedule, s.rank, s.adapt[:number], s.adapt_limit)
+            checkpoint = self.checkpoint(f"{level}-lora", schedule, s.rank, s.adapted[:number], s.adapt_limit)
             head = expert.adapted or (expert.heads[0] if start else self.ensemble.generalist.head)
             assert isinstance(head, Head)
             expert.adapted = experts.fit_adaptation(top, head.to(device), examples, self.cache, schedule, checkpoint)
@@ -142,7 +166,7 @@ class Run:
         states: Sequence[np.ndarray | None] = [None] * len(self.held_out)
         if expert.adapted:
             states = self.space.states(self.backbone, self.adaptations).adapted(
-                level, [e.windows for e in self.held_out]
+                level, [e.windows for e in self.held_out], attention=bool(self.ensemble.shape.attention)
             )
         with torch.no_grad():
             glances = [expert.glance(example.reading) for example in self.held_out]

@@ -77,7 +77,9 @@ def read_examples(reader: Reader, documents: Sequence[Document], cache: StateCac
     return [_example(reader, *row, cache) for row in progress(rows, desc="features", total=len(documents), unit="doc")]
 
 
-def _laid_out(reader: Reader, documents: Sequence[Document], cache: StateCache) -> tuple[list[Lines], list[list[Window]]]:
+def _laid_out(
+    reader: Reader, documents: Sequence[Document], cache: StateCache
+) -> tuple[list[Lines], list[list[Window]]]:
     lines = [reader.lines(document.units) for document in documents]
     windows = [cache.windower.windows(each.sentences) for each in lines]
     cache.fill(windows, attention=bool(reader.attention))

@@ -27,7 +27,7 @@ class CrossEncoders:
         return cls(experts, gate, device=device, threads=threads)
 
     @torch.inference_mode()
-    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Prediction | None]:
+    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Prediction]:
         pairs = [pair for units in sections for pair in itertools.pairwise(units)]
         if not pairs:
             return []

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from styleseam.batching import map_batches
-from styleseam.changes.everyday import EVERYDAY
+from styleseam.changes.everyday import EVERYDAY, SHUFFLED
 from styleseam.changes.models import Models
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.documents import as_document
+from styleseam.formats.layout import LEVELS
 from styleseam.formats.units import check_units, clipped
 from styleseam.model_folder import PathLike
 from styleseam.segmentation.analysis import Analysis
@@ -110,8 +111,8 @@ class ChangeDetector:
     ) -> Changes:
         """Judge each boundary between `units`, which are sentences or paragraphs. A blank unit continues its author.
 
-        `level` picks an expert: easy, medium, hard or everyday. `hint` does too, unless the text is not PAN's kind.
-        Without either, the gate chooses. `sensitivity` is as for `analyze`, and applies when everyday answers.
+        `level` picks an expert: easy, medium, hard, everyday or shuffled. `hint` does too, unless the text is not
+        Reddit. Without either, the gate chooses. `sensitivity` is as for `analyze`, and applies when everyday answers.
 
         A `hint` of easy, medium or hard also says that this is a PAN problem, and those always have a change. Whichever
         expert answers, the probabilities then suppose several authors, and at least one boundary is marked.
@@ -128,7 +129,7 @@ class ChangeDetector:
     ) -> Iterator[Changes]:
         """`predict` for a stream of documents: the same answers, in order, using every thread."""
         levels = self._models.experts().levels
-        for name in {level, hint} - {None, *levels}:
+        for name in {level, None if hint in LEVELS else hint} - {None, *levels}:
             raise StyleseamError(f"unknown level {name!r}; this model has {', '.join(levels)}")
         check_share("sensitivity", sensitivity)
 
@@ -147,16 +148,22 @@ class ChangeDetector:
         return map_batches(work, checked, size=lambda units: sum(map(len, units)), limit=BATCH_CHARACTERS)
 
     def _answer(self, texts: list[list[str]], level: str | None, hint: str | None, sensitivity: float) -> list[Changes]:
-        experts, answers, several = self._models.experts(), dict[int, Changes](), hint not in (None, EVERYDAY)
-        if (pan := experts.pan if level else experts.routed) and (level or hint) != EVERYDAY:
-            for i, parts in enumerate(by_section(lambda sections: pan.predict(sections, level or hint), texts)):
-                predicted = [(prediction, own) for prediction, own in parts if prediction]
-                if len(predicted) == len(parts):
-                    answers[i] = _from_sections(predicted, pan.levels)
-        if experts.everyday:
-            rest = [i for i in range(len(texts)) if i not in answers]
-            found = experts.everyday.predict([texts[i] for i in rest], sensitivity, several=several)
-            answers |= {i: Changes(tuple(p), tuple(d), {EVERYDAY: 1.0}) for i, (p, d) in zip(rest, found, strict=True)}
+        experts, answers, several = self._models.experts(), dict[int, Changes](), hint in LEVELS
+        asked, pan = level or hint, experts.pan if level else experts.routed
+        routes = [asked if asked in (EVERYDAY, SHUFFLED) else experts.levels[0]] * len(texts)
+        if pan and asked not in (EVERYDAY, SHUFFLED):
+            for i, parts in enumerate(by_section(lambda sections: pan.predict(sections, asked), texts)):
+                if declined := {part for part, _ in parts if isinstance(part, str)}:
+                    routes[i] = SHUFFLED if experts.shuffled and declined == {SHUFFLED} else EVERYDAY
+                else:
+                    answers[i] = _from_sections([(x, own) for x, own in parts if not isinstance(x, str)], pan.levels)
+        for name in (EVERYDAY, SHUFFLED):
+            chosen, found = [i for i, route in enumerate(routes) if route == name], []
+            if name == EVERYDAY and experts.everyday:
+                found = experts.everyday.predict([texts[i] for i in chosen], sensitivity, several=several)
+            elif name == SHUFFLED and experts.shuffled:
+                found = experts.shuffled.predict([texts[i] for i in chosen], hint)
+            answers |= {i: Changes(tuple(p), tuple(d), {name: 1.0}) for i, (p, d) in zip(chosen, found, strict=True)}
         return [_with_a_change(answers[i]) if several else answers[i] for i in range(len(texts))]
 
 

@@ -5,66 +5,63 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.changes.everyday import EVERYDAY, EverydayExpert
+from styleseam.changes.everyday import EVERYDAY, SHUFFLED, EverydayExpert, EverydayPredictor
+from styleseam.changes.ordinary import OrdinaryExpert
 from styleseam.changes.predictors import EnsemblePredictor, Predictor, read_ensemble
 from styleseam.changes.router import Router
+from styleseam.changes.shuffled.expert import ShuffledExpert
 from styleseam.model_folder import ModelFolder, PathLike
 from styleseam.trunk.encoder import Encoder
 
-ROUTER = "router"
+ROUTER, HEADS = "router", "heads"
 
 
 @dataclass(frozen=True)
 class Experts:
-    """`pan` answers for any text. `routed` is the same, but declines what `everyday` should answer."""
+    """`pan` answers for any text. `routed` is the same, but declines what another expert should answer.
 
-    pan: Predictor | None
-    routed: Predictor | None
-    everyday: EverydayExpert | None = None
+    `stacked` is the everyday expert of format 1, which answers `analyze` too.
+    """
+
+    pan: Predictor | None = None
+    routed: Predictor | None = None
+    everyday: EverydayPredictor | None = None
+    shuffled: ShuffledExpert | None = None
+    stacked: EverydayExpert | None = None
 
     @property
     def levels(self) -> list[str]:
-        return [*(self.pan.levels if self.pan else ()), *([EVERYDAY] if self.everyday else ())]
+        others = [name for name, expert in ((EVERYDAY, self.everyday), (SHUFFLED, self.shuffled)) if expert]
+        return [*(self.pan.levels if self.pan else ()), *others]
 
     @classmethod
-    def load(
-        cls,
-        folder: ModelFolder,
-        segmenter: EverydayExpert | None,
-        *,
-        device: str,
-        threads: int | None,
-        backbone: PathLike | None,
-    ) -> "Experts":
-        if folder.config["kind"] == "segmentation":
-            return cls(None, None, segmenter)
+    def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Experts":
         if folder.config["recipe"] == "paper":
             from styleseam.changes.cross_encoders import CrossEncoders
 
             paper = CrossEncoders.load(folder, device=device, threads=threads)
             return cls(paper, paper)
         source = folder.backbone(backbone)
-        return cls.read(folder, lambda tops: Encoder(source, tops, device=device, threads=threads), segmenter)
+        return cls.read(folder, lambda tops: Encoder(source, tops, device=device, threads=threads))
 
     @classmethod
     def read(
-        cls,
-        folder: ModelFolder,
-        open_encoder: Callable[[Mapping[str, Mapping[str, np.ndarray]]], Encoder],
-        segmenter: EverydayExpert | None = None,
+        cls, folder: ModelFolder, open_encoder: Callable[[Mapping[str, Mapping[str, np.ndarray]]], Encoder]
     ) -> "Experts":
         """For the default recipe. One encoder, opened with every part's adaptation, serves them all."""
         ensemble, adaptations = read_ensemble(folder)
-        part, everyday = folder.part(EVERYDAY) if EVERYDAY in folder.config else None, segmenter
+        part, stacked = folder.part(EVERYDAY) if EVERYDAY in folder.config else None, None
         if part and folder.version == 1:
             from styleseam.format1.analysis import StackedRules
 
             encoder = open_encoder(adaptations | StackedRules.adaptations(part))
-            everyday = StackedRules.read(part, encoder)
+            stacked = StackedRules.read(part, encoder)
         else:
             encoder = open_encoder(adaptations)
         encoder.require_width(ensemble.shape.width)
         pan = EnsemblePredictor(ensemble.eval(), encoder)
         if not part:
             return cls(pan, pan)
-        return cls(pan, EnsemblePredictor(ensemble, encoder, Router(**part.under(f"{ROUTER}."))), everyday)
+        everyday = stacked or OrdinaryExpert.read(part.config[HEADS], part.under(f"{HEADS}."), ensemble, encoder)
+        routed = EnsemblePredictor(ensemble, encoder, Router(**part.under(f"{ROUTER}.")))
+        return cls(pan, routed, everyday, stacked=stacked)

@@ -10,7 +10,7 @@ from torch import nn
 from styleseam.changes.lines import Lines
 from styleseam.changes.pairs import AHEAD, COUNTED, Pairs, attention_ahead, counted_ahead
 from styleseam.stylometry.boundaries import Counts, are_paragraphs
-from styleseam.trunk.encoder import Encoded
+from styleseam.trunk.encoder import Encoded, Encoder
 
 QUANTILES = 24
 UNIT_CHARACTERS = 4000  # a longer unit keeps its head and tail, as it does in the trunk
@@ -47,6 +47,11 @@ class Reader(nn.Module):
 
     def lines(self, units: Sequence[str]) -> Lines:
         return Lines.whole(units, paragraphs=are_paragraphs(units))
+
+    def encode(self, sections: Sequence[Sequence[str]], encoder: Encoder) -> tuple[list[Lines], list[Encoded]]:
+        lines = [self.lines(units) for units in sections]
+        windows = [encoder.windower.windows(each.sentences) for each in lines]
+        return lines, encoder.encode(windows, attention=bool(self.attention))
 
     def read(self, lines: Lines, encoded: Encoded) -> Reading:
         counted = self._ranked(self.counts(lines.units, encoded.units))

@@ -2,24 +2,25 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from styleseam import model_folder
 from styleseam.batching import map_batches
-from styleseam.changes.everyday import EVERYDAY, EverydayExpert
+from styleseam.changes.everyday import EVERYDAY, SHUFFLED, EverydayExpert
 from styleseam.errors import StyleseamError
 from styleseam.model_folder import ModelFolder, PathLike
 from styleseam.segmentation.analysis import Analysis
 from styleseam.segmentation.question import Case, Question
 from styleseam.segmentation.segmenter import Segmenter
-from styleseam.trunk.lazy import check_device, lazy_encoder
+from styleseam.trunk.lazy import LazyEncoder, check_device, lazy_encoder
 from styleseam.trunk.sections import BATCH_CHARACTERS
 
 if TYPE_CHECKING:
     from styleseam.changes.experts import Experts
 
-KINDS = ("changes", "segmentation")
+SEGMENTER = "segmenter"
+KINDS = ("changes", "segmentation", SHUFFLED)
 
 
 @dataclass(frozen=True)
@@ -33,35 +34,53 @@ class Models:
     def open(cls, model: PathLike | None, *, device: str, threads: int | None, backbone: PathLike | None) -> "Models":
         check_device(device)
 
+        def trunk(folder: ModelFolder) -> LazyEncoder:
+            return lazy_encoder(folder.backbone(backbone), device=device, threads=threads)
+
         def segmenter(folder: ModelFolder) -> Segmenter | None:
             """None if the folder holds none."""
-            if folder.config["kind"] == "changes":
-                if folder.version == 1 or EVERYDAY not in folder.config:
-                    return None
-                folder = folder.part(EVERYDAY)
-            return Segmenter.read(folder, lazy_encoder(folder.backbone(backbone), device=device, threads=threads))
+            if SEGMENTER in folder.config:
+                folder = folder.part(SEGMENTER)
+            elif folder.config["kind"] != "segmentation":
+                return None
+            return Segmenter.read(folder, trunk(folder))
 
-        def experts(folder: ModelFolder, everyday: Segmenter | None = None) -> "Experts":
-            from styleseam.changes.experts import Experts  # which imports torch
+        def experts(folder: ModelFolder) -> "Experts":
+            from styleseam.changes.experts import Experts, ShuffledExpert  # which import torch
 
-            everyday = everyday or segmenter(folder)
-            return Experts.load(folder, everyday, device=device, threads=threads, backbone=backbone)
+            if folder.config["kind"] == "segmentation":
+                return Experts(everyday=segmenter(folder))
+            if folder.config["kind"] == SHUFFLED:
+                return Experts(shuffled=ShuffledExpert.read(folder, trunk(folder)))
+            loaded = Experts.load(folder, device=device, threads=threads, backbone=backbone)
+            shipped = shipped_shuffled(folder)
+            return replace(loaded, shuffled=ShuffledExpert.read(shipped, trunk(shipped))) if shipped else loaded
 
         if model is None:
             return cls(
-                functools.cache(lambda: experts(model_folder.read(None, "changes"))),
+                functools.cache(lambda: experts(model_folder.read(None, *KINDS))),
                 functools.cache(lambda: segmenter(model_folder.read(None, "segmentation"))),
             )
         folder = model_folder.read(model, *KINDS)
         if found := segmenter(folder):
-            return cls(functools.cache(lambda: experts(folder, found)), lambda: found)
+            return cls(functools.cache(lambda: experts(folder)), lambda: found)
         loaded = experts(folder)
-        return cls(lambda: loaded, lambda: loaded.everyday)
+        return cls(lambda: loaded, lambda: loaded.stacked)
 
     def analyzer(self, question: Question) -> Callable[[Iterable[Case]], Iterator[Analysis]]:
         if not (expert := self.everyday()):
-            raise StyleseamError("this model has no everyday expert; add one with `python -m train everyday`")
+            raise StyleseamError(
+                "this model has no everyday expert that can analyze; add one with `python -m train everyday`"
+            )
         analyze = expert.analyzer(question)
         return lambda cases: map_batches(
             analyze, cases, size=lambda case: len(case[0].text) + 50, limit=BATCH_CHARACTERS
         )
+
+
+def shipped_shuffled(detector: ModelFolder) -> ModelFolder | None:
+    """The shipped expert for shuffled problems, if the detector's router can choose it and they share a backbone."""
+    if f"{EVERYDAY}.router.order" not in detector.arrays:
+        return None
+    shipped = model_folder.read(None, SHUFFLED)
+    return shipped if shipped.config["backbone"]["name"] == detector.config["backbone"]["name"] else None

@@ -30,8 +30,8 @@ class Predictor(Protocol):
     @property
     def levels(self) -> Sequence[str]: ...
 
-    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Prediction | None]:
-        """Each section has two or more units, none of them blank. None declines a section."""
+    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> Sequence[Prediction | str]:
+        """Each section has two or more units, none of them blank. To decline one, it names another expert."""
 
 
 def read_ensemble(folder: ModelFolder) -> tuple[Ensemble, dict[str, dict[str, np.ndarray]]]:
@@ -54,15 +54,15 @@ class EnsemblePredictor:
         return self.ensemble.shape.levels
 
     @torch.inference_mode()
-    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> list[Prediction | None]:
-        reader = self.ensemble.reader
-        lines = [reader.lines(units) for units in sections]
-        windows = [self.encoder.windower.windows(each.sentences) for each in lines]
-        encoded = self.encoder.encode(windows, attention=bool(reader.attention))
-        kept = [i for i, e in enumerate(encoded) if not (self.router and self.router.is_foreign(lines[i].sentences, e.units))]
-        readings = [reader.read(lines[i], encoded[i]) for i in kept]
-        predicted = dict(zip(kept, self._weigh(readings, [encoded[i] for i in kept], level), strict=True))
-        return [predicted.get(i) for i in range(len(sections))]
+    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> Sequence[Prediction | str]:
+        lines, encoded = self.ensemble.reader.encode(sections, self.encoder)
+        routes = [
+            self.router and self.router.route(*each, hinted=bool(level)) for each in zip(lines, encoded, strict=True)
+        ]
+        kept = [i for i, route in enumerate(routes) if not route]
+        readings = [self.ensemble.reader.read(lines[i], encoded[i]) for i in kept]
+        predicted = iter(self._weigh(readings, [encoded[i] for i in kept], level))
+        return [route or next(predicted) for route in routes]
 
     def _weigh(self, readings: list[Reading], encoded: list[Encoded], level: str | None) -> list[Prediction]:
         glances = [self._glance(reading, level) for reading in readings]

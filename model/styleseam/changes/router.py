@@ -1,9 +1,17 @@
-"""The gate's first question, answered from the trunk alone: is this PAN's kind of text at all?"""
+"""The first questions, answered from the trunk alone: is this Reddit and, if it is not, do its sentences follow on?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+
+from styleseam.changes.everyday import EVERYDAY, SHUFFLED
+from styleseam.changes.lines import Lines
+from styleseam.changes.pairs import attention_ahead
+from styleseam.trunk.encoder import Encoded
+
+LEAST_SHUFFLED = 12  # sentences, without which order cannot be judged
+UNHINTED_SHUFFLED = 3  # a logit: outside a level's folder, shuffled text is rare
 
 
 def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, float]:
@@ -12,12 +20,19 @@ def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, fl
     return sizes @ states[:, :2].reshape(len(units), -1).astype(np.float32) / sizes.sum(), float(np.log(sizes.sum()))
 
 
+def order_signs(encoded: Encoded) -> np.ndarray:
+    """(2 * heads + 1,): the attention that each head pays between neighbours, beyond that between sentences further off."""
+    paid = np.ma.masked_invalid(attention_ahead(encoded))
+    return np.append((paid[:, 1].mean(0) - paid[:, 3:].mean((0, 1))).filled(0), 1)
+
+
 @dataclass(frozen=True)
 class Router:
     """Weighs two signs. A discriminant knows the genres of training; the distance from PAN's texts catches others.
 
     centre, spread, discriminant: (2 * width,). components: (2 * width, rank), along which PAN's texts vary most.
-    weights: (4,), on `signs`.
+    weights: (4,), on `signs`. margins: (2,), how much surer it must be under a level's folder, of sentences and of
+    paragraphs. `order` weighs `order_signs`, and `story` the scaled mean state, to the logit of shuffled text.
     """
 
     centre: np.ndarray
@@ -25,6 +40,9 @@ class Router:
     discriminant: np.ndarray
     components: np.ndarray
     weights: np.ndarray
+    margins: np.ndarray = field(default_factory=lambda: np.zeros(2))
+    order: np.ndarray | None = None
+    story: np.ndarray | None = None
 
     def signs(self, mean: np.ndarray, log_length: float) -> np.ndarray:
         """Short texts lie further out whatever their kind, so the length is one of the signs."""
@@ -32,5 +50,15 @@ class Router:
         unexplained = x - self.components @ (x @ self.components)
         return np.array([x @ self.discriminant, np.log(unexplained @ unexplained + 1e-6), min(log_length, 8.5), 1])
 
-    def is_foreign(self, units: Sequence[str], states: np.ndarray) -> bool:
-        return bool(self.signs(*mean_state(units, states)) @ self.weights > 0)
+    def is_foreign(self, units: Sequence[str], states: np.ndarray, margin: float) -> bool:
+        return bool(self.signs(*mean_state(units, states)) @ self.weights > margin)
+
+    def route(self, lines: Lines, encoded: Encoded, *, hinted: bool) -> str | None:
+        """The expert that should answer in place of PAN's."""
+        if not self.is_foreign(lines.sentences, encoded.units, hinted * self.margins[int(lines.paragraphs)]):
+            return None
+        if self.order is None or self.story is None or len(lines.units) < LEAST_SHUFFLED:
+            return EVERYDAY
+        mean = (mean_state(lines.sentences, encoded.units)[0] - self.centre) / self.spread
+        shuffled = order_signs(encoded) @ self.order + mean @ self.story
+        return SHUFFLED if shuffled > (0 if hinted else UNHINTED_SHUFFLED) else EVERYDAY

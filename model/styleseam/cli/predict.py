@@ -34,7 +34,7 @@ ANSWERS = {"answers.jsonl": rb'\{"id": .+, "value": ', "answers.txt": rb".+ [01]
 @click.option("--dataset", help="A folder or a TIRA dataset id, in place of --input.")
 @click.option(
     "--level",
-    type=click.Choice([*layout.LEVELS, "everyday"], case_sensitive=False),
+    type=click.Choice([*layout.LEVELS, "everyday", "shuffled"], case_sensitive=False),
     help="The expert to use.  [default: the gate chooses, with the folder's name as a hint]",
 )
 @sensitivity_option
@@ -83,7 +83,7 @@ def predict(
     inputs = [entry.path for entry in entries] + ([pairs] if pairs else [])
     inputs += [path for case in cases for path in case.known + case.unknown]
     inputs += resuming.files(reference)
-    kinds: list[Sequence[str]] = [("changes", "segmentation")] * bool(entries)
+    kinds: list[Sequence[str]] = [("changes", "segmentation", "shuffled")] * bool(entries)
     kinds += [("verifier",)] * bool(questions)
     job = resuming.digest(level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading))
     with resuming.running(output, job) as run:

@@ -14,7 +14,7 @@ BATCH_CHARACTERS = 24_000
 
 
 def by_section(
-    work: Callable[[list[Sequence[Unit]]], list[T]],
+    work: Callable[[list[Sequence[Unit]]], Sequence[T]],
     documents: Sequence[Sequence[Unit]],
     size: Callable[[Unit], int] = len,
 ) -> list[list[tuple[T, slice]]]:

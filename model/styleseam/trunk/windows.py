@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -75,6 +75,10 @@ class Windower:
     def windows(self, units: Sequence[str]) -> list[Window]:
         """Windows of whole units, in which every boundary lies inside at least one window."""
         return self.pack([_head_and_tail(self.tokens(unit)) for unit in units])
+
+    def apart(self, units: Sequence[str]) -> list[Window]:
+        """A window for each unit, which so has no context."""
+        return [replace(self.windows([unit])[0], first=number) for number, unit in enumerate(units)]
 
     def even(self, text: str) -> list[Window]:
         """Short windows of equal length, each of one unit, which together hold all of a text."""

@@ -1,0 +1,1 @@
+"""Trains the expert for problems whose sentences are out of story order."""
