@@ -1,4 +1,4 @@
-"""The shuffled expert's recipe: the trunk reads each sentence once, and the networks learn from endless new problems."""
+"""The shuffled expert's recipe: the trunk reads each sentence once, and the networks learn from ever new problems."""
 
 import hashlib
 import random

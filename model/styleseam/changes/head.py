@@ -37,7 +37,7 @@ class Head(nn.Module):
         self.out = nn.Linear(STATE_SIZE, 1)
 
     def forward(self, readings: Sequence[Reading]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Logits (boundaries,), states (boundaries, STATE_SIZE) and the pairs' logits, with the documents end to end."""
+        """Logits (boundaries,), states (boundaries, STATE_SIZE) and the pairs' logits, documents end to end."""
         device, sizes = self.centre.device, [len(reading.counted) for reading in readings]
         states = torch.cat([reading.units for reading in readings]).to(device).float()
         states = self._drop(states.sub_(self.centre).div_(self.spread))

@@ -21,7 +21,7 @@ def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, fl
 
 
 def order_signs(encoded: Encoded) -> np.ndarray:
-    """(2 * heads + 1,): the attention that each head pays between neighbours, beyond that between sentences further off."""
+    """(2 * heads + 1,): each head's attention between neighbours, beyond that between sentences further off."""
     paid = np.ma.masked_invalid(attention_ahead(encoded))
     return np.append((paid[:, 1].mean(0) - paid[:, 3:].mean((0, 1))).filled(0), 1)
 

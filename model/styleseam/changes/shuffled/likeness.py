@@ -1,6 +1,7 @@
 """Describes each sentence on its own, and measures how alike any two of a problem are."""
 
 import functools
+import itertools
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -86,7 +87,7 @@ class Describer:
         names = {word_code(t.lower()): 1.0 for t in tokens if t[:1].isupper() and ranks[t.lower()] == unknown}
         content = {word_code(t): float(np.log(rank / 50)) for t, rank in ranks.items() if rank >= COMMON}
         common = {word_code(t): 1.0 for t, rank in ranks.items() if rank < COMMON}
-        pairs = {word_code(f"{a} {b}".lower()): 1.0 for a, b in zip(tokens, tokens[1:], strict=False)}
+        pairs = {word_code(f"{a} {b}".lower()): 1.0 for a, b in itertools.pairwise(tokens)}
         return [names, content, common, pairs, dict.fromkeys((character_ngrams(sentence, 4) % 1_000_003).tolist(), 1.0)]
 
     @functools.cached_property

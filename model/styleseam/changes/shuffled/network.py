@@ -46,7 +46,7 @@ class Grouping(nn.Module):
     def forward(self, likeness: torch.Tensor, hints: torch.Tensor) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
         """From (problems, sentences, sentences, MEASURES), and each problem's place in HINTS.
 
-        Gives each round's logits of a change, (problems, boundaries), and of one author, (problems, sentences, sentences).
+        Gives each round's logits of a change, (problems, boundaries), and of one author for each pair.
         """
         size = likeness.shape[1]
         others = 1 - torch.eye(size, device=likeness.device)
