@@ -4,6 +4,7 @@ BIN := .venv/bin
 READY := .venv/ready
 WEIGHTS := model/styleseam/weights
 WRITERS := --writers $(DATA)/genres/train --writers $(DATA)/writers
+EDITIONS := --data $(DATA)/pan25 --extra $(DATA)/pan24 --extra $(DATA)/pan23
 
 .PHONY: demo test lint check-install weights results
 
@@ -31,6 +32,8 @@ weights: $(READY)
 	$(BIN)/python -m train verifier $(WRITERS) --pairs $(DATA)/ling582/train.csv --output $(WEIGHTS)/verifier --work $(DATA)/work
 	$(BIN)/python -m train features $(WRITERS) --output $(WEIGHTS)/attribution
 	$(BIN)/python -m train segmentation $(WRITERS) --output $(WEIGHTS)/segmentation --work $(DATA)/work
+	$(BIN)/python -m train shuffled $(WRITERS) --output $(WEIGHTS)/shuffled --work $(DATA)/work
+	$(BIN)/python -m train changes $(EDITIONS) $(WRITERS) --output $(WEIGHTS)/changes --work $(DATA)/work
 
 results: $(READY)
 	$(BIN)/python -m benchmarks --data $(DATA)

@@ -22,6 +22,7 @@ from benchmarks import (
     papers,
     reading,
     segmentation,
+    shuffled,
     speed,
     verification,
 )
@@ -37,7 +38,9 @@ PARTS = {
     "paper": papers.changes,
     "validation": speed.validation,
     "speed": speed.side_by_side,
+    "shuffled": shuffled.scores,
     "everyday": everyday.predicted,
+    "unseen-genre": everyday.unseen_genre,
     "guests": segmentation.guests,
     "known": segmentation.known,
     "long": segmentation.long_documents,

@@ -1,6 +1,7 @@
 """How well the shipped change detector does on PAN's validation problems."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.torch_backend import TorchBackend
 from train.card import table
 from train.changes import scoring
-from train.changes.data import Document, read_split
+from train.changes.data import KEY_CHARACTERS, Document, read_split
 from train.states import Adaptations
 
 TORCH_PROBLEMS = 80  # a level
@@ -24,9 +25,11 @@ TORCH_PROBLEMS = 80  # a level
 
 def scores(bench: Bench) -> str:
     detector = scoring.cached_detector(None, bench.space)
-    rows, crossed = [], []
+    rows, leaks, crossed = [], [], []
+    training = {name: read_split(bench.corpus(name), "train") for name in ("pan25", "pan24", "pan23")}
+    sentences = {each for documents in training.values() for d in documents for each in _long_sentences(d.units)}
     for corpus in ("pan25", "pan24"):
-        seen = {unit for document in read_split(bench.corpus(corpus), "train") for unit in document.units}
+        seen = {unit for document in training[corpus] for unit in document.units}
         for (_, level), group in scoring.groups(read_split(bench.corpus(corpus), "validation")).items():
             known, gated = (scoring.answers(detector, group, given) for given in (level, None))
             truth = np.concatenate([document.changes for document in group])
@@ -35,27 +38,33 @@ def scores(bench: Bench) -> str:
             intervals = [
                 f"{s.f1:.3f} ({s.low:.3f}–{s.high:.3f})" for s in (scoring.f1(group, x) for x in (known, gated))
             ]
-            unseen = f"{_unseen(group, known, seen):.3f}"
-            rows.append([f"`{corpus}` {level}", *intervals, unseen, f"{named:.0%}", "{:.3f} / {:.3f}".format(*errors)])
+            away = " / ".join(str(sum(a.experts.keys().isdisjoint(LEVELS) for a in x)) for x in (known, gated))
+            rows.append([f"`{corpus}` {level}", *intervals, f"{named:.0%}", away, "{:.3f} / {:.3f}".format(*errors)])
+            leaks.append([f"`{corpus}` {level}", *_unseen(group, known, seen, sentences)])
             if corpus == "pan25":
                 given = [known if other == level else scoring.answers(detector, group, other) for other in LEVELS]
                 crossed.append([level, *(f"{scoring.f1(group, each).f1:.3f}" for each in given)])
-    header = ["F1-macro (95% interval)", "Level known", "Gated", "Unseen units", "Gate right", "Calibration error"]
+    header = ["F1-macro (95% interval)", "Level known", "Gated", "Gate right", "Routed away", "Calibration error"]
+    unseen = ["Boundaries", "New to their edition", "F1-macro", "… of which in another edition", "F1-macro of the rest"]
     experts = table(["`pan25` problems", *(f"{level} expert" for level in LEVELS)], crossed)
-    return f"{table(header, rows)}\n\n{experts}"
+    return f"{table(header, rows)}\n\n{table(unseen, leaks)}\n\n{experts}"
 
 
-def _unseen(documents: Sequence[Document], answers: Sequence[Changes], seen: set[str]) -> float:
-    """On the boundaries whose two units are both absent from that edition's training split."""
-    fresh = [
-        (change, decision)
-        for document, answer in zip(documents, answers, strict=True)
-        for pair, change, decision in zip(
-            itertools.pairwise(document.units), document.changes, answer.decisions, strict=True
-        )
-        if seen.isdisjoint(pair)
-    ]
-    return float(f1_macro(confusion(*zip(*fresh, strict=True))))
+def _long_sentences(units: Sequence[str]) -> list[str]:
+    """Their openings, by which a text is known whether it was cut into sentences or into paragraphs."""
+    return [x[:KEY_CHARACTERS] for unit in units for x in re.split(r"(?<=[.!?])\s+", unit) if len(x) >= KEY_CHARACTERS]
+
+
+def _unseen(
+    documents: Sequence[Document], answers: Sequence[Changes], units: set[str], sentences: set[str]
+) -> list[str]:
+    """`units` are those of this edition's training split, and `sentences` those of every edition's."""
+    pairs = [pair for document in documents for pair in itertools.pairwise(document.units)]
+    truth, said = np.concatenate([d.changes for d in documents]), np.concatenate([a.decisions for a in answers])
+    new = np.array([units.isdisjoint(pair) for pair in pairs])
+    wholly = new & np.array([sentences.isdisjoint(_long_sentences(pair)) for pair in pairs])
+    first, second = (f"{f1_macro(confusion(truth[rows], said[rows])):.3f}" for rows in (new, wholly))
+    return [f"{new.mean():.0%}", first, f"{1 - wholly.sum() / new.sum():.0%}", second]
 
 
 def back_ends(bench: Bench) -> str:

@@ -1,7 +1,6 @@
 """What the verifier is set against: Cosine Delta, the impostors method, and the release before the style encoder."""
 
 import random
-import subprocess
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler, normalize
 
-from benchmarks.bench import ROOT, Bench
+from benchmarks.bench import RELEASE, Bench
 from benchmarks.cases import reference
 from styleseam import atomic, model_folder
 from styleseam.console import progress
@@ -20,7 +19,6 @@ from train.samples import Genre
 from train.writers import Writer
 
 Answer = Callable[[str, list[Sequence[str]]], Sequence[float]]  # from a genre and its pairs
-RELEASE = "b98475f"
 DELTA_WORDS, GRAMS, ROUNDS, TRIALS = 300, 20_000, 100, 40
 
 
@@ -82,11 +80,8 @@ def calibrated(answer: Answer, writers: Mapping[str, Sequence[Writer]], words: t
 
 
 def released(bench: Bench) -> Answer:
-    """Its weights come from this repository's history. Its answers are kept, because they take the longest."""
-    for name in ("config.json", "model.safetensors"):
-        command = ["git", "show", f"{RELEASE}:model/styleseam/weights/verifier/{name}"]
-        atomic.write_bytes(bench.space.output / RELEASE / name, subprocess.check_output(command, cwd=ROOT))
-    folder, space = model_folder.read(bench.space.output / RELEASE, "verifier"), bench.space
+    """Its answers are kept, because they take the longest."""
+    folder, space = model_folder.read(bench.released("verifier"), "verifier"), bench.space
     hybrid = Hybrid.load(folder, device=space.device.type, threads=space.threads, backbone=None)
 
     def answer(genre: str, pairs: list[Sequence[str]]) -> Sequence[float]:

@@ -10,10 +10,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from styleseam import atomic
 from styleseam.errors import StyleseamError
 from train.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
+RELEASE = "b98475f"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,15 @@ class Bench:
         if not (self.data / name).is_dir():
             raise StyleseamError(f"{self.data / name}: no such folder; docs/training.md says where to get it")
         return self.data / name
+
+    def released(self, kind: str) -> Path:
+        """A model folder of RELEASE, from git. It is in format 1, and so gives that release's answers."""
+        for name in ("config.json", "model.safetensors"):
+            command = ["git", "show", f"{RELEASE}:model/styleseam/weights/{kind}/{name}"]
+            if (shown := subprocess.run(command, cwd=ROOT, capture_output=True)).returncode:
+                raise StyleseamError(f"this part needs a git checkout with the commit {RELEASE}")
+            atomic.write_bytes(self.space.output / RELEASE / kind / name, shown.stdout)
+        return self.space.output / RELEASE / kind
 
 
 @dataclass(frozen=True)

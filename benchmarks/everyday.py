@@ -1,4 +1,4 @@
-"""Short documents in PAN's format, spliced from blogs and fiction: how well they are solved, and by which expert."""
+"""Short documents in PAN's format, spliced from known writers: how well they are solved, and by which expert."""
 
 import json
 from collections.abc import Sequence
@@ -7,26 +7,47 @@ import numpy as np
 
 from benchmarks import segmentation
 from benchmarks.bench import Bench
+from benchmarks.samples import training_writers
+from styleseam import ChangeDetector, model_folder
 from styleseam.changes.everyday import EVERYDAY
 from styleseam.formats import layout, problems
 from styleseam.formats.text import read_text
 from train.card import table
 from train.changes import scoring
-from train.changes.data import Document
+from train.changes.data import Document, read_splits
+from train.everyday import recipe
+from train.everyday.problems import of_genre
+from train.segmentation.splices import Splicer
+from train.writers import read_genres
 
 GENRES = ("blog", "fiction")
+LEFT_OUT, PROBLEMS = ("news", "essays"), 300
 ALARMS = ["One author, change reported", "Several, change reported"]
 
 
 def predicted(bench: Bench) -> str:
-    detector, rows = scoring.cached_detector(None, bench.space), []
-    for genre in GENRES:
-        documents = _read(bench, genre)
+    return _table("`everyday`", scoring.cached_detector(None, bench.space), [_read(bench, genre) for genre in GENRES])
+
+
+def unseen_genre(bench: Bench) -> str:
+    """The everyday expert and the router are trained again without the genres, on top of the shipped PAN experts."""
+    editions = [bench.corpus(name) for name in ("pan25", "pan24", "pan23")]
+    pan = read_splits(editions[0], editions[1:], limit=None, extra_limit=None)
+    base, writers = model_folder.read(None, "changes"), training_writers(bench).without(LEFT_OUT)
+    model_folder.save(bench.space.output, "changes", *recipe.train(base, pan, writers, recipe.Settings(), bench.space))
+    splicer = Splicer(read_genres([bench.corpus("genres") / "measure"]))
+    groups = [of_genre(splicer, genre, PROBLEMS, "measure") for genre in LEFT_OUT]
+    return _table("Left out of training", scoring.cached_detector(bench.space.output, bench.space), groups)
+
+
+def _table(title: str, detector: ChangeDetector, groups: Sequence[Sequence[Document]]) -> str:
+    rows = []
+    for documents in groups:
         flat, under_hard = (scoring.answers(detector, documents, level) for level in (None, "hard"))
         f1 = [f"{s.f1:.3f} ({s.low:.3f}–{s.high:.3f})" for s in (scoring.f1(documents, x) for x in (flat, under_hard))]
-        routed = np.mean([EVERYDAY in answer.experts for answer in flat])
-        rows.append([genre, *f1, f"{routed:.0%}", *_alarms(documents, [any(answer.decisions) for answer in flat])])
-    return table(["`everyday`", "F1-macro, no options", "Under `hard/`", "Sent to everyday", *ALARMS], rows)
+        routed = f"{np.mean([EVERYDAY in answer.experts for answer in flat]):.0%}"
+        rows.append([documents[0].corpus, *f1, routed, *_alarms(documents, [any(each.decisions) for each in flat])])
+    return table([title, "F1-macro, no options", "Under `hard/`", "Sent to everyday", *ALARMS], rows)
 
 
 def analyzed(bench: Bench) -> str:

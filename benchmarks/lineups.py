@@ -1,7 +1,6 @@
 """Attribution in real cases: a few authors, of whom some have many texts and some have one."""
 
 import random
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.bench import ROOT, Bench
-from styleseam import AuthorIndex, StyleseamError
+from benchmarks.bench import RELEASE, Bench
+from styleseam import AuthorIndex
 from styleseam.attribution.check import check
 from styleseam.formats.corpus import read_corpus
 from styleseam.report.wording import percent
@@ -18,7 +17,6 @@ from train.attribution.sessions import Texts
 from train.card import table
 from train.writers import Writer, by_genre, prolific, read_genres
 
-RELEASE = "b98475f"
 TEXTS = (12, 8, 5, 3, 3, 2, 1, 1)
 LINEUPS, QUESTIONS, STRANGERS = 12, 2, 4  # for each genre, for each writer, and for each line-up
 JAYS = "no64"
@@ -28,7 +26,7 @@ def federalist(bench: Bench) -> str:
     folder = bench.corpus("federalist")
     known, papers = list(read_corpus(folder / "known")), sorted((folder / "questioned").glob("*.txt"))
     rows = []
-    for name, index in _indexes(bench, _released(bench), "federalist", known).items():
+    for name, index in _indexes(bench, bench.released("attribution"), "federalist", known).items():
         answers = dict(zip((paper.stem for paper in papers), index.attribute_many(papers, top=1), strict=True))
         none, jay = sum(answer.none_of_them for answer in answers.values()), answers.pop(JAYS).candidates[0]
         madison = [a.candidates[0].probability for a in answers.values() if a.candidates[0].author == "madison"]
@@ -44,7 +42,7 @@ def federalist(bench: Bench) -> str:
 
 def unequal(bench: Bench) -> str:
     """An outcome is the genre, the author's number of texts (0 for a stranger), right, sure, and refused."""
-    released, outcomes = _released(bench), defaultdict(list)
+    released, outcomes = bench.released("attribution"), defaultdict(list)
     genres = by_genre(prolific(read_genres([bench.corpus("genres") / "measure"])))
     genres = {genre: writers for genre, writers in genres.items() if len(writers) > len(TEXTS)}
     for place, (genre, writers) in enumerate(genres.items()):
@@ -90,14 +88,3 @@ def _indexes(bench: Bench, released: Path, name: str, known: Texts) -> dict[str,
     for index in indexes.values():
         index.add(known)
     return indexes | {"`--style-only`": AuthorIndex(path, style_only=True)}
-
-
-def _released(bench: Bench) -> Path:
-    """The release's features, from git. They make a format-1 index, which gives that release's answers."""
-    (folder := bench.space.output / RELEASE).mkdir()
-    for name in ("config.json", "model.safetensors"):
-        command = ["git", "show", f"{RELEASE}:model/styleseam/weights/attribution/{name}"]
-        if (done := subprocess.run(command, cwd=ROOT, capture_output=True)).returncode:
-            raise StyleseamError(f"this part needs a git checkout with the commit {RELEASE}")
-        (folder / name).write_bytes(done.stdout)
-    return folder

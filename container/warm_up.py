@@ -7,9 +7,9 @@ from styleseam.formats.layout import LEVELS
 
 UNITS = ["One sentence of a few words. " * 5, "And then it is the turn of another. " * 5]
 detector = ChangeDetector.load(device="cpu")
-for level in LEVELS:
-    detector.predict(UNITS, level=level)
-with suppress(StyleseamError):  # a model of the user's own may have no such expert
-    detector.predict(UNITS, level="everyday")
-    detector.analyze(" ".join(UNITS))
+detector.predict(UNITS)
+for level in (*LEVELS, "everyday", "shuffled"):
+    with suppress(StyleseamError):  # a model of the user's own may have no such expert
+        detector.predict(UNITS, level=level)
+detector.analyze(" ".join(UNITS))
 Verifier.load(device="cpu").verify(*UNITS)

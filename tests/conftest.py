@@ -103,6 +103,15 @@ def tiny_everyday(tmp_path_factory, run, writers, download, tiny_changes, tiny_v
 
 
 @pytest.fixture(scope="session")
+def tiny_shuffled(tmp_path_factory, run, writers, backbone):
+    folder = tmp_path_factory.mktemp("tiny") / "shuffled"
+    options = ["--backbone", backbone.name, "--depth", 2, "--networks", 1, "--steps", 60, "--threads", 1]
+    with mock.patch("train.shuffled.recipe.THRESHOLD_BATCHES", 12):
+        run(train_main, "shuffled", "--writers", writers, "--output", folder, *options)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def full(tiny_everyday):
     return ChangeDetector.load(tiny_everyday, device="cpu")
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -157,7 +158,11 @@ def test_the_index_names_the_author_of_the_example(tmp_path):
     assert best.probability > 0.99
 
 
-def test_the_weights_are_small_and_have_cards():
+def test_the_weights_are_small_and_make_rebuilds_each_as_its_card_says():
+    recipe = subprocess.check_output(["make", "--dry-run", "weights", "DATA=data"], cwd=EXAMPLES.parent, text=True)
     assert sum(path.stat().st_size for path in model_folder.SHIPPED.rglob("*")) < 60e6
     for config in model_folder.SHIPPED.glob("*/config.json"):
-        assert "python -m train" in config.with_name("README.md").read_text(encoding="utf-8")
+        card = config.with_name("README.md").read_text(encoding="utf-8")
+        (command,) = re.findall(r"^python -m train .*", card, re.MULTILINE)
+        assert "`make weights`" in card
+        assert f"/{command}\n" in recipe

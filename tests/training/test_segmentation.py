@@ -52,8 +52,8 @@ def test_refitting_keeps_the_experts_and_fits_the_rest(
     assert "only --held-out" in run(train, *options, "--heads", 1, status=2).output
     run(train, *options, "--start", tiny_everyday)
     old, new = (model_folder.read(folder, "changes") for folder in (tiny_everyday, tmp_path / "new"))
-    for part in ("everyday.expert.", "ensemble."):
+    for part in ("segmenter.expert.", "everyday.heads.0.", "ensemble."):
         assert old.under(part)
         np.testing.assert_equal(new.under(part), old.under(part))
-    assert len(new.arrays["everyday.full.record.logits"]) <= 40 < len(old.arrays["everyday.full.record.logits"])
+    assert len(new.arrays["segmenter.full.record.logits"]) <= 40 < len(old.arrays["segmenter.full.record.logits"])
     assert "refitted" in (tmp_path / "new" / "README.md").read_text()

@@ -71,6 +71,15 @@ def test_a_card_that_is_lost_midway_is_never_touched_again(name, caplog):
     assert caplog.text.count("(launch failure); finishing on the CPU") == 1
 
 
+@pytest.mark.parametrize("level", ["hard", "everyday"])
+def test_a_detector_that_reads_attention_runs_on_the_card(tiny_everyday, full, level, caplog):
+    with Card().installed() as card:
+        given = ChangeDetector.load(tiny_everyday, threads=1).predict(UNITS * 30, level=level).probabilities
+    assert card.uses
+    assert "CPU" not in caplog.text
+    assert given == pytest.approx(full.predict(UNITS * 30, level=level).probabilities, abs=0.05)
+
+
 def test_the_cpu_path_does_not_import_torch_once_its_graphs_are_built():
     expected = load("verifier", "cpu")()[0]
     program = f"""

@@ -37,6 +37,22 @@ def test_padded_batches_match_the_reference_model(backbone, documents):
         assert gap(last, states[2][0].numpy()) < 1e-5
 
 
+def test_attention_between_units_matches_the_reference_model(backbone, documents):
+    windows = [window for each in documents for window in each]
+    reference = RobertaModel.from_pretrained(backbone.name, attn_implementation="eager").eval().requires_grad_(False)
+    exact, int8 = (
+        TorchBackend(backbone, {}, "cpu").attend(windows),
+        Encoder(backbone, device="cpu").backend.attend(windows),
+    )
+    for window, (_, last, paid), (_, rounded, roughly) in zip(windows, exact, int8, strict=True):
+        weights = torch.cat(reference(torch.tensor(window.ids)[None], output_attentions=True).attentions[:2], dim=1)[0]
+        ends = np.cumsum(window.lengths + 1)
+        units = [slice(end - length, end) for end, length in zip(ends, window.lengths, strict=True)]
+        expected = np.array([[weights[:, a, b].mean((1, 2)).numpy() for b in units] for a in units]).transpose(2, 0, 1)
+        assert gap(paid, expected) < 1e-5
+        assert max(gap(roughly, expected), gap(rounded, last)) < 0.05
+
+
 def test_an_adaptation_is_the_same_in_training_torch_and_int8(backbone, documents):
     torch.manual_seed(0)
     top = AdaptedTop(backbone, 2, torch.device("cpu"))

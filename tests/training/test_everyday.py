@@ -1,0 +1,50 @@
+import itertools
+
+import numpy as np
+
+from styleseam.changes.ordinary import Opinion
+from train.everyday.heads import FALSE_ALARMS, calibrate
+from train.everyday.problems import problems
+from train.everyday.routing import Summaries, fit_router
+from train.writers import read_writers
+
+
+def test_spliced_problems_have_true_labels(writers):
+    fit = read_writers([writers]).fit
+    made = problems(fit, 150, "seed")
+    for document in made:
+        names = [{w.name for w in fit if any(unit in passage for passage in w.passages)} for unit in document.units]
+        assert [int(not a & b) for a, b in itertools.pairwise(names)] == list(document.changes)
+    assert 0.2 < np.mean([not any(document.changes) for document in made]) < 0.4
+
+
+def test_false_alarms_do_not_grow_with_length():
+    rng = np.random.default_rng(0)
+
+    def made(size, several):
+        truth = np.arange(size) == size // 2 if several else np.zeros(size, dtype=bool)
+        return Opinion(rng.normal(-3, 1.5, size) + 4 * truth, 0, False), truth
+
+    calibration = calibrate(*zip(*(made(size, i % 2) for size in (5, 20, 80) for i in range(500)), strict=True))
+    for size in (5, 80):
+        alarms = [any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for _ in range(500)]
+        assert abs(np.mean(alarms) - FALSE_ALARMS) < 0.06
+
+
+def test_the_router_is_surer_under_a_levels_folder_and_learns_order():
+    rng = np.random.default_rng(0)
+
+    def summaries(count, shift, disorder):
+        orders = np.c_[rng.normal(size=(count, 3)) + 4 * disorder[:, None], np.ones(count)]
+        states, lengths = rng.normal(size=(count, 8)) + shift, rng.uniform(6, 8, count)
+        return Summaries(states, lengths, orders, np.full(count, 20), np.arange(count) % 2 == 0)
+
+    shuffled = np.arange(200) < 50
+    pan, other = summaries(2000, 0, np.zeros(2000)), summaries(200, 3, shuffled)
+    router = fit_router(pan, other, shuffled)
+    inside, outside = (each.signs(router) @ router.weights for each in (pan, other))
+    assert (inside > 0).mean() < 0.006
+    assert (inside[pan.paragraphs] > router.margins[1]).sum() < (inside[pan.paragraphs] > 0).sum()
+    assert (outside > router.margins.max()).all()
+    scaled = (other.states - router.centre) / router.spread
+    assert ((other.orders @ router.order + scaled @ router.story > 0) == shuffled).mean() > 0.98
