@@ -37,7 +37,7 @@ def parts(bench: Bench) -> str:
         name: str, *, seed: int = 0, cut: Callable[[Reading], Reading] = replace, recurrent: bool = True
     ) -> Logits:
         def prepare(examples: list[Example]) -> list[Example]:
-            return [replace(e, reading=cut(e.reading), by_sentence=None) for e in examples]
+            return [replace(e, reading=cut(e.reading)) for e in examples]
 
         start = new_head(run.ensemble.reader, fit, seed, recurrent=recurrent).to(bench.space.device)
         schedule = run.schedule(EPOCHS, seed)

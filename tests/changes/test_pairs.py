@@ -27,12 +27,12 @@ LONG = (
 def test_paragraphs_are_read_by_sentence(units, sizes):
     lines = Lines.of(units)
     assert (lines.sizes.tolist(), lines.paragraphs) == (sizes, max(sizes) > 1)
-    assert " ".join(lines.sentences) == " ".join(units)
+    assert "".join(lines.sentences) == "".join(units)
 
 
 def test_a_long_paragraph_keeps_its_two_ends():
-    written = [f"This is line number {number} of them." for number in range(40)]
-    lines = Lines.of([" ".join(written), "Short. And done."])
+    written = [f"This is line number {number} of them. " for number in range(40)]
+    lines = Lines.of(["".join(written), "Short. And done."])
     assert lines.sentences[:-2] == written[:END_SENTENCES] + written[-END_SENTENCES:]
 
 

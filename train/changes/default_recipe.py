@@ -39,12 +39,12 @@ class Settings:
     depth: int = 6
     heads: int = 3
     shared_epochs: float = 2
-    epochs: float = 2
+    epochs: float = 3
     adapt: tuple[str, ...] = ()
     adapt_epochs: float | None = None
     adapt_limit: int | None = None
     rank: int = 16
-    batch_size: int = 24
+    batch_size: int = 32
     learning_rate: float = 1.5e-3
     weight_decay: float = 0.2
     level_weight: float = 0.1

@@ -23,12 +23,9 @@ SAMPLE = 1000  # documents, for means and quantiles
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """A problem of paragraphs is also one of sentences, which is `by_sentence`."""
-
     document: Document
     windows: list[Window]
     reading: Reading
-    by_sentence: "Example | None" = None
 
 
 def labels(examples: Sequence[Example]) -> torch.Tensor:
@@ -67,14 +64,17 @@ def fit_reader(reader: PairReader, documents: Sequence[Document], cache: StateCa
     counts = [reader.counts(a.sentences, b.units) for a, b in zip(lines, encoded, strict=True)]
     reader.attention_scale = torch.stack(moments([attention_ahead(each) for each in encoded]))
     reader.counted_scale = torch.stack(moments([counted_ahead(each.units, each.grams)[:-1, 0] for each in counts]))
-    counts += [reader.unit_counts(a, b) for a, b in zip(lines, encoded, strict=True) if a.paragraphs]
+    counts = [reader.unit_counts(a, b) if a.paragraphs else c for a, b, c in zip(lines, encoded, counts, strict=True)]
     values, steps = np.concatenate([each.placed() for each in counts]), (np.arange(QUANTILES) + 0.5) / QUANTILES
     reader.quantiles = torch.from_numpy(np.quantile(values, steps, axis=0, method="nearest").T.copy())
 
 
 def read_examples(reader: Reader, documents: Sequence[Document], cache: StateCache) -> list[Example]:
     rows = zip(documents, *_laid_out(reader, documents, cache), strict=True)
-    return [_example(reader, *row, cache) for row in progress(rows, desc="features", total=len(documents), unit="doc")]
+    return [
+        Example(document, windows, reader.read(lines, cache.read(windows, attention=bool(reader.attention))))
+        for document, lines, windows in progress(rows, desc="features", total=len(documents), unit="doc")
+    ]
 
 
 def _laid_out(
@@ -84,14 +84,3 @@ def _laid_out(
     windows = [cache.windower.windows(each.sentences) for each in lines]
     cache.fill(windows, attention=bool(reader.attention))
     return lines, windows
-
-
-def _example(reader: Reader, document: Document, lines: Lines, windows: list[Window], cache: StateCache) -> Example:
-    encoded = cache.read(windows, attention=bool(reader.attention))
-    if not (isinstance(reader, PairReader) and lines.paragraphs):
-        return Example(document, windows, reader.read(lines, encoded))
-    by_unit, by_sentence = reader.readings(lines, encoded)
-    changes = np.zeros(len(lines.sentences) - 1, dtype=int)
-    changes[np.cumsum(lines.sizes[:-1]) - 1] = document.changes
-    split = Document(document.corpus, document.level, tuple(lines.sentences), tuple(changes.tolist()))
-    return Example(document, windows, by_unit, Example(split, windows, by_sentence))

@@ -18,7 +18,6 @@ from train.loop import Schedule, autocast, fit
 from train.states import StateCache
 
 LEVEL_LOSS = 0.1
-BY_SENTENCE = 0.5  # how often a problem of paragraphs is learned from as one of sentences
 ADAPTED_DROPOUT = 0.25
 ADAPTED_HEAD_RATE = 0.5
 
@@ -28,11 +27,6 @@ def head_logits(head: Head, examples: Sequence[Example]) -> torch.Tensor:
         return torch.cat(
             [head([e.reading for e in examples[i : i + 64]])[0].cpu() for i in range(0, len(examples), 64)]
         )
-
-
-def varied(batch: Sequence[Example]) -> list[Example]:
-    draws = (torch.rand(len(batch)) < BY_SENTENCE).tolist()
-    return [e.by_sentence if e.by_sentence and drawn else e for e, drawn in zip(batch, draws, strict=True)]
 
 
 def change_loss(logits: torch.Tensor, apart: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:
@@ -47,7 +41,6 @@ def fit_generalist(
     device = generalist.head.centre.device
 
     def loss(batch: list[Example]) -> torch.Tensor:
-        batch = varied(batch)
         with autocast(device):
             logits, guesses, apart = generalist([example.reading for example in batch])
         truth = torch.tensor([levels.index(example.document.level) for example in batch], device=device)
@@ -62,7 +55,6 @@ def fit_head(
     head, device = copy.deepcopy(start), start.centre.device
 
     def loss(batch: list[Example]) -> torch.Tensor:
-        batch = varied(batch)
         with autocast(device):
             logits, _, apart = head([example.reading for example in batch])
         return change_loss(logits, apart, batch)

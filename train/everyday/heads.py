@@ -13,7 +13,7 @@ from styleseam.changes.ordinary import Calibration, Opinion
 from styleseam.errors import StyleseamError
 from train.changes.calibration import best_threshold
 from train.changes.examples import Example
-from train.changes.experts import change_loss, varied
+from train.changes.experts import change_loss
 from train.loop import Schedule, autocast, fit
 
 SEVERAL_LOSS = 0.2
@@ -24,7 +24,6 @@ def fit_head(head: Generalist, examples: Sequence[Example], schedule: Schedule, 
     device = head.head.centre.device
 
     def loss(batch: list[Example]) -> torch.Tensor:
-        batch = varied(batch)
         with autocast(device):
             logits, several, apart = head([example.reading for example in batch])
         truth = torch.tensor([[float(any(example.document.changes))] for example in batch], device=device)

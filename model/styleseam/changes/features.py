@@ -89,23 +89,13 @@ class PairReader(Reader):
         return Lines.of(units)
 
     def read(self, lines: Lines, encoded: Encoded) -> Reading:
-        return self.readings(lines, encoded)[0]
-
-    def readings(self, lines: Lines, encoded: Encoded) -> list[Reading]:
-        """For paragraphs there is a second, as if each sentence were a unit."""
         counts = self.counts(lines.sentences, encoded.units)
         attention = _scaled(attention_ahead(encoded), self.attention_scale).nan_to_num().half()
         counted = _scaled(counted_ahead(lines.sentences, counts.grams), self.counted_scale)
-
-        def reading(counts: Counts, sizes: np.ndarray, paragraphs: bool) -> Reading:
-            ranked = nn.functional.pad(self._ranked(counts), (0, 1), value=2 * paragraphs)
-            pairs = Pairs(attention, counted, torch.from_numpy(sizes))
-            return Reading(torch.from_numpy(encoded.units), ranked, paragraphs, pairs)
-
-        by_sentence = reading(counts, np.ones(len(lines.sentences), dtype=int), False)
-        if not lines.paragraphs:
-            return [by_sentence]
-        return [reading(self.unit_counts(lines, encoded), lines.sizes, True), by_sentence]
+        ranked = self._ranked(self.unit_counts(lines, encoded) if lines.paragraphs else counts)
+        ranked = nn.functional.pad(ranked, (0, 1), value=2 * lines.paragraphs)
+        pairs = Pairs(attention, counted, torch.from_numpy(lines.sizes))
+        return Reading(torch.from_numpy(encoded.units), ranked, lines.paragraphs, pairs)
 
     def unit_counts(self, lines: Lines, encoded: Encoded) -> Counts:
         weights = np.array([len(each) + 1 for each in lines.sentences], dtype=np.float32)[:, None, None]

@@ -16,7 +16,10 @@ PARAGRAPH_CHARACTERS = 100  # PAN's paragraphs are never shorter, and nearly eve
 
 @dataclass(frozen=True)
 class Lines:
-    """sizes: (units,), how many of the `sentences` each unit has."""
+    """sizes: (units,), how many of the `sentences` each unit has.
+
+    A sentence keeps the space after it, which shows the trunk that its paragraph goes on.
+    """
 
     units: Sequence[str]
     sentences: Sequence[str]
