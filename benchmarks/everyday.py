@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks import segmentation
 from benchmarks.bench import Bench
-from benchmarks.samples import training_writers
+from benchmarks.cases import training_writers
 from styleseam import ChangeDetector, model_folder
 from styleseam.changes.everyday import EVERYDAY
 from styleseam.formats import layout, problems
