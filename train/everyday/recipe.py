@@ -29,8 +29,8 @@ from train.writers import Writers, by_genre
 
 @dataclass(frozen=True)
 class Settings:
-    problems: int = 6000
-    held_out_problems: int = 1200
+    problems: int = 3000
+    held_out_problems: int = 1000
     heads: int = 3
     epochs: float = 4
 

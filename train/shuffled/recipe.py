@@ -33,7 +33,7 @@ THRESHOLD_BATCHES = 150
 @dataclass(frozen=True)
 class Settings:
     words: int = 1_100_000
-    networks: int = 2
+    networks: int = 1
     steps: int = 2500
 
 
