@@ -7,7 +7,6 @@ import numpy as np
 
 from benchmarks import segmentation
 from benchmarks.bench import Bench
-from benchmarks.cases import training_writers
 from styleseam import ChangeDetector, model_folder
 from styleseam.changes.everyday import EVERYDAY
 from styleseam.formats import layout, problems
@@ -18,7 +17,7 @@ from train.changes.data import Document, read_splits
 from train.everyday import recipe
 from train.everyday.problems import of_genre
 from train.segmentation.splices import Splicer
-from train.writers import read_genres
+from train.writers import read_genres, read_writers
 
 GENRES = ("blog", "fiction")
 LEFT_OUT, PROBLEMS = ("news", "essays"), 300
@@ -33,7 +32,8 @@ def unseen_genre(bench: Bench) -> str:
     """The everyday expert and the router are trained again without the genres, on top of the shipped PAN experts."""
     editions = [bench.corpus(name) for name in ("pan25", "pan24", "pan23")]
     pan = read_splits(editions[0], editions[1:], limit=None, extra_limit=None)
-    base, writers = model_folder.read(None, "changes"), training_writers(bench).without(LEFT_OUT)
+    base = model_folder.read(None, "changes")
+    writers = read_writers([bench.corpus("genres") / "train", bench.corpus("writers")]).without(LEFT_OUT)
     model_folder.save(bench.space.output, "changes", *recipe.train(base, pan, writers, recipe.Settings(), bench.space))
     splicer = Splicer(read_genres([bench.corpus("genres") / "measure"]))
     groups = [of_genre(splicer, genre, PROBLEMS, "measure") for genre in LEFT_OUT]

@@ -1,7 +1,7 @@
 """Streams work through in batches, keeping the encoder's threads busy."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -10,14 +10,14 @@ R = TypeVar("R")
 
 
 def map_batches(
-    work: Callable[[list[T]], list[R]], items: Iterable[T], *, size: Callable[[T], int], limit: int
+    work: Callable[[list[T]], Sequence[R]], items: Iterable[T], *, size: Callable[[T], int], limit: int
 ) -> Iterator[R]:
     """Lazily apply `work` to batches whose sizes add up to about `limit`, and yield the results in order.
 
     Two batches are in flight, so that one's Python (tokenising, counting, heads) runs during the other's encoding.
     """
     with ThreadPoolExecutor(2) as pool:
-        running: deque[Future[list[R]]] = deque()
+        running: deque[Future[Sequence[R]]] = deque()
         for batch in batches(items, size, limit):
             running.append(pool.submit(work, batch))
             if len(running) == 2:

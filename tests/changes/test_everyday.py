@@ -43,8 +43,9 @@ def test_a_higher_sensitivity_never_finds_less(full):
     assert sum(counts[0]) < sum(counts[1])
 
 
-def test_a_detector_that_is_built_into_the_image_keeps_its_own_expert(full, tiny_everyday, tmp_path, monkeypatch):
+def test_a_detector_in_the_image_keeps_its_own_expert(full, tiny_everyday, tiny_shuffled, tmp_path, monkeypatch):
     (tmp_path / "changes").symlink_to(tiny_everyday)
+    (tmp_path / "shuffled").symlink_to(tiny_shuffled)
     monkeypatch.setattr("styleseam.model_folder.SHIPPED", tmp_path)
     units = stream([900, 901], random.Random(0))
     assert ChangeDetector.load(device="cpu").predict(units) == full.predict(units)

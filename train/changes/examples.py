@@ -46,7 +46,8 @@ def learn_vocabulary(documents: Sequence[Document]) -> list[str]:
 def moments(states: Sequence[np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
     """The centre and spread of each column. NaN counts for nothing."""
     values = np.ma.masked_invalid(np.concatenate(states, dtype=np.float32))
-    return tuple(torch.from_numpy(x).float() for x in (values.mean(0).filled(0), values.std(0).filled(1) + 1e-3))
+    centre, spread = values.mean(0).filled(0), values.std(0).filled(1) + 1e-3
+    return torch.from_numpy(centre).float(), torch.from_numpy(spread).float()
 
 
 def new_head(reader: Reader, examples: Sequence[Example], seed: int, *, recurrent: bool = True) -> Head:

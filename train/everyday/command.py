@@ -56,12 +56,9 @@ def everyday(
     parts, space, sizes = read_writers(writers), Workspace.open(**where), segmenting.Settings(**given)
     settings = recipe.Settings.like(sizes, parts, problems)
     whole = recipe.train(base, pan, parts, settings, space, refit=bool(kept))
-    trunk = (kept or base).backbone(None)
-    expert = kept and BoundaryExpert.read(kept.config["expert"], kept.under("expert."))
-    trunk, hybrid = (
-        replace(trunk, depth=min(trunk.depth, segmenting.DEPTH)),
-        segmenting.style_model(style, parts, space),
-    )
+    expert = BoundaryExpert.read(kept.config["expert"], kept.under("expert.")) if kept else None
+    trunk, hybrid = (kept or base).backbone(None), segmenting.style_model(style, parts, space)
+    trunk = replace(trunk, depth=min(trunk.depth, segmenting.DEPTH))
     segmenter = model_folder.nested(SEGMENTER, *segmenting.train(parts, hybrid, trunk, sizes, space, expert))
     rest = {name: value for name, value in whole[1].items() if not name.startswith(f"{SEGMENTER}.")}
     model_folder.save(space.output, "changes", *model_folder.merged((whole[0], rest), segmenter))

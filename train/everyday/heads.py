@@ -43,7 +43,7 @@ def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> C
     alarm = QuantileRegressor(quantile=1 - FALSE_ALARMS, alpha=0, fit_intercept=False).fit(
         alone[:, -2:], alone @ document
     )
-    mixed = np.flatnonzero(several)
+    mixed = np.flatnonzero(several).tolist()
     signs = np.concatenate([opinions[i].boundary_signs() for i in mixed])
     boundary = _weights(signs, np.concatenate([truths[i] for i in mixed]))
     threshold = best_threshold(1 / (1 + np.exp(-signs @ boundary)))

@@ -77,8 +77,8 @@ def train(
     arrays |= vars(calibrate(opinions, [document.changes for document in held_out]))
     others = [*held_out, *fitted[::3], *routing.typeset(fitted)]
     others += routing.shuffled_problems(writers.fit, len(others) // 12)
-    summaries = (routing.Summaries.of(each, ensemble.reader, cache) for each in (routing.pan_problems(pan), others))
-    router = routing.fit_router(*summaries, shuffled=np.array([each.level == SHUFFLED for each in others]))
+    reddit, other = (routing.Summaries.of(each, ensemble.reader, cache) for each in (routing.pan_problems(pan), others))
+    router = routing.fit_router(reddit, other, np.array([each.level == SHUFFLED for each in others]))
     stored = {f"{HEADS}.{name}": value for name, value in arrays.items()}
     stored |= {f"{ROUTER}.{name}": value for name, value in vars(router).items() if value is not None}
     rest = {name: value for name, value in base.arrays.items() if not name.startswith(f"{EVERYDAY}.")}

@@ -65,7 +65,8 @@ class Drawer:
         least, spread = rng.choice(LEAST_WORDS), rng.random() < 0.4
         supplies = [self._supply(scenes, plan.count(i), least, spread, rng) for i, scenes in enumerate(cast)]
         placed = [(supplies[author].pop(), author) for author in plan if supplies[author]]
-        return Problem(level, *map(np.array, zip(*placed, strict=True)))
+        rows, authors = np.array(placed).T
+        return Problem(level, rows, authors)
 
     def _cast(self, genre: str, count: int, same_topic: bool, rng: random.Random) -> list[list[Scene]]:
         """Each author's scenes in the order of use, which begins with those of one topic."""

@@ -123,8 +123,9 @@ def _fit(folds: Sequence[Fold], steps: int, seed: int, source: object, space: Wo
         batch = Batch(*(each.to(space.device) for each in vars(drawn).values()))
         changes, same = network(batch.likeness, batch.hints)
         weights = batch.known.float()
-        of_pairs = sum(binary_cross_entropy_with_logits(each, batch.same, weights) for each in same)
-        return sum((binary_cross_entropy_with_logits(each, batch.changes) for each in changes), 0.2 * of_pairs)
+        losses = [0.2 * binary_cross_entropy_with_logits(each, batch.same, weights) for each in same]
+        losses += [binary_cross_entropy_with_logits(each, batch.changes) for each in changes]
+        return torch.stack(losses).sum()
 
     checkpoint = space.file(f"grouping-{seed}", source, space.device.type, schedule, steps)
     fit(network, range(steps), loss, schedule, checkpoint=checkpoint)
