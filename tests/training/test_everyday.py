@@ -1,6 +1,9 @@
 import itertools
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from styleseam.changes.ordinary import Opinion
 from train.everyday.heads import FALSE_ALARMS, calibrate
@@ -18,6 +21,14 @@ def test_spliced_problems_have_true_labels(writers):
     assert 0.2 < np.mean([not any(document.changes) for document in made]) < 0.4
 
 
+def test_fiction_gets_further_problems_and_the_others_stay(writers):
+    fit = read_writers([writers]).fit
+    fit += [replace(writer, genre="fiction") for writer in fit]
+    plain, more = problems(fit, 40, "seed"), problems(fit, 40, "seed", fiction=3)
+    assert set(plain) < set(more)
+    assert Counter(document.corpus for document in more) == pytest.approx({"generated": 20, "fiction": 60}, abs=3)
+
+
 def test_false_alarms_do_not_grow_with_length():
     rng = np.random.default_rng(0)
 
@@ -26,8 +37,8 @@ def test_false_alarms_do_not_grow_with_length():
         return Opinion(rng.normal(-3, 1.5, size) + 4 * truth, 0, False), truth
 
     calibration = calibrate(*zip(*(made(size, i % 2) for size in (5, 20, 80) for i in range(500)), strict=True))
-    for size in (5, 80):
-        alarms = [any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for _ in range(500)]
+    for sizes in ((5, 20), (80, 80)):
+        alarms = [any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for size in sizes * 250]
         assert abs(np.mean(alarms) - FALSE_ALARMS) < 0.06
 
 

@@ -24,14 +24,15 @@ RETURNS, NEW_TEXT = 0.35, 0.5  # that an earlier author returns; and that such a
 JOINED = 0.55  # the share of one author's problems that join several texts
 
 
-def problems(writers: Sequence[Writer], count: int, seed: str) -> list[Document]:
-    """A genre's share of `count` goes by the root of its size.
+def problems(writers: Sequence[Writer], count: int, seed: str, fiction: int = 1) -> list[Document]:
+    """A genre's share of `count` goes by the root of its size. Fiction then gets `fiction` times its share.
 
     Each has a seed of its own, so that one changed passage leaves the others, and their cached states, alone.
     """
     splicer = Splicer(writers)
     roots = {name: math.sqrt(sum(len(w.passages[i]) for w, i in g.places)) for name, g in splicer.genres.items()}
     shares = {name: math.ceil(count * root / sum(roots.values())) for name, root in roots.items()}
+    shares = {name: share * (fiction if name == "fiction" else 1) for name, share in shares.items()}
     return [each for name, share in shares.items() for each in of_genre(splicer, name, share, seed)]
 
 

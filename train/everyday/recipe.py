@@ -29,10 +29,13 @@ from train.writers import Writers, by_genre
 
 @dataclass(frozen=True)
 class Settings:
+    """`fiction` multiplies that genre's problems. Its changes of speaker and scene make it the hardest."""
+
     problems: int = 3000
     held_out_problems: int = 1000
     heads: int = 3
-    epochs: float = 4
+    epochs: float = 5
+    fiction: int = 9
 
     @classmethod
     def like(cls, sizes: segmenting.Settings, writers: Writers, problems: int | None) -> "Settings":
@@ -62,8 +65,9 @@ def train(
         part = base.part(EVERYDAY)
         heads += OrdinaryExpert.read(part.config[HEADS], part.under(f"{HEADS}."), ensemble, cache).heads
     else:
-        examples = read_examples(ensemble.reader, fitted, cache)
-        source = hashlib.sha256(repr(fitted).encode("utf-8", "replace")).hexdigest(), base.config["sha256"]
+        lessons = _neutral(problems(writers.fit, s.problems, f"problems {space.seed}", s.fiction))
+        examples = read_examples(ensemble.reader, lessons, cache)
+        source = hashlib.sha256(repr(lessons).encode("utf-8", "replace")).hexdigest(), base.config["sha256"]
         for number, seed in enumerate(range(100 * space.seed, 100 * space.seed + s.heads)):
             torch.manual_seed(seed)
             heads += new_heads(ensemble, 1)

@@ -15,6 +15,8 @@ from styleseam.stylometry.tokens import neutral
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.sections import by_section
 
+SHORT = 20  # boundaries between sentences, up to which documents share one threshold
+
 
 @dataclass(frozen=True)
 class Opinion:
@@ -30,7 +32,7 @@ class Opinion:
         return np.array([self.several, logsumexp(self.logits), second, self.paragraphs, *self.length_signs()])
 
     def length_signs(self) -> np.ndarray:
-        return np.array([np.log(len(self.logits) * (3 if self.paragraphs else 1)), 1])
+        return np.array([np.log(max(SHORT, len(self.logits) * (3 if self.paragraphs else 1))), 1])
 
     def boundary_signs(self) -> np.ndarray:
         """Where there is known to be a change, a boundary's standing among the others counts too."""
