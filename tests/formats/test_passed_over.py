@@ -126,9 +126,15 @@ def test_the_middle_of_an_enormous_unit_is_passed_over():
     assert [reason for reason, _ in passed_over(text)] == ["too long"]
 
 
-def test_a_record_that_is_all_quotation_does_not_stop_an_enrolment(run, tmp_path):
-    records = [{"author": "clerk", "text": FERRY}, {"author": "ann", "text": "> Not mine."}]
-    (source := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
-    result = run(main, "authors", "add", tmp_path / "i", source, "--model", STORED / "features", status=1)
-    assert "a text by 'ann' is all quotation" in result.stderr
+@pytest.mark.parametrize("source", ["a.jsonl", "folder"])
+def test_a_text_that_is_all_quotation_does_not_fail_an_enrolment(run, tmp_path, source):
+    texts = {"clerk": FERRY, "ann": "> Not mine."}
+    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"author": a, "text": t}) for a, t in texts.items()))
+    (tmp_path / "folder").mkdir()
+    for author, text in texts.items():
+        (tmp_path / "folder" / f"{author}_1.txt").write_text(text)
+    result = run(main, "authors", "add", tmp_path / "i", tmp_path / source, "--model", STORED / "features")
+    assert "is all quotation" in result.stderr
+    assert "ann" in result.stderr
+    assert AuthorIndex(tmp_path / "i").add(texts.items()) == 0
     assert AuthorIndex(tmp_path / "i").authors() == {"clerk": 1}

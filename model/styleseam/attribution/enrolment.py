@@ -1,6 +1,7 @@
 """Which texts each author has, so that a repeat counts once."""
 
 import hashlib
+import logging
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -8,10 +9,12 @@ import numpy as np
 
 from styleseam.attribution.store import Stored
 from styleseam.errors import StyleseamError
+from styleseam.formats.cautions import NO_PROSE
 from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import plain
 
+log = logging.getLogger(__name__)
 Digests = dict[str, set[int]]  # 64 bits for each text of each author
 
 
@@ -29,7 +32,10 @@ def new_texts(texts: Iterable[tuple[str, PathLike]], digests: Digests) -> Iterat
     for number, pair in enumerate(texts, 1):
         if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
             raise StyleseamError(f"text {number}: needs an author's name and a text")
-        name, text = spelling(pair[0]), plain(as_document(pair[1]).prose)
+        name, document = spelling(pair[0]), as_document(pair[1])
+        if not (text := plain(document.prose)) and document.passed_over:
+            log.warning("text %d, by %r: %s", number, name, NO_PROSE)
+            continue
         if not name or not text:
             raise StyleseamError(f"text {number}: the {'text' if name else 'author'} is empty")
         if (key := digest(name, text)) not in (own := digests.setdefault(name, set())):

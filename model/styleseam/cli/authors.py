@@ -12,7 +12,7 @@ import click
 from styleseam import atomic
 from styleseam.console import PATH, Command, Faults, Group, json_option, progress, shown, threads_option
 from styleseam.errors import StyleseamError
-from styleseam.formats.cautions import NOT_ENGLISH, cautions, is_english
+from styleseam.formats.cautions import NO_PROSE, NOT_ENGLISH, cautions, is_english
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 
@@ -148,7 +148,7 @@ def _known(source: Path, faults: Faults) -> Iterator[tuple[str, str]]:
     found, warned = False, set[str]()
     for author, text in read_corpus(source, faults.report):
         if not Document.plain(str(source), text).blocks:
-            faults.report(StyleseamError(f"{source}: a text by {author!r} is all quotation or other apparatus"))
+            log.warning("%s: a text by %r %s", source, author, NO_PROSE)
             continue
         if source.is_file() and author not in warned and not is_english(text):  # a folder's files warn singly
             warned.add(author)

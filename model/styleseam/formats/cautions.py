@@ -7,6 +7,7 @@ from styleseam.formats.document import Document, PassedOver
 
 NOT_ENGLISH = "does not look like English; the models are not made for it"
 PASSED_OVER = "is mostly tables, headings, quotations or code, which are passed over"
+NO_PROSE = "is all quotation or other apparatus, so it is left out"
 _COMMON = (
     "the of and to a in that it is was i for on you he be with as by at have are this not but had his they from "
     "she which or we an there her were one do been all their has would will what if can when so my just up out about "

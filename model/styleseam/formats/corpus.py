@@ -8,7 +8,8 @@ from pathlib import Path
 
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
-from styleseam.formats.documents import read_prose
+from styleseam.formats.cautions import NO_PROSE
+from styleseam.formats.documents import read_and_warn
 from styleseam.formats.records import Report, read_records, refuse
 from styleseam.formats.text import read_text
 
@@ -59,7 +60,10 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
     for path in paths:
         try:
             if (author := author_of(path, source, flat=flat)).lower() not in questioned:
-                yield str(path), author, read_prose(path)
+                if (document := read_and_warn(path)).blocks or not document.passed_over:
+                    yield str(path), author, document.prose
+                else:
+                    log.warning("%s: %s", path, NO_PROSE)
             elif author not in seen:
                 log.warning("%s: %s is left out, because it names questioned texts and no author", source, author)
             seen.add(author)

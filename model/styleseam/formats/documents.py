@@ -48,11 +48,15 @@ def _warn_of_file(source: str) -> None:
 
 
 def read_prose(path: Path) -> str:
+    return read_and_warn(path).prose
+
+
+def read_and_warn(path: Path) -> Document:
     """For the commands that judge a file as a whole. They warn as `analyze` does."""
     document = read_document(path)
     for caution in cautions(document):
         log.warning("%s: %s", document.name, caution)
-    return document.prose
+    return document
 
 
 def read_document(path: Path) -> Document:
