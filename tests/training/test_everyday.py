@@ -25,7 +25,7 @@ def test_fiction_gets_further_problems_and_the_others_stay(writers):
     fit = read_writers([writers]).fit
     fit += [replace(writer, genre="fiction") for writer in fit]
     plain, more = problems(fit, 40, "seed"), problems(fit, 40, "seed", fiction=3)
-    assert set(plain) < set(more)
+    assert {each.units for each in plain} < {each.units for each in more}
     assert Counter(document.corpus for document in more) == pytest.approx({"generated": 20, "fiction": 60}, abs=3)
 
 
@@ -37,9 +37,12 @@ def test_false_alarms_do_not_grow_with_length():
         return Opinion(rng.normal(-3, 1.5, size) + 4 * truth, 0, False), truth
 
     calibration = calibrate(*zip(*(made(size, i % 2) for size in (5, 20, 80) for i in range(500)), strict=True))
-    for sizes in ((5, 20), (80, 80)):
-        alarms = [any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for size in sizes * 250]
-        assert abs(np.mean(alarms) - FALSE_ALARMS) < 0.06
+    alarms = [
+        np.mean([any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for _ in range(500)])
+        for size in (5, 20, 80)
+    ]
+    assert abs(np.mean(alarms) - FALSE_ALARMS) < 0.04
+    assert alarms[2] <= FALSE_ALARMS
 
 
 def test_the_router_is_surer_under_a_levels_folder_and_learns_order():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from sklearn.linear_model import LogisticRegression, QuantileRegressor
+from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from styleseam.changes.ensemble import Generalist
@@ -17,7 +17,7 @@ from train.changes.experts import change_loss
 from train.loop import Schedule, autocast, fit
 
 SEVERAL_LOSS = 0.2
-FALSE_ALARMS = 0.13
+FALSE_ALARMS = 0.15
 
 
 def fit_head(head: Generalist, examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> None:
@@ -40,14 +40,13 @@ def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> C
         raise StyleseamError("the held-out writers gave too few documents; add writers, or raise --held-out")
     signs = np.array([each.document_signs() for each in opinions])
     document, alone = _weights(signs, several), signs[~several]
-    alarm = QuantileRegressor(quantile=1 - FALSE_ALARMS, alpha=0, fit_intercept=False).fit(
-        alone[:, -2:], alone @ document
-    )
+    # The odds of a high boundary by chance go with their number. Too few documents are long to fit that slope.
+    alarm = np.array([1, np.quantile(alone @ document - alone[:, -2], 1 - FALSE_ALARMS)])
     mixed = np.flatnonzero(several).tolist()
     signs = np.concatenate([opinions[i].boundary_signs() for i in mixed])
     boundary = _weights(signs, np.concatenate([truths[i] for i in mixed]))
     threshold = best_threshold(1 / (1 + np.exp(-signs @ boundary)))
-    return Calibration(document, alarm.coef_, boundary, np.array(threshold))
+    return Calibration(document, alarm, boundary, np.array(threshold))
 
 
 def _weights(signs: np.ndarray, truth: np.ndarray) -> np.ndarray:
