@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks.shuffled import problems as shuffled_problems
 from pan_eval.measures import confusion, f1_macro
 from pan_eval.verification import auc, cllr
 from styleseam import AuthorIndex, ChangeDetector, Verifier, model_folder
@@ -18,6 +19,7 @@ from styleseam.formats.problems import read_changes, read_units
 from styleseam.formats.records import read_jsonl
 from train.attribution.benchmark import index_accuracy
 from train.attribution.sessions import build_sessions, read_parts
+from train.writers import by_genre, read_genres
 
 PROBLEMS = 25
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -81,6 +83,16 @@ def test_ordinary_text_reaches_the_everyday_expert_which_holds_its_scores(
     assert skill(truths, answers) >= least_skill
     assert alarms[~mixed].mean() <= most_false
     assert alarms[mixed].mean() >= least_found
+
+
+def test_shuffled_fan_fiction_reaches_its_expert_which_holds_its_scores(corpus, shipped):
+    levels = shuffled_problems(by_genre(read_genres([corpus("genres") / "measure"]))["fanfiction"])
+    scores = []
+    for level, documents in levels.items():
+        answers = list(shipped.predict_many((each.units for each in documents[:6]), hint=level))
+        assert share("shuffled", answers) >= 0.8
+        scores.append(f1([each.changes for each in documents[:6]], answers))
+    assert np.mean(scores) >= 0.75
 
 
 def test_the_verifier_holds_its_scores(corpus):
