@@ -1,10 +1,14 @@
 import random
+from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from pan_eval.measures import b_cubed, confusion, f1_macro
-from styleseam import ChangeDetector, StyleseamError
+from styleseam import ChangeDetector, StyleseamError, atomic
+from styleseam.changes.router import Router
+from styleseam.cli import main as styleseam
 from tests.synthetic import sentence
 
 
@@ -59,3 +63,24 @@ def test_a_model_without_the_expert_says_how_to_add_it(tiny_changes):
 def test_b_cubed_worked_by_hand():
     assert b_cubed([1, 1, 2, 2], [7, 7, 8, 8]) == 1
     assert b_cubed([1, 1, 2, 2], [7, 7, 7, 8]) == pytest.approx(2 * (2 / 3) * (3 / 4) / (2 / 3 + 3 / 4))
+
+
+def test_a_flat_folder_is_routed_by_its_company_and_a_levels_folder_is_not(run, tiny_everyday, download, tmp_path):
+    """The folder's router is made to send everything away, so that its reach shows."""
+    text = (download / "hard" / "validation" / "problem-1.txt").read_bytes()
+    for name in ("problem-1.txt", "problem-2.txt", "hard/problem-3.txt"):
+        atomic.write_bytes(tmp_path / "in" / name, text)
+    (tmp_path / "in" / "problem-4.txt").write_bytes(b"\xff\0")
+    sampled = []
+
+    def among(router, sample):
+        sampled.extend(sample)
+        return replace(router, weights=np.array([0, 0, 0, 1e6]))
+
+    with mock.patch.object(Router, "among", among):
+        result = run(
+            styleseam, "predict", "--model", tiny_everyday, "-i", tmp_path / "in", "-o", tmp_path / "o", status=1
+        )
+    assert len(sampled) == 2
+    assert "everyday 2, hard 1" in result.stderr
+    assert result.stderr.count("problem-4.txt") == 1

@@ -60,5 +60,5 @@ def test_a_killed_build_and_two_first_runs_leave_a_usable_cache(tiny_changes, de
     assert start("os.fsync = lambda fd: os.fstat(fd).st_size > 999 and os._exit(9); ").wait() == 9
     printed = [process.communicate()[0] for process in [start(), start()]]
     assert printed == [f"{detector.predict(['a', 'b'], level='easy')}\n"] * 2
-    assert sorted(path.name[:3] for path in tmp_path.glob("*.onnx")) == ["top", "tru"]
+    assert sorted(path.name[:3] for path in tmp_path.glob("*.onnx")) == ["att", "top"]
     assert not list(tmp_path.glob(".*.part"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pan_eval.measures import Score, confusion, score
 from styleseam import ChangeDetector, Changes, model_folder
+from styleseam.changes.detector import for_folder
 from styleseam.changes.everyday import EverydayExpert
 from styleseam.changes.experts import Experts
 from styleseam.changes.models import Models, shipped_shuffled
@@ -42,6 +43,7 @@ def groups(documents: Sequence[Document]) -> dict[tuple[str, str], list[Document
 
 def answers(detector: ChangeDetector, documents: Sequence[Document], level: str | None) -> list[Changes]:
     """As `predict.py` answers under a folder named `level`."""
+    detector = detector if level else for_folder(detector, documents, lambda document: document.units)
     stream = detector.predict_many((document.units for document in documents), hint=level)
     return list(progress(stream, desc="scoring", total=len(documents), unit="doc", leave=False))
 

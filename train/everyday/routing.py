@@ -13,7 +13,7 @@ from sklearn.utils.extmath import randomized_svd
 from styleseam.batching import map_batches
 from styleseam.changes.everyday import SHUFFLED
 from styleseam.changes.features import Reader
-from styleseam.changes.router import LEAST_SHUFFLED, Router, mean_state, order_signs
+from styleseam.changes.router import LEAST_SHUFFLED, UNUSUAL, Router, mean_state, order_signs
 from styleseam.console import progress
 from train.changes import scoring
 from train.changes.data import Document, Splits
@@ -98,7 +98,8 @@ def fit_router(pan: Summaries, other: Summaries, shuffled: np.ndarray) -> Router
     weights = np.concatenate([scale, -trend @ scale])
     weights[-1] -= np.quantile(signs @ weights, KEPT[0])
     margins = [np.quantile(np.append(signs[pan.paragraphs == i] @ weights, 0), KEPT[1 + i]) for i in (0, 1)]
-    router = replace(_unweighted(pan, other), weights=weights, margins=np.maximum(margins, 0))
+    unusual = np.minimum(np.quantile(signs @ weights, 1 - np.array(UNUSUAL)), 0)
+    router = replace(_unweighted(pan, other), weights=weights, margins=np.maximum(margins, 0), unusual=unusual)
     judged = other.units >= LEAST_SHUFFLED
     return _with_order(router, other[judged], shuffled[judged])
 

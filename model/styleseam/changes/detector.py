@@ -1,8 +1,9 @@
 """The public face of style change detection."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from styleseam.batching import map_batches
 from styleseam.changes.everyday import EVERYDAY, SHUFFLED
@@ -23,6 +24,9 @@ from styleseam.verification.verifier import Side, as_documents
 if TYPE_CHECKING:
     from styleseam import AuthorIndex
     from styleseam.changes.predictors import Prediction
+
+T = TypeVar("T")
+SAMPLED, SAMPLED_UNITS = 40, 60  # the most that is read of a folder, to tell whether it is Reddit
 
 
 @dataclass(frozen=True)
@@ -165,6 +169,14 @@ class ChangeDetector:
                 found = experts.shuffled.predict([texts[i] for i in chosen], hint)
             answers |= {i: Changes(tuple(p), tuple(d), {name: 1.0}) for i, (p, d) in zip(chosen, found, strict=True)}
         return [_with_a_change(answers[i]) if several else answers[i] for i in range(len(texts))]
+
+
+def for_folder(detector: ChangeDetector, problems: Sequence[T], read: Callable[[T], Sequence[str]]) -> ChangeDetector:
+    """For problems that lie together under no level's name: their company tells the router what they are."""
+    drawn = map(read, random.Random(0).sample(problems, min(SAMPLED, len(problems))))
+    sample = ([clipped(unit.strip()) for unit in units if unit.strip()][:SAMPLED_UNITS] for units in drawn)
+    experts = detector._models.experts().among(units for units in sample if len(units) > 1)
+    return ChangeDetector(replace(detector._models, experts=lambda: experts))
 
 
 def _from_sections(parts: "list[tuple[Prediction, slice]]", levels: Sequence[str]) -> Changes:

@@ -1,7 +1,7 @@
 """Assembles a change detector's experts from its model folder."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,6 +33,9 @@ class Experts:
     def levels(self) -> list[str]:
         others = [name for name, expert in ((EVERYDAY, self.everyday), (SHUFFLED, self.shuffled)) if expert]
         return [*(self.pan.levels if self.pan else ()), *others]
+
+    def among(self, sample: Iterable[Sequence[str]]) -> "Experts":
+        return replace(self, routed=self.routed.among(sample)) if isinstance(self.routed, EnsemblePredictor) else self
 
     @classmethod
     def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Experts":

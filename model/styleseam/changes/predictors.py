@@ -1,7 +1,7 @@
 """Runs the default recipe's ensemble over sections of documents."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -52,6 +52,12 @@ class EnsemblePredictor:
     @property
     def levels(self) -> Sequence[str]:
         return self.ensemble.shape.levels
+
+    def among(self, sample: Iterable[Sequence[str]]) -> "EnsemblePredictor":
+        """With the router for a folder that holds these sections."""
+        read = (self.ensemble.reader.encode([units], self.encoder) for units in sample)
+        states = ((lines.sentences, encoded.units) for (lines,), (encoded,) in read)
+        return replace(self, router=self.router and self.router.among(states))
 
     @torch.inference_mode()
     def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> Sequence[Prediction | str]:

@@ -1,7 +1,7 @@
 """The first questions, answered from the trunk alone: is this Reddit and, if it is not, do its sentences follow on?"""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from styleseam.trunk.encoder import Encoded
 
 LEAST_SHUFFLED = 12  # sentences, without which order cannot be judged
 UNHINTED_SHUFFLED = 3  # a logit: outside a level's folder, shuffled text is rare
+UNUSUAL = (0.1, 0.3)  # shares of PAN's problems: for telling that a folder is not Reddit, and for routing in one
+VOTES = np.log([0.3 / 0.8, 0.7 / 0.2])  # a problem is unusual 2 times in 10 at PAN's oddest level, and 7 in new genres
+REDDIT, NOT_REDDIT = np.log([1 / 20, 1000])  # the odds at which a folder is settled
 
 
 def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, float]:
@@ -33,6 +36,7 @@ class Router:
     centre, spread, discriminant: (2 * width,). components: (2 * width, rank), along which PAN's texts vary most.
     weights: (4,), on `signs`. margins: (2,), how much surer it must be under a level's folder, of sentences and of
     paragraphs. `order` weighs `order_signs`, and `story` the scaled mean state, to the logit of shuffled text.
+    unusual: (2,), the scores that UNUSUAL of PAN's problems exceed.
     """
 
     centre: np.ndarray
@@ -43,6 +47,7 @@ class Router:
     margins: np.ndarray = field(default_factory=lambda: np.zeros(2))
     order: np.ndarray | None = None
     story: np.ndarray | None = None
+    unusual: np.ndarray | None = None
 
     def signs(self, mean: np.ndarray, log_length: float) -> np.ndarray:
         """Short texts lie further out whatever their kind, so the length is one of the signs."""
@@ -52,6 +57,22 @@ class Router:
 
     def is_foreign(self, units: Sequence[str], states: np.ndarray, margin: float) -> bool:
         return bool(self.signs(*mean_state(units, states)) @ self.weights > margin)
+
+    def among(self, sample: Iterable[tuple[Sequence[str], np.ndarray]]) -> "Router":
+        """The router for a folder, from the sentences and states of as many of its problems as Wald's test needs.
+
+        One article on politics often passes for Reddit, which quotes them. A folder of them does not.
+        """
+        if self.unusual is None:
+            return self
+        odds = 0.0
+        for units, states in sample:
+            odds += VOTES[int(self.is_foreign(units, states, self.unusual[0]))]
+            if odds >= NOT_REDDIT:
+                return replace(self, weights=self.weights - [0, 0, 0, self.unusual[1]])
+            if odds <= REDDIT:
+                break
+        return self
 
     def route(self, lines: Lines, encoded: Encoded, *, hinted: bool) -> str | None:
         """The expert that should answer in place of PAN's."""

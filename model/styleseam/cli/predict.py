@@ -19,6 +19,7 @@ from styleseam.console import PATH, Command, Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout, problems
 from styleseam.formats.pairs import read_cases, read_pairs
+from styleseam.formats.text import read_text
 from styleseam.formats.units import check_units
 
 if TYPE_CHECKING:
@@ -90,7 +91,10 @@ def predict(
         if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
             from styleseam import ChangeDetector
 
-            solved = _solve(ChangeDetector.load(**loading), waiting, faults, level=level, sensitivity=sensitivity)
+            loose = [] if level else [entry for entry in entries if not entry.level]  # done ones too, to resume alike
+            solved = _solve(
+                ChangeDetector.load(**loading), waiting, loose, faults, level=level, sensitivity=sensitivity
+            )
             done = len(entries) - len(waiting)
             _write(progress(solved, unit="problem", initial=done, total=len(entries)), output, faults)
         if questions:
@@ -142,14 +146,22 @@ def _locate(dataset: str) -> Path:
 
 
 def _solve(
-    detector: "ChangeDetector", entries: list[layout.Entry], faults: Faults, **options: Any
+    detector: "ChangeDetector", entries: list[layout.Entry], loose: list[layout.Entry], faults: Faults, **options: Any
 ) -> Iterator[tuple[layout.Entry, "Changes"]]:
+    from styleseam.changes.detector import for_folder
+
     def read(entry: layout.Entry) -> Sequence[str]:
         return check_units(problems.read_units(entry.path), str(entry.path))
 
+    def sample(entry: layout.Entry) -> Sequence[str]:
+        with suppress(StyleseamError):  # its faults and warnings come in its turn
+            return read_text(entry.path).split("\n")
+        return []
+
+    unhinted = for_folder(detector, loose, sample) if loose else detector
     for level, group in itertools.groupby(entries, lambda entry: entry.level):
         readable, copies = itertools.tee(faults.surviving(read, group))
-        results = detector.predict_many((units for _, units in copies), hint=level, **options)
+        results = (detector if level else unhinted).predict_many((units for _, units in copies), hint=level, **options)
         yield from ((entry, changes) for changes, (entry, _) in zip(results, readable, strict=True))
 
 
