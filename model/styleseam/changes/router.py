@@ -11,7 +11,7 @@ from styleseam.changes.pairs import attention_ahead
 from styleseam.trunk.encoder import Encoded
 
 LEAST_SHUFFLED = 12  # sentences, without which order cannot be judged
-UNHINTED_SHUFFLED = 3  # a logit: outside a level's folder, shuffled text is rare
+UNHINTED_SHUFFLED = 1.5  # a logit: outside a level's folder, shuffled text is rare
 UNUSUAL = (0.1, 0.3)  # shares of PAN's problems: for telling that a folder is not Reddit, and for routing in one
 VOTES = np.log([0.3 / 0.8, 0.7 / 0.2])  # a problem is unusual 2 times in 10 at PAN's oddest level, and 7 in new genres
 REDDIT, NOT_REDDIT = np.log([1 / 20, 1000])  # the odds at which a folder is settled
@@ -75,11 +75,17 @@ class Router:
         return self
 
     def route(self, lines: Lines, encoded: Encoded, *, hinted: bool) -> str | None:
-        """The expert that should answer in place of PAN's."""
-        if not self.is_foreign(lines.sentences, encoded.units, hinted * self.margins[int(lines.paragraphs)]):
-            return None
+        """The expert that should answer in place of PAN's. Reddit is never shuffled, so disorder settles a doubt."""
+        foreign = self.is_foreign(lines.sentences, encoded.units, hinted * self.margins[int(lines.paragraphs)])
+        doubted = foreign or (
+            self.unusual is not None and self.is_foreign(lines.sentences, encoded.units, self.unusual[0])
+        )
+        if doubted and self._disorder(lines, encoded) > (0 if hinted else UNHINTED_SHUFFLED):
+            return SHUFFLED
+        return EVERYDAY if foreign else None
+
+    def _disorder(self, lines: Lines, encoded: Encoded) -> float:
         if self.order is None or self.story is None or len(lines.units) < LEAST_SHUFFLED:
-            return EVERYDAY
+            return -np.inf
         mean = (mean_state(lines.sentences, encoded.units)[0] - self.centre) / self.spread
-        shuffled = order_signs(encoded) @ self.order + mean @ self.story
-        return SHUFFLED if shuffled > (0 if hinted else UNHINTED_SHUFFLED) else EVERYDAY
+        return float(order_signs(encoded) @ self.order + mean @ self.story)
