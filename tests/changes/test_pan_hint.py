@@ -23,7 +23,7 @@ def load(name):
 @pytest.mark.parametrize("foreign", [False, True])
 def test_whichever_expert_answers_marks_a_change(foreign):
     detector, expert = load("changes"), "everyday" if foreign else "hard"
-    with mock.patch.object(Router, "is_foreign", return_value=foreign):
+    with mock.patch.object(Router, "score", return_value=np.inf if foreign else -np.inf):
         hinted = list(detector.predict_many(ALONE, hint="hard"))
     assert not all(any(each.decisions) for each in detector.predict_many(ALONE, level=expert))
     for each in hinted:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from styleseam.changes.ordinary import Opinion
+from styleseam.changes.router import mean_state
 from train.everyday.heads import FALSE_ALARMS, calibrate
 from train.everyday.problems import problems
 from train.everyday.routing import Summaries, fit_router
@@ -77,7 +78,7 @@ def test_a_folder_of_unusual_problems_is_routed_though_each_would_pass_for_pans(
         return [(["a" * 700], state.reshape(1, 2, 4)) for state in summaries(count, shift).states]
 
     def routed(router, problems):
-        return np.mean([router.is_foreign(*each, 0) for each in problems])
+        return np.mean([router.score(*mean_state(*each)) > 0 for each in problems])
 
     router, near = fit_router(summaries(2000, 0), summaries(200, 3), np.zeros(200, bool)), folder(0.75)
     assert routed(router, near) < 0.4

@@ -36,7 +36,7 @@ class Router:
     centre, spread, discriminant: (2 * width,). components: (2 * width, rank), along which PAN's texts vary most.
     weights: (4,), on `signs`. margins: (2,), how much surer it must be under a level's folder, of sentences and of
     paragraphs. `order` weighs `order_signs`, and `story` the scaled mean state, to the logit of shuffled text.
-    unusual: (2,), the scores that UNUSUAL of PAN's problems exceed.
+    unusual: (2,), the scores, 0 at most, that UNUSUAL of PAN's problems exceed. Format 1 has neither it nor `order`.
     """
 
     centre: np.ndarray
@@ -55,8 +55,9 @@ class Router:
         unexplained = x - self.components @ (x @ self.components)
         return np.array([x @ self.discriminant, np.log(unexplained @ unexplained + 1e-6), min(log_length, 8.5), 1])
 
-    def is_foreign(self, units: Sequence[str], states: np.ndarray, margin: float) -> bool:
-        return bool(self.signs(*mean_state(units, states)) @ self.weights > margin)
+    def score(self, mean: np.ndarray, log_length: float) -> float:
+        """Above 0, the text is taken for another kind than PAN's."""
+        return float(self.signs(mean, log_length) @ self.weights)
 
     def among(self, sample: Iterable[tuple[Sequence[str], np.ndarray]]) -> "Router":
         """The router for a folder, from the sentences and states of as many of its problems as Wald's test needs.
@@ -67,7 +68,7 @@ class Router:
             return self
         odds = 0.0
         for units, states in sample:
-            odds += VOTES[int(self.is_foreign(units, states, self.unusual[0]))]
+            odds += VOTES[int(self.score(*mean_state(units, states)) > self.unusual[0])]
             if odds >= NOT_REDDIT:
                 return replace(self, weights=self.weights - [0, 0, 0, self.unusual[1]])
             if odds <= REDDIT:
@@ -76,16 +77,15 @@ class Router:
 
     def route(self, lines: Lines, encoded: Encoded, *, hinted: bool) -> str | None:
         """The expert that should answer in place of PAN's. Reddit is never shuffled, so disorder settles a doubt."""
-        foreign = self.is_foreign(lines.sentences, encoded.units, hinted * self.margins[int(lines.paragraphs)])
-        doubted = foreign or (
-            self.unusual is not None and self.is_foreign(lines.sentences, encoded.units, self.unusual[0])
-        )
-        if doubted and self._disorder(lines, encoded) > (0 if hinted else UNHINTED_SHUFFLED):
+        mean, log_length = mean_state(lines.sentences, encoded.units)
+        score = self.score(mean, log_length)
+        if self.unusual is not None and score <= self.unusual[0]:
+            return None
+        if self._disorder(lines, encoded, mean) > (0 if hinted else UNHINTED_SHUFFLED):
             return SHUFFLED
-        return EVERYDAY if foreign else None
+        return EVERYDAY if score > hinted * self.margins[int(lines.paragraphs)] else None
 
-    def _disorder(self, lines: Lines, encoded: Encoded) -> float:
+    def _disorder(self, lines: Lines, encoded: Encoded, mean: np.ndarray) -> float:
         if self.order is None or self.story is None or len(lines.units) < LEAST_SHUFFLED:
             return -np.inf
-        mean = (mean_state(lines.sentences, encoded.units)[0] - self.centre) / self.spread
-        return float(order_signs(encoded) @ self.order + mean @ self.story)
+        return float(order_signs(encoded) @ self.order + (mean - self.centre) / self.spread @ self.story)
