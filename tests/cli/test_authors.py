@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 from threadpoolctl import threadpool_info
 
+from styleseam import AuthorIndex
 from styleseam.attribution import store
 from styleseam.cli import main
 from tests.synthetic import passage
@@ -89,3 +90,20 @@ def test_style_only_reaches_the_index_from_both_commands(run, tmp_path):
         for name, *more in (["full"], ["full", "--style-only"], ["style"])
     )
     assert ignoring == lacking != full
+
+
+@pytest.mark.parametrize("way", ["folder", "texts.jsonl", "python"])
+def test_a_text_that_is_all_quotation_is_left_out_and_the_rest_are_enrolled(run, tiny_features, tmp_path, caplog, way):
+    index, quoted = tmp_path / "index", "On Monday, 3 May 2021, Ann wrote:\n> Are you coming?\n> Do say.\n"
+    if way == "python":
+        AuthorIndex(index, model=tiny_features).add([("other", quoted), *TEXTS])
+        warnings = caplog.text
+    else:
+        source = write_source(tmp_path / way)
+        if source.is_dir():
+            (source / "w901" / "reply.txt").write_text(quoted)
+        else:
+            source.write_text(source.read_text() + json.dumps({"author": "other", "text": quoted}))
+        warnings = run(main, "authors", "add", index, source, "--model", tiny_features).stderr
+    assert warnings.count("is all quotation") == 1
+    assert AuthorIndex(index).authors() == {"w901": 2, "w902": 2, "w903": 2}

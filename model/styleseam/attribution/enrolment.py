@@ -33,10 +33,10 @@ def new_texts(texts: Iterable[tuple[str, PathLike]], digests: Digests) -> Iterat
         if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
             raise StyleseamError(f"text {number}: needs an author's name and a text")
         name, document = spelling(pair[0]), as_document(pair[1])
-        if not (text := plain(document.prose)) and document.passed_over:
+        if document.all_passed_over:
             log.warning("text %d, by %r: %s", number, name, NO_PROSE)
             continue
-        if not name or not text:
+        if not (text := plain(document.prose)) or not name:
             raise StyleseamError(f"text {number}: the {'text' if name else 'author'} is empty")
         if (key := digest(name, text)) not in (own := digests.setdefault(name, set())):
             own.add(key)

@@ -147,7 +147,7 @@ def _known(source: Path, faults: Faults) -> Iterator[tuple[str, str]]:
 
     found, warned = False, set[str]()
     for author, text in read_corpus(source, faults.report):
-        if not Document.plain(str(source), text).blocks:
+        if Document.plain(str(source), text).all_passed_over:
             log.warning("%s: a text by %r %s", source, author, NO_PROSE)
             continue
         if source.is_file() and author not in warned and not is_english(text):  # a folder's files warn singly

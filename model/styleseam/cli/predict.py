@@ -155,7 +155,7 @@ def _solve(
 
     def sample(entry: layout.Entry) -> Sequence[str]:
         with suppress(StyleseamError):  # its faults and warnings come in its turn
-            return read_text(entry.path).split("\n")
+            return problems.split_lines(read_text(entry.path))
         return []
 
     unhinted = for_folder(detector, loose, sample) if loose else detector

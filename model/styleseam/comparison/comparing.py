@@ -133,7 +133,7 @@ def _read(
         try:
             document, digest = entry.read()
             if not (words := split(prose := document.prose)):
-                cause = "is all quotation or other apparatus" if document.passed_over else "has no words"
+                cause = "is all quotation or other apparatus" if document.all_passed_over else "has no words"
                 raise StyleseamError(f"{document.name}: {cause}")
         except StyleseamError as error:
             report(error)

@@ -60,10 +60,10 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
     for path in paths:
         try:
             if (author := author_of(path, source, flat=flat)).lower() not in questioned:
-                if (document := read_and_warn(path)).blocks or not document.passed_over:
-                    yield str(path), author, document.prose
-                else:
+                if (document := read_and_warn(path)).all_passed_over:
                     log.warning("%s: %s", path, NO_PROSE)
+                else:
+                    yield str(path), author, document.prose
             elif author not in seen:
                 log.warning("%s: %s is left out, because it names questioned texts and no author", source, author)
             seen.add(author)

@@ -64,6 +64,11 @@ class Document:
     def prose(self) -> str:
         return "\n\n".join(self.text[start:end] for start, end in self.blocks)
 
+    @property
+    def all_passed_over(self) -> bool:
+        """It has text, and none of it is prose. An empty document is another fault."""
+        return bool(self.passed_over) and not self.blocks
+
 
 def tidied(text: str, spans: Iterable[Marked]) -> tuple[PassedOver, ...]:
     """The spans that have a reason, less the white space around them. Neighbours with one reason become one."""

@@ -12,10 +12,13 @@ from styleseam.formats.text import read_text
 log = logging.getLogger(__name__)
 
 
-def read_units(path: Path) -> list[str]:
+def split_lines(text: str) -> list[str]:
     """One unit a line. Only LF ends a line: real problems hold CR, U+2028 and the like inside a unit."""
-    text = read_text(path).rstrip()
-    units = [line.strip() for line in text.split("\n")] if text else []
+    return [line.strip() for line in text.split("\n")] if text else []
+
+
+def read_units(path: Path) -> list[str]:
+    units = split_lines(text := read_text(path).rstrip())
     if "" in units:
         log.warning("%s: line %d is blank; blank lines stay units and continue the author", path, units.index("") + 1)
     if len(units) == 1 and "\r" in text:
