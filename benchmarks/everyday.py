@@ -17,6 +17,7 @@ from train.changes.data import Document, read_splits
 from train.everyday import recipe
 from train.everyday.problems import of_genre
 from train.segmentation.splices import Splicer
+from train.verifier import default_recipe
 from train.writers import read_genres, read_writers
 
 GENRES = ("blog", "fiction")
@@ -29,12 +30,14 @@ def predicted(bench: Bench) -> str:
 
 
 def unseen_genre(bench: Bench) -> str:
-    """The everyday expert and the router are trained again without the genres, on top of the shipped PAN experts."""
+    """The style model, the everyday expert and the router are trained again without the genres. PAN's experts stay."""
     editions = [bench.corpus(name) for name in ("pan25", "pan24", "pan23")]
     pan = read_splits(editions[0], editions[1:], limit=None, extra_limit=None)
     base = model_folder.read(None, "changes")
     writers = read_writers([bench.corpus("genres") / "train", bench.corpus("writers")]).without(LEFT_OUT)
-    model_folder.save(bench.space.output, "changes", *recipe.train(base, pan, writers, recipe.Settings(), bench.space))
+    style = default_recipe.learn_style(writers, default_recipe.Settings(), bench.space)[0]
+    stored = recipe.train(base, pan, writers, style, recipe.Settings(), bench.space)
+    model_folder.save(bench.space.output, "changes", *stored)
     splicer = Splicer(read_genres([bench.corpus("genres") / "measure"]))
     groups = [of_genre(splicer, genre, PROBLEMS, "measure") for genre in LEFT_OUT]
     return _table("Left out of training", scoring.cached_detector(bench.space.output, bench.space), groups)

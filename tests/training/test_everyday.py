@@ -35,7 +35,7 @@ def test_false_alarms_do_not_grow_with_length():
 
     def made(size, several):
         truth = np.arange(size) == size // 2 if several else np.zeros(size, dtype=bool)
-        return Opinion(rng.normal(-3, 1.5, size) + 4 * truth, 0, False), truth
+        return Opinion(rng.normal(-3, 1.5, size) + 4 * truth, np.zeros(size), 0, False), truth
 
     calibration = calibrate(*zip(*(made(size, i % 2) for size in (5, 20, 80) for i in range(500)), strict=True))
     alarms = [

@@ -9,6 +9,7 @@ import click
 from styleseam import ChangeDetector, model_folder
 from styleseam.console import PATH, Command
 from styleseam.formats.layout import LEVELS
+from styleseam.verification.hybrid import Hybrid
 from train import card
 from train.changes import baselines, default_recipe, paper_recipe, scoring
 from train.changes.data import Splits, read_splits
@@ -82,8 +83,8 @@ def changes(
         experts = default_recipe.trained(splits, settings, space)
         stored = experts.config, experts.arrays
         if writers:
-            sizes = everyday.Settings(heads=settings.heads)
-            stored = everyday.train(experts, splits, writers, sizes, space)
+            sizes, style = everyday.Settings(heads=settings.heads), Hybrid.read(model_folder.read(None, "verifier"))
+            stored = everyday.train(experts, splits, writers, style, sizes, space)
             added = {"Everyday expert": everyday.about(sizes, writers)}
         model_folder.save(space.output, "changes", *stored)
         detector = scoring.cached_detector(space.output, space)

@@ -55,9 +55,10 @@ def everyday(
     kept = _segmenter(base, start) if refit else None
     parts, space, sizes = read_writers(writers), Workspace.open(**where), segmenting.Settings(**given)
     settings = recipe.Settings.like(sizes, parts, problems)
-    whole = recipe.train(base, pan, parts, settings, space, refit=bool(kept))
+    hybrid = segmenting.style_model(style, parts, space)
+    whole = recipe.train(base, pan, parts, hybrid, settings, space, refit=bool(kept))
     expert = BoundaryExpert.read(kept.config["expert"], kept.under("expert.")) if kept else None
-    trunk, hybrid = (kept or base).backbone(None), segmenting.style_model(style, parts, space)
+    trunk = (kept or base).backbone(None)
     trunk = replace(trunk, depth=min(trunk.depth, segmenting.DEPTH))
     segmenter = model_folder.nested(SEGMENTER, *segmenting.train(parts, hybrid, trunk, sizes, space, expert))
     rest = {name: value for name, value in whole[1].items() if not name.startswith(f"{SEGMENTER}.")}

@@ -10,11 +10,12 @@ from torch import nn
 from styleseam import model_folder
 from styleseam.changes.ensemble import Generalist
 from styleseam.changes.everyday import EVERYDAY, SHUFFLED
-from styleseam.changes.experts import HEADS, ROUTER
-from styleseam.changes.ordinary import OrdinaryExpert, as_read, new_heads, opinion
+from styleseam.changes.experts import ROUTER
+from styleseam.changes.ordinary import HEADS, VERIFIER, OrdinaryExpert, as_read, new_heads, opinion
 from styleseam.changes.predictors import read_ensemble
 from styleseam.errors import StyleseamError
 from styleseam.model_folder import ModelFolder, Stored
+from styleseam.verification.hybrid import Hybrid
 from train import card
 from train.changes.data import Document, Splits
 from train.changes.examples import read_examples
@@ -35,7 +36,7 @@ class Settings:
     held_out_problems: int = 1000
     heads: int = 3
     epochs: float = 5
-    fiction: int = 9
+    fiction: int = 20
 
     @classmethod
     def like(cls, sizes: segmenting.Settings, writers: Writers, problems: int | None) -> "Settings":
@@ -47,12 +48,19 @@ class Settings:
 
 def about(settings: Settings, writers: Writers) -> str:
     model = "A fourth expert for text that is not Reddit, and a router that chooses it or the expert for shuffled "
-    model += "problems. The documents were spliced and labelled by a script."
+    model += "problems. The documents were spliced and labelled by a script. It keeps a copy of the verifier's style "
+    model += "model, whose data and terms apply too."
     return f"{model}\n\n{card.settings(settings)}\n\n{card.writers_table(writers)}"
 
 
 def train(
-    base: ModelFolder, pan: Splits, writers: Writers, s: Settings, space: Workspace, refit: bool = False
+    base: ModelFolder,
+    pan: Splits,
+    writers: Writers,
+    verifier: Hybrid,
+    s: Settings,
+    space: Workspace,
+    refit: bool = False,
 ) -> Stored:
     """`base` with the two added. With `refit`, its everyday expert keeps its heads."""
     (ensemble, _), cache = read_ensemble(base), space.states(base.backbone(None))
@@ -62,12 +70,11 @@ def train(
         raise StyleseamError("splicing takes a genre with two fitted writers, and one with two held-out writers")
     heads: list[Generalist] = []
     if refit:
-        part = base.part(EVERYDAY)
-        heads += OrdinaryExpert.read(part.config[HEADS], part.under(f"{HEADS}."), ensemble, cache).heads
+        heads += OrdinaryExpert.read(base.part(EVERYDAY), ensemble, cache).heads
     else:
         lessons = _neutral(problems(writers.fit, s.problems, f"problems {space.seed}", s.fiction))
         examples = read_examples(ensemble.reader, lessons, cache)
-        source = hashlib.sha256(repr(lessons).encode("utf-8", "replace")).hexdigest(), base.config["sha256"]
+        source = hashlib.sha256(repr(lessons).encode("utf-8", "replace")).hexdigest(), _digest(base)
         for number, seed in enumerate(range(100 * space.seed, 100 * space.seed + s.heads)):
             torch.manual_seed(seed)
             heads += new_heads(ensemble, 1)
@@ -77,7 +84,8 @@ def train(
             checkpoint = space.file(f"everyday-head-{seed}", source, space.device.type, schedule)
             fit_head(heads[-1].to(space.device), examples, schedule, checkpoint)
     arrays = halved(nn.ModuleList(heads))  # calibrate what will be stored
-    opinions = [opinion(heads, each.reading) for each in read_examples(ensemble.reader, held_out, cache)]
+    examples = read_examples(ensemble.reader, held_out, cache)
+    opinions = [opinion(heads, verifier, each.document.units, each.reading) for each in examples]
     arrays |= vars(calibrate(opinions, [document.changes for document in held_out]))
     others = [*held_out, *fitted[::3], *routing.typeset(fitted)]
     others += routing.shuffled_problems(writers.fit, len(others) // 12)
@@ -86,7 +94,14 @@ def train(
     stored = {f"{HEADS}.{name}": value for name, value in arrays.items()}
     stored |= {f"{ROUTER}.{name}": value for name, value in vars(router).items() if value is not None}
     rest = {name: value for name, value in base.arrays.items() if not name.startswith(f"{EVERYDAY}.")}
-    return model_folder.merged((base.config, rest), model_folder.nested(EVERYDAY, {HEADS: len(heads)}, stored))
+    part = model_folder.merged(({HEADS: len(heads)}, stored), model_folder.nested(VERIFIER, *verifier.stored()))
+    return model_folder.merged((base.config, rest), model_folder.nested(EVERYDAY, *part))
+
+
+def _digest(base: ModelFolder) -> tuple[str, str]:
+    """Of what new heads start from, so that their checkpoints outlive a change to the rest of the folder."""
+    arrays = b"".join(value.tobytes() for _, value in sorted(base.under("ensemble.").items()))
+    return hashlib.sha256(arrays).hexdigest(), base.backbone(None).fingerprint()
 
 
 def _neutral(documents: list[Document]) -> list[Document]:

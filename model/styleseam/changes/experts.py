@@ -13,7 +13,7 @@ from styleseam.changes.shuffled.expert import ShuffledExpert
 from styleseam.model_folder import ModelFolder, PathLike
 from styleseam.trunk.encoder import Encoder
 
-ROUTER, HEADS = "router", "heads"
+ROUTER = "router"
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,6 @@ class Experts:
         pan = EnsemblePredictor(ensemble.eval(), encoder)
         if not part:
             return cls(pan, pan)
-        everyday = stacked or OrdinaryExpert.read(part.config[HEADS], part.under(f"{HEADS}."), ensemble, encoder)
+        everyday = stacked or OrdinaryExpert.read(part, ensemble, encoder)
         routed = EnsemblePredictor(ensemble, encoder, Router(**part.under(f"{ROUTER}.")))
         return cls(pan, routed, everyday, stacked=stacked)

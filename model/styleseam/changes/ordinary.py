@@ -1,35 +1,40 @@
 """The everyday expert of `predict`: heads like those of PAN's experts, for documents that may well have one author."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy.special import expit, logit, logsumexp
+from scipy.special import expit, logit, logsumexp, softmax
 from torch import nn
 
 from styleseam.changes.ensemble import Ensemble, Generalist
 from styleseam.changes.features import Reader, Reading
 from styleseam.changes.head import Head
+from styleseam.model_folder import ModelFolder
+from styleseam.style.boundaries import side_logits
 from styleseam.stylometry.tokens import neutral
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.sections import by_section
+from styleseam.verification.hybrid import Hybrid
 
+HEADS, VERIFIER = "heads", "verifier"
 SHORT = 20  # boundaries between sentences, up to which documents share one threshold
 
 
 @dataclass(frozen=True)
 class Opinion:
-    """Of the heads: logits (boundaries,), and the logit that the document has several authors."""
+    """Each boundary's logit of a change by the heads, and of one author by style; and the logit of several authors."""
 
     logits: np.ndarray
+    style: np.ndarray
     several: float
     paragraphs: bool
 
     def document_signs(self) -> np.ndarray:
         """The last two are those of `length_signs`."""
-        second = np.sort(self.logits)[-2:][0]
-        return np.array([self.several, logsumexp(self.logits), second, self.paragraphs, *self.length_signs()])
+        second, style = np.sort(self.logits)[-2:][0], softmax(self.logits) @ self.style
+        return np.array([self.several, logsumexp(self.logits), second, style, self.paragraphs, *self.length_signs()])
 
     def length_signs(self) -> np.ndarray:
         return np.array([np.log(max(SHORT, len(self.logits) * (3 if self.paragraphs else 1))), 1])
@@ -37,7 +42,7 @@ class Opinion:
     def boundary_signs(self) -> np.ndarray:
         """Where there is known to be a change, a boundary's standing among the others counts too."""
         rest = np.logaddexp(0, -logsumexp(self.logits))
-        return np.stack(np.broadcast_arrays(self.logits, rest, self.paragraphs, 1), axis=1)
+        return np.stack(np.broadcast_arrays(self.logits, self.style, rest, self.paragraphs, 1), axis=1)
 
 
 @dataclass(frozen=True)
@@ -72,27 +77,27 @@ def new_heads(ensemble: Ensemble, count: int) -> list[Generalist]:
 
 
 @torch.inference_mode()
-def opinion(heads: Sequence[Generalist], reading: Reading) -> Opinion:
+def opinion(heads: Sequence[Generalist], verifier: Hybrid, units: Sequence[str], reading: Reading) -> Opinion:
     logits, several, _ = (torch.stack(each).mean(0).cpu() for each in zip(*(h([reading]) for h in heads), strict=True))
-    return Opinion(logits.numpy(), float(several), reading.paragraphs)
+    style = side_logits(verifier.encoder, verifier.scorer, units)
+    return Opinion(logits.numpy(), style, float(several), reading.paragraphs)
 
 
 @dataclass(frozen=True)
 class OrdinaryExpert:
     reader: Reader
     heads: Sequence[Generalist]
+    verifier: Hybrid
     calibration: Calibration
     encoder: Encoder
 
     @classmethod
-    def read(
-        cls, count: int, arrays: Mapping[str, np.ndarray], ensemble: Ensemble, encoder: Encoder
-    ) -> "OrdinaryExpert":
-        heads = new_heads(ensemble, count)
+    def read(cls, folder: ModelFolder, ensemble: Ensemble, encoder: Encoder) -> "OrdinaryExpert":
+        heads, arrays = new_heads(ensemble, folder.config[HEADS]), folder.under(f"{HEADS}.")
         stored = {name: torch.tensor(value) for name, value in arrays.items() if "." in name}
         nn.ModuleList(heads).eval().load_state_dict(stored)
         calibration = Calibration(**{name: value for name, value in arrays.items() if name not in stored})
-        return cls(ensemble.reader, heads, calibration, encoder)
+        return cls(ensemble.reader, heads, Hybrid.read(folder.part(VERIFIER)), calibration, encoder)
 
     def predict(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool
@@ -100,10 +105,14 @@ class OrdinaryExpert:
         answers = []
         for parts in by_section(self._opinions, documents):
             logits = np.concatenate([each.logits[own] for each, own in parts])
-            whole = Opinion(logits, max(each.several for each, _ in parts), parts[0][0].paragraphs)
+            style = np.concatenate([each.style[own] for each, own in parts])
+            whole = Opinion(logits, style, max(each.several for each, _ in parts), parts[0][0].paragraphs)
             answers.append(self.calibration.decide(whole, sensitivity, several))
         return answers
 
     def _opinions(self, sections: list[Sequence[str]]) -> list[Opinion]:
         lines, encoded = self.reader.encode([*map(as_read, sections)], self.encoder)
-        return [opinion(self.heads, self.reader.read(*each)) for each in zip(lines, encoded, strict=True)]
+        return [
+            opinion(self.heads, self.verifier, each.units, self.reader.read(each, states))
+            for each, states in zip(lines, encoded, strict=True)
+        ]
