@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from styleseam.changes.ordinary import Opinion
+from styleseam.changes.ordinary import SHORT, Opinion
 from styleseam.changes.router import mean_state
 from train.everyday.heads import FALSE_ALARMS, calibrate
 from train.everyday.problems import problems
@@ -30,20 +30,33 @@ def test_fiction_gets_further_problems_and_the_others_stay(writers):
     assert Counter(document.corpus for document in more) == pytest.approx({"generated": 20, "fiction": 60}, abs=3)
 
 
-def test_false_alarms_do_not_grow_with_length():
+def test_false_alarms_keep_their_rate_and_do_not_grow_past_a_short_documents_length():
     rng = np.random.default_rng(0)
 
     def made(size, several):
         truth = np.arange(size) == size // 2 if several else np.zeros(size, dtype=bool)
         return Opinion(rng.normal(-3, 1.5, size) + 4 * truth, np.zeros(size), 0, False), truth
 
-    calibration = calibrate(*zip(*(made(size, i % 2) for size in (5, 20, 80) for i in range(500)), strict=True))
+    sizes = SHORT * 2 ** np.arange(4)
+    calibration = calibrate(*zip(*(made(size, i % 10 < 7) for size in sizes for i in range(600)), strict=True))
     alarms = [
-        np.mean([any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for _ in range(500)])
-        for size in (5, 20, 80)
+        np.mean([any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for _ in range(400)]) for size in sizes
     ]
     assert abs(np.mean(alarms) - FALSE_ALARMS) < 0.04
-    assert alarms[2] <= FALSE_ALARMS
+    assert (np.diff(alarms) <= 0).all()
+
+
+def test_style_decides_between_boundaries_that_the_heads_find_alike():
+    rng, suspected = np.random.default_rng(0), np.arange(12) % 4 == 3
+
+    def made(several):
+        truth = (np.arange(12) == rng.choice([3, 7, 11])) & several
+        return Opinion(rng.normal(-4, 0.1, 12) + 4 * suspected, rng.normal(1, 0.1, 12) - 3 * truth, 0, False), truth
+
+    calibration = calibrate(*zip(*(made(i % 2 == 0) for i in range(300)), strict=True))
+    for opinion, truth in (made(True) for _ in range(20)):
+        assert calibration.decide(opinion, 0.5, False)[1] == truth.tolist()
+    assert not any(any(calibration.decide(made(False)[0], 0.5, False)[1]) for _ in range(40))
 
 
 def test_the_router_is_surer_under_a_levels_folder_and_learns_order():

@@ -50,6 +50,7 @@ class Calibration:
     """Weights on the signs of an `Opinion`. `boundary` supposes several authors, and has the logit `threshold`.
 
     `alarm` gives the document's logit from which few enough of one author's documents, of that length, get a change.
+    Where writers are easily told apart that lies under even odds, which then take its place.
     """
 
     document: np.ndarray
@@ -61,7 +62,7 @@ class Calibration:
         mixed = np.inf if several else opinion.document_signs() @ self.document
         logits, shift = opinion.boundary_signs() @ self.boundary, logit(sensitivity)
         changes = (logits > self.threshold - shift / 2) | (np.arange(len(logits)) == logits.argmax())
-        found = mixed > opinion.length_signs() @ self.alarm - shift
+        found = mixed > max(0, opinion.length_signs() @ self.alarm) - shift
         return (expit(mixed) * expit(logits)).tolist(), (changes & found).tolist()
 
 
