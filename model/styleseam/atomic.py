@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
@@ -79,6 +79,20 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(data)
+
+
+def write_by(path: Path, save: Callable[[Path], None]) -> None:
+    """For a library that makes a temporary file of its own. It gets a folder, which the next run can find and clear."""
+    folder = _beside(path, "parts")
+    with replacing(path) as scratch:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(0o700)
+        try:
+            save(saved := folder / "new")
+            shutil.copymode(scratch, saved)
+            saved.replace(scratch)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def write_text(path: Path, text: str) -> None:

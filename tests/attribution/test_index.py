@@ -1,4 +1,5 @@
 import errno
+import os
 import random
 import shutil
 import subprocess
@@ -139,6 +140,22 @@ def test_a_killed_writer_leaves_the_old_index_and_no_lock(new, tmp_path):
     assert index.authors() == {"w900": 4, "w901": 4}
     assert index.add(TEXTS) == 32
     assert not list(tmp_path.glob(".*.part"))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="limits a file's size")
+@pytest.mark.parametrize(("reaction", "left"), [("SIG_IGN", 0), ("SIG_DFL", 1)])
+def test_a_write_that_fails_or_is_killed_halfway_leaves_nothing_for_good(new, tmp_path, reaction, left):
+    index = new("i", TEXTS[:8])
+    mode, files = (tmp_path / "i").stat().st_mode, set(tmp_path.iterdir())
+    code = f"import resource, signal, sys, styleseam; signal.signal(signal.SIGXFSZ, signal.{reaction})"
+    code += "; resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))"
+    code += "; resource.setrlimit(resource.RLIMIT_CORE, (0, 0))"
+    code += "; styleseam.AuthorIndex(sys.argv[1]).add([('x', 'y')])"
+    done = subprocess.run([sys.executable, "-B", "-c", code, tmp_path / "i"], capture_output=True, text=True)
+    assert left or f"StyleseamError: {tmp_path / 'i'}: cannot write" in done.stderr
+    assert len(list(tmp_path.glob(".*.parts/*"))) == left
+    assert index.add(TEXTS) == 32
+    assert ((tmp_path / "i").stat().st_mode, set(tmp_path.iterdir())) == (mode, files)
 
 
 def test_two_writers_at_once_lose_nothing(new):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors.numpy import save_file
 
 from styleseam import atomic
 from styleseam.errors import StyleseamError
@@ -72,7 +72,10 @@ def write(path: Path, stored: Stored) -> None:
     if stored.fixed.version != 1:
         header["model"] = json.dumps(stored.fixed.config, sort_keys=True)
     header["checksums"] = json.dumps(_checksums(header, arrays), sort_keys=True)
-    atomic.write_bytes(path.resolve(), save(arrays, header))
+    try:  # straight to the file: as bytes, a large index would be copied twice more
+        atomic.write_by(path.resolve(), lambda file: save_file(arrays, file, header))
+    except SafetensorError as error:
+        raise StyleseamError(f"{path}: cannot write ({error}); choose a writable folder with free space") from error
 
 
 def is_index(path: Path) -> bool:
