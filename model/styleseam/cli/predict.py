@@ -14,7 +14,14 @@ import click
 
 from styleseam import atomic
 from styleseam.cli import resuming
-from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option, sensitivity_option
+from styleseam.cli.runtime import (
+    SHARE,
+    model_options,
+    quieten_thread_pools,
+    reference_option,
+    sensitivity_option,
+    spare_the_collector,
+)
 from styleseam.console import PATH, Command, Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout, problems
@@ -60,6 +67,7 @@ def predict(
 ) -> None:
     """Solve a folder of PAN's style change or verification problems. An interrupted run resumes."""
     quieten_thread_pools()
+    spare_the_collector()
     if source and dataset:
         raise click.UsageError("give --input or --dataset, not both")
     output = output or _from_environment("TIRA_OUTPUT_DIR", "--output")

@@ -1,5 +1,7 @@
 """The options of every command that runs a model."""
 
+import atexit
+import gc
 import os
 from collections.abc import Callable
 from typing import Any
@@ -35,6 +37,12 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def spare_the_collector() -> None:
+    """Importing torch makes over 100,000 objects that are never garbage. Searching them took a fifth of start-up."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def quieten_thread_pools() -> None:
