@@ -5,7 +5,7 @@ import io
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -35,6 +35,10 @@ def progress(items: Iterable[T], *, disable: bool = False, **options: Any) -> It
     from tqdm import tqdm
 
     return iter(tqdm(items, mininterval=0.2, disable=disable or None, **options))
+
+
+def listing(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def shown(text: object) -> str:

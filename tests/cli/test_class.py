@@ -120,7 +120,28 @@ def test_a_small_class_is_no_reference_and_a_copy_is_called_one(analyze, tmp_pat
 def test_earlier_work_goes_to_one_writer_or_to_none(tmp_path, earlier, owner):
     names = ["Ann Lee_42_file/essay.txt", "ann_smith.txt", "bo.txt", "bo_li.txt", "Zoë.txt"]
     new, old = write(tmp_path / "new", dict.fromkeys(names, "Text.")), write(tmp_path / "old", {earlier: "Text."})
-    assert [each.writer for each in read_class(new, [old], [], refuse) if each.earlier] == [owner] * bool(owner)
+    assert [each.writer for each in read_class(new, [old], [], refuse)[0] if each.earlier] == [owner] * bool(owner)
+
+
+def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, browser):  # noqa: F811
+    texts = {"new/Ann.txt": essay(1, 0), "old/ann_lee/a.txt": essay(2, 0), "old/<b>cy/a.txt": essay(3, 0)}
+    texts |= {
+        "new/Bo Li.txt": essay(4, 0),
+        "old/bo_li_1.txt": essay(4, 1),
+        "old/bo_li_2.doc": "x",
+        "old/bo_li_3.txt": "",
+    }
+    write(tmp_path, texts)
+    done = analyze(tmp_path / "new", "--known", tmp_path / "old", "--html", tmp_path / "r.html", "--json", status=1)
+    assert [row["earlier"] for row in json.loads(done.stdout)["submissions"]] == [["ann_lee/a.txt"], ["bo_li_1.txt"]]
+    page = browser.new_page(offline=True)
+    page.goto((tmp_path / "r.html").as_uri())
+    ann, bo = page.locator("#class tr.note").all_inner_texts()
+    assert "only one word of its name with ann_lee/a.txt" in ann
+    assert "only one word" not in bo
+    assert "bo_li_2.doc is not used: an old .doc" in bo
+    assert "bo_li_3.txt is not used: no prose" in bo
+    assert page.locator("#class .warning").first.inner_text().endswith("or several: <b>cy.")
 
 
 def test_bad_folders_and_outputs_are_refused(analyze, tmp_path):

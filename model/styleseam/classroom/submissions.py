@@ -1,6 +1,5 @@
 """Reads a folder of submissions, and finds each writer's earlier work in another."""
 
-import logging
 import re
 import unicodedata
 from collections import defaultdict
@@ -17,7 +16,6 @@ from styleseam.formats.records import Report
 from styleseam.formats.units import check_document
 from styleseam.verification.population import MOST_CHARACTERS
 
-log = logging.getLogger(__name__)
 MOST_FILES = 1000  # of submissions; there may be ten times as many earlier texts
 
 
@@ -25,7 +23,7 @@ MOST_FILES = 1000  # of submissions; there may be ten times as many earlier text
 class Submission:
     """A file. `name` is its path below the folder, and `writer` is the first part of that, less a file's suffix.
 
-    Without a `document`, `error` has the cause.
+    Without a `document`, `error` has the cause. `doubts` are about its earlier work.
     """
 
     path: Path
@@ -34,6 +32,7 @@ class Submission:
     document: Document | None
     error: str | None = None
     earlier: tuple["Submission", ...] = ()
+    doubts: tuple[str, ...] = ()
 
 
 def list_folder(folder: Path, report: Report, *, most: int = MOST_FILES, outside: Sequence[Path] = ()) -> list[Path]:
@@ -47,7 +46,10 @@ def list_folder(folder: Path, report: Report, *, most: int = MOST_FILES, outside
     return sorted(paths)
 
 
-def read_class(folder: Path, known: Sequence[Path], outputs: Sequence[Path], report: Report) -> list[Submission]:
+def read_class(
+    folder: Path, known: Sequence[Path], outputs: Sequence[Path], report: Report
+) -> tuple[list[Submission], list[str]]:
+    """The submissions, and the names on earlier work that fit none of them."""
     listed = [(folder, list_folder(folder, report, outside=[*known, *outputs]))]
     listed += [(each, list_folder(each, report, most=10 * MOST_FILES, outside=[folder, *outputs])) for each in known]
     if any(folder.resolve() == each.resolve() for each in known):
@@ -59,13 +61,22 @@ def read_class(folder: Path, known: Sequence[Path], outputs: Sequence[Path], rep
                 raise StyleseamError(f"{root}: the class passes the limit of {MOST_CHARACTERS:,} characters; split it")
             files.append(file)
     submissions, earlier = files[: len(listed[0][1])], defaultdict[str, list[Submission]](list)
-    names = {each.writer: _parts(each.writer) for each in submissions}
+    names, unused = {each.writer: _parts(each.writer) for each in submissions}, set[str]()
     for file in files[len(submissions) :]:
         if not (writers := _owners(_parts(file.writer), names)):
-            log.warning("%s: is not used, because no submission has its writer's name", file.path)
-        for writer in writers if file.document else ():
+            unused.add(file.writer)
+        for writer in writers:
             earlier[writer].append(file)
-    return [replace(each, earlier=tuple(earlier[each.writer])) for each in submissions]
+    return [_with_earlier(each, earlier[each.writer]) for each in submissions], sorted(unused)
+
+
+def _with_earlier(submission: Submission, files: Sequence[Submission]) -> Submission:
+    used = [each for each in files if each.document and each.document.blocks]
+    doubts = [f"earlier work {each.name} is not used: {each.error or 'no prose'}" for each in files if each not in used]
+    own = _parts(submission.writer)
+    if loose := [each.name for each in used if (name := _parts(each.writer)) != own and _shared(name, own) == 1]:
+        doubts.append(f"shares only one word of its name with {', '.join(loose)}; check that this is its writer's work")
+    return replace(submission, earlier=tuple(used), doubts=tuple(doubts))
 
 
 def _read(root: Path, paths: Sequence[Path], report: Report) -> Iterator[Submission]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from styleseam.changes.models import Models
 from styleseam.classroom.hands import OneHand, one_hand
 from styleseam.classroom.submissions import Submission
-from styleseam.console import progress
+from styleseam.console import listing, progress
 from styleseam.formats.cautions import is_english
 from styleseam.segmentation.analysis import FOUND, Analysis
 from styleseam.segmentation.question import Question
@@ -17,6 +17,7 @@ from styleseam.verification.population import LEAST_WORDS, LEAST_WRITERS, left_o
 
 NO_EARLIER_WORK = "has no earlier work under its writer's name, so it is judged on its own"
 NO_REFERENCE = f"the class is too small to be a reference, which takes {LEAST_WRITERS} writers"
+UNUSED = "earlier work under these names is not used, because each fits no submission, or several"
 NO_PAIRS = "a format-1 model does not look for submissions by one hand"
 
 
@@ -56,8 +57,11 @@ class Survey:
         return math.fsum(rates) if rates else None
 
 
-def survey(submissions: Sequence[Submission], models: Models, question: Question, *, known: bool) -> Survey:
-    warnings = []
+def survey(
+    submissions: Sequence[Submission], unused: Sequence[str], models: Models, question: Question, *, known: bool
+) -> Survey:
+    """The first two are as `read_class` gives them."""
+    warnings = [f"{UNUSED}: {listing(unused)}"] * bool(unused)
     if known and question.reference is None:
         if reference := _classmates(submissions):
             question = replace(question, reference=reference)
@@ -87,4 +91,4 @@ def _for_class(analysis: Analysis, submission: Submission, known: bool) -> Analy
 
     lacking = [NO_EARLIER_WORK] * (known and not submission.earlier)
     whole = replace(analysis.known, warnings=kept(analysis.known.warnings)) if analysis.known else None
-    return replace(analysis, warnings=kept([*analysis.warnings, *lacking]), known=whole)
+    return replace(analysis, warnings=kept([*analysis.warnings, *submission.doubts, *lacking]), known=whole)

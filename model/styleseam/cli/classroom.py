@@ -40,9 +40,9 @@ def analyze_class(
     outputs, faults = {path: mark for path, mark in ((html, pages.MARK), (table, classroom.CSV_MARK)) if path}, Faults()
     for path, mark in outputs.items():
         atomic.require_output_file(path, inputs=filter(None, (index, asking["reference"])), mark=mark)
-    submissions = read_class(folder, known, [*outputs, *_earlier_outputs(folder)], faults.report)
+    submissions, unused = read_class(folder, known, [*outputs, *_earlier_outputs(folder)], faults.report)
     question = Question(index=AuthorIndex(index) if index else None, **asking)
-    result = survey(submissions, Models.open(**loading), question, known=bool(known))
+    result = survey(submissions, unused, Models.open(**loading), question, known=bool(known))
     for row in result.rows:
         for warning in row.analysis.warnings if row.analysis else ():
             log.warning("%s: %s", row.submission.path, warning)

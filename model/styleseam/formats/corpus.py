@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from styleseam.console import listing
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
 from styleseam.formats.cautions import NO_PROSE
@@ -70,7 +71,7 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
         except StyleseamError as error:
             report(error)
     if flat and (names := sorted(name for name in seen if name.lower() not in questioned)):
-        log.info("Authors, from the files' names: %s%s", ", ".join(names[:10]), " and more" * (len(names) > 10))
+        log.info("Authors, from the files' names: %s", listing(names))
 
 
 def author_of(path: Path, source: Path, *, flat: bool) -> str:

@@ -23,6 +23,7 @@ def statements(survey: Survey) -> list[str]:
     if expected is not None:
         count = f"about {expected:.{1 if expected < 10 else 0}f}" if expected >= 0.1 else "under 0.1"
         lines.append(f"If each had one writer, {count} such false alarms would be expected among this many.")
+    lines.append("The evidence multiplies (×) or divides (÷) the odds that you held before.")
     if survey.known:
         lines.append("Rows rank by the stronger of their two odds. Earlier work brings false alarms of its own.")
     if unread := len(survey.rows) - len(survey.analyses):
