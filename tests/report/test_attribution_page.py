@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from styleseam import AuthorIndex
+from styleseam import Attribution, AuthorIndex, Candidate
 from styleseam.cli import main
+from styleseam.report.attribution import headline
 from styleseam.report.wording import percent
 from tests.report.test_html import browser, colours  # noqa: F401
 from tests.synthetic import passage
@@ -77,3 +78,14 @@ def test_only_an_earlier_report_is_replaced(run, report):
     for source in (other, text):
         run(main, "attribute", index, source, "--html", report[0] / "again.html")
     assert "copy.txt" in (report[0] / "again.html").read_text()
+
+
+def test_the_headline_does_not_assert_a_stranger_under_even_odds():
+    def said(none):
+        return headline(Attribution((Candidate("Cy", 0.9),), none > 0.4, none, 500))
+
+    assert [*map(said, (0.3, 0.45, 0.6))] == [
+        "most like Cy",
+        "may be by none of these authors",
+        "fits none of these authors",
+    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from styleseam.console import shown
+from styleseam.console import listing, shown
 from styleseam.formats.document import Document
 from styleseam.report import pages
 from styleseam.report.wording import percent
@@ -43,7 +43,9 @@ class Entry:
 def headline(result: "Attribution") -> str:
     if not result.words:
         return "nothing to judge"
-    return "fits none of these authors" if result.none_of_them else f"most like {result.candidates[0].author}"
+    if result.none_of_them:
+        return "fits none of these authors" if result.none_probability > 0.5 else "may be by none of these authors"
+    return f"most like {result.candidates[0].author}"
 
 
 def describe(path: Path, result: "Attribution") -> str:
@@ -74,8 +76,7 @@ def describe_check(check: "Check") -> str:
     if mistakes:
         lines.append(f"Most often mistaken: {'; '.join(mistake for _, mistake in sorted(mistakes)[:LISTED])}.")
     if single := [name for name, texts in zip(check.authors, check.texts, strict=True) if texts == 1]:
-        more = f" and {len(single) - LISTED} more" * (len(single) > LISTED)
-        lines.append(f"Not tested, for they have one text each: {', '.join(single[:LISTED])}{more}.")
+        lines.append(f"Not tested, for they have one text each: {listing(single, LISTED)}.")
     lines.append("Known texts that share a subject or a source with each other flatter this result.")
     return "\n".join(map(shown, lines))
 
