@@ -35,7 +35,7 @@ def test_the_summary(run, folder):
     lines = [" ".join(line.split()) for line in run(main, "compare", folder, "--words", 12).stdout.splitlines()]
     assert lines[:2] == [
         "9 texts, compared by Cosine Delta on the 12 most frequent words.",
-        "Authors: 3. Texts without one: 1.",
+        "Authors: 3 (w0, w1, w2). Texts without one: 1.",
     ]
     assert "their own in 100% of cases. Chance would give 25%" in " ".join(lines)
     row = lines[lines.index("Without an author Nearest author Next") + 1].split()

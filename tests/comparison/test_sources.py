@@ -3,6 +3,7 @@ import json
 import os
 from pathlib import Path
 
+import pandas
 import pytest
 
 from styleseam import StyleseamError, compare
@@ -51,6 +52,14 @@ def test_records(tmp_path):
     assert result.left_out == (f"{tmp_path / 'c.jsonl'}, line 4: the author and the text must both be strings",)
     (tmp_path / "c.txt").write_text(f"Author\tText\r\nAnn\t{a}\r\n \t{b}\r\nAnn\t{d}\r\n", encoding="utf-16")
     assert authors(tmp_path / "c.txt") == {"Ann/line 2": "Ann", "line 3": None, "Ann/line 4": "Ann"}
+
+
+def test_a_data_frame_is_not_taken_for_its_columns_names():
+    frame = pandas.DataFrame({"author": [1, 2, 3], "text": "Some words.", "title": "A"})
+    with pytest.raises(StyleseamError, match=r"zip\(frame.author"):
+        compare(frame)
+    with pytest.raises(StyleseamError, match="item 1: the author must be a string or None, not int"):
+        compare(zip(frame.author, frame.text, strict=True))
 
 
 def test_one_document_is_no_corpus(tmp_path):

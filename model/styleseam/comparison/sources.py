@@ -34,6 +34,8 @@ class Entry:
 def find(source: Source, report: Report) -> list[Entry]:
     """Their names are all different."""
     items = [Path(source)] if isinstance(source, str | os.PathLike) else source
+    if hasattr(items, "columns"):  # a DataFrame would give its columns' names
+        raise StyleseamError("give a table's rows as (author, text) pairs, as in zip(frame.author, frame.text)")
     if not isinstance(items, Iterable) or isinstance(items, dict | bytes):
         raise StyleseamError("give the path of a corpus, or a list of texts, Paths or (author, text) pairs")
     items, entries = list(items), dict[str, Entry]()
@@ -68,9 +70,11 @@ def _entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator
             yield Entry(path.name, None, functools.partial(_file, path))
         return
     pair = (None, item) if isinstance(item, str) else item
-    if not isinstance(pair, tuple | list) or len(pair) != 2 or not isinstance(pair[0], str | None):
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise StyleseamError(f"item {number}: must be a text, a Path, or an author's name and one of those")
     author, text = pair
+    if not isinstance(author, str | None):
+        raise StyleseamError(f"item {number}: the author must be a string or None, not {type(author).__name__}")
     if isinstance(text, os.PathLike):
         yield Entry(_under(author, Path(text).name), author, functools.partial(_file, Path(text)))
     else:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from styleseam.comparison.result import ComparedText, Comparison
 from styleseam.comparison.settings import DISTANCES, RESAMPLINGS
 from styleseam.comparison.structure import members
-from styleseam.console import shown
+from styleseam.console import listing, shown
 from styleseam.report import pages
 from styleseam.report.wording import WIDTH
 
@@ -27,7 +27,11 @@ def statements(result: Comparison) -> list[str]:
     lines = ["The style encoder is for English only."] * (result.distance == "style")
     authors = Counter(text.author for text in result.texts)
     unknown = authors.pop(None, 0)
-    lines += [f"Authors: {len(authors):,}." + f" Texts without one: {unknown:,}." * bool(unknown)] * bool(authors)
+    if authors:
+        names = listing(sorted(map(str, authors)), 5)
+        lines.append(f"Authors: {len(authors):,} ({names})." + f" Texts without one: {unknown:,}." * bool(unknown))
+    else:
+        lines.append("No text has an author. To name them, give a folder with a subfolder for each.")
     if result.agreement is not None:
         lines.append(
             f"Where an author has several texts, the nearest known text is their own in {result.agreement:.0%} of "
