@@ -24,6 +24,8 @@ def read_bytes(path: Path, *, limit: int | None) -> bytes:
         with path.open("rb") as file:  # a pipe or a device has no size to ask for
             too_large = limit is not None and path.stat().st_size > limit
             data = b"" if too_large else file.read(-1 if limit is None or path.is_file() else limit + 1)
+    except IsADirectoryError as error:
+        raise StyleseamError(f"{path}: cannot read a folder here; name the files in it") from error
     except OSError as error:
         raise StyleseamError(f"{path}: cannot read ({error.strerror})") from error
     if limit is not None and (too_large or len(data) > limit):
@@ -46,7 +48,8 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     ranks = {"cp1252": 2} | dict.fromkeys(legacy, 1)
     match = min(matches, key=lambda match: min(ranks.get(e, 0) for e in match.could_be_from_charset), default=None)
     if match is None or "\0" in str(match):
-        raise StyleseamError(f"{name}: not text in UTF-8, UTF-16 with a BOM, or Windows-1252; save it as UTF-8")
+        remedy = "save it as UTF-8" + ", without NUL characters" * (match is not None)
+        raise StyleseamError(f"{name}: not text in UTF-8, UTF-16 with a BOM, or Windows-1252; {remedy}")
     return str(match)
 
 
