@@ -35,7 +35,7 @@ class Settings:
     problems: int = 3000
     held_out_problems: int = 1000
     heads: int = 3
-    epochs: float = 5
+    epochs: float = 8
     fiction: int = 20
 
     @classmethod
