@@ -71,7 +71,7 @@ def test_pans_experts_hold_their_scores(corpus, shipped, name, level, known, lea
 
 @pytest.mark.parametrize(
     ("genre", "least_f1", "least_skill", "least_found", "most_false"),
-    [("blog", 0.76, 0.41, 0.54, 0.3), ("fiction", 0.66, 0.33, 0.33, 0.12)],
+    [("blog", 0.78, 0.42, 0.75, 0.36), ("fiction", 0.69, 0.36, 0.45, 0.1)],
 )
 def test_ordinary_text_reaches_the_everyday_expert_which_holds_its_scores(
     corpus, shipped, genre, least_f1, least_skill, least_found, most_false
