@@ -139,10 +139,7 @@ class ChangeDetector:
 
         def work(batch: list[Sequence[str]]) -> list[Changes]:
             kept = [[i for i, unit in enumerate(units) if unit.strip()] for units in batch]
-            texts = [
-                [clipped(units[i].strip()) for i in at] for units, at in zip(batch, kept, strict=True) if len(at) > 1
-            ]
-            answers = iter(self._answer(texts, level, hint, sensitivity))
+            answers = iter(self._answer([*_judged(batch)], level, hint, sensitivity))
             return [
                 _with_blanks(next(answers) if len(at) > 1 else Changes((), (), {}), at, len(units))
                 for units, at in zip(batch, kept, strict=True)
@@ -174,9 +171,14 @@ class ChangeDetector:
 def for_folder(detector: ChangeDetector, problems: Sequence[T], read: Callable[[T], Sequence[str]]) -> ChangeDetector:
     """For problems that lie together under no level's name: their company tells the router what they are."""
     drawn = map(read, random.Random(0).sample(problems, min(SAMPLED, len(problems))))
-    sample = ([clipped(unit.strip()) for unit in units if unit.strip()][:SAMPLED_UNITS] for units in drawn)
-    experts = detector._models.experts().among(units for units in sample if len(units) > 1)
+    experts = detector._models.experts().among(units[:SAMPLED_UNITS] for units in _judged(drawn))
     return ChangeDetector(replace(detector._models, experts=lambda: experts))
+
+
+def _judged(documents: Iterable[Sequence[str]]) -> Iterator[list[str]]:
+    """Each one less its blank units, if that leaves a boundary."""
+    texts = ([clipped(unit.strip()) for unit in units if unit.strip()] for units in documents)
+    return (units for units in texts if len(units) > 1)
 
 
 def _from_sections(parts: "list[tuple[Prediction, slice]]", levels: Sequence[str]) -> Changes:
