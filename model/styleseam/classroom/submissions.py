@@ -71,8 +71,12 @@ def read_class(
 
 
 def _with_earlier(submission: Submission, files: Sequence[Submission]) -> Submission:
-    used = [each for each in files if each.document and each.document.blocks]
-    doubts = [f"earlier work {each.name} is not used: {each.error or 'no prose'}" for each in files if each not in used]
+    used, doubts = [], []
+    for each in files:
+        if each.document and each.document.blocks:
+            used.append(each)
+        else:
+            doubts.append(f"earlier work {each.name} is not used: {each.error or 'no prose'}")
     own = _parts(submission.writer)
     if loose := [each.name for each in used if (name := _parts(each.writer)) != own and _shared(name, own) == 1]:
         doubts.append(f"shares only one word of its name with {', '.join(loose)}; check that this is its writer's work")
@@ -101,7 +105,8 @@ def _owners(name: tuple[str, ...], writers: dict[str, tuple[str, ...]]) -> Colle
     A tie between different names has no owner: a stranger's earlier work would speak against an honest writer.
     """
     fits = {writer: (size, own == name) for writer, own in writers.items() if (size := _shared(own, name))}
-    best = [writer for writer, fit in fits.items() if fit == max(fits.values())]
+    longest = max(fits.values(), default=None)
+    best = [writer for writer, fit in fits.items() if fit == longest]
     return best if len({writers[writer] for writer in best}) == 1 else ()
 
 
