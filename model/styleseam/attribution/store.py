@@ -72,10 +72,14 @@ def write(path: Path, stored: Stored) -> None:
     if stored.fixed.version != 1:
         header["model"] = json.dumps(stored.fixed.config, sort_keys=True)
     header["checksums"] = json.dumps(_checksums(header, arrays), sort_keys=True)
-    try:  # straight to the file: as bytes, a large index would be copied twice more
-        atomic.write_by(path.resolve(), lambda file: save_file(arrays, file, header))
-    except SafetensorError as error:
-        raise StyleseamError(f"{path}: cannot write ({error}); choose a writable folder with free space") from error
+
+    def save(file: Path) -> None:
+        try:  # straight to the file: as bytes, a large index would be copied twice more
+            save_file(arrays, file, header)
+        except SafetensorError as error:
+            raise OSError(str(error)) from error
+
+    atomic.write_by(path.resolve(), save)
 
 
 def is_index(path: Path) -> bool:
