@@ -44,6 +44,8 @@ def test_false_alarms_keep_their_rate_and_do_not_grow_past_a_short_documents_len
     ]
     assert abs(np.mean(alarms) - FALSE_ALARMS) < 0.04
     assert (np.diff(alarms) <= 0).all()
+    assert alarms[2] <= FALSE_ALARMS
+    assert np.mean([any(calibration.decide(made(5, False)[0], 0.5, False)[1]) for _ in range(400)]) <= alarms[0]
 
 
 def test_style_decides_between_boundaries_that_the_heads_find_alike():
