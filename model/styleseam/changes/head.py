@@ -39,7 +39,7 @@ class Head(nn.Module):
     def forward(self, readings: Sequence[Reading]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Logits (boundaries,), states (boundaries, STATE_SIZE) and the pairs' logits, documents end to end."""
         device, sizes = self.centre.device, [len(reading.counted) for reading in readings]
-        states = torch.cat([reading.units for reading in readings]).to(device).float()
+        states = torch.cat([reading.units.to(device).float() for reading in readings])  # autocast refuses halves here
         states = self._drop(states.sub_(self.centre).div_(self.spread))
         units = nn.functional.gelu(self.unit(states.flatten(1)))
         parts, apart = [torch.cat([reading.counted for reading in readings]).to(device)], units.new_zeros(0)

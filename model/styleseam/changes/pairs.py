@@ -90,7 +90,7 @@ class PairLayer(nn.Module):
 
     def forward(self, x: torch.Tensor, documents: Sequence[Pairs], band: Band) -> tuple[torch.Tensor, torch.Tensor]:
         """From the sentences' vectors: (boundaries, SUMS * PAIR_SIZE), and each real pair's logit of a change."""
-        attention = self._drop(torch.cat([pairs.attention for pairs in documents]).to(x.device).float())
+        attention = self._drop(torch.cat([pairs.attention.to(x.device).float() for pairs in documents]))
         counted = torch.cat([pairs.counted for pairs in documents]).to(x.device)
         (a, b), (first, second) = self.sides(x).chunk(2, 1), self.within(attention[:, 0]).chunk(2, 1)
         known = self.between(attention[:, 1:]) + self.counted(counted) + self.distance
