@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import shutil
+import sys
 import tempfile
 import zipfile
 from pathlib import Path
@@ -12,14 +13,22 @@ from tests.card import Card
 
 STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 ARCHIVE = STORED / "probes.zip"
-QUESTIONS = json.loads(zipfile.Path(ARCHIVE, "questions.json").read_bytes())
+ARCHIVE_2 = STORED.with_name("format-2") / "probes.zip"
+WORDED = {"warnings", "reasons", "habits", "shared_habits", "differing_habits"}  # not recorded: their wording is free
+
+
+def questions_in(archive):
+    return json.loads(zipfile.Path(archive, "questions.json").read_bytes())
+
+
+QUESTIONS = questions_in(ARCHIVE)
 
 
 class Models:
-    """The unpacked probes.zip."""
+    """An unpacked probes.zip."""
 
-    def __init__(self, folder):
-        shutil.unpack_archive(ARCHIVE, folder)
+    def __init__(self, folder, archive=ARCHIVE):
+        shutil.unpack_archive(archive, folder)
         self.folder, self._loaded = folder, {}
 
     def ask(self, question, device):
@@ -72,22 +81,24 @@ def differences(given, stored, tolerance, place=""):
         yield f"{place}: {given!r:.80}, and was {stored!r:.80}"
 
 
-def record():
-    """Answers the questions that have no answers yet. Warnings are left out, because their wording is free."""
+def record(path):
+    """Answers the questions that have no answers yet."""
+    questions = questions_in(path)
     with tempfile.TemporaryDirectory() as name:
-        models = Models(Path(name))
-        for question in QUESTIONS.values():
+        models = Models(Path(name), path)
+        for question in questions.values():
             if "answers" not in question:
-                answers = json.loads(
-                    json.dumps(models.ask_in_float32(question)), parse_float=lambda text: round(float(text), 7)
+                question["answers"] = json.loads(
+                    json.dumps(models.ask_in_float32(question)),
+                    parse_float=lambda text: round(float(text), 7),
+                    object_hook=lambda fields: {name: value for name, value in fields.items() if name not in WORDED},
                 )
-                question["answers"] = [{k: v for k, v in each.items() if k != "warnings"} for each in answers]
-    with zipfile.ZipFile(ARCHIVE) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()} | {"questions.json": json.dumps(QUESTIONS)}
-    with zipfile.ZipFile(ARCHIVE, "w") as archive:
+    with zipfile.ZipFile(path) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()} | {"questions.json": json.dumps(questions)}
+    with zipfile.ZipFile(path, "w") as archive:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)
 
 
 if __name__ == "__main__":
-    record()
+    record(Path(sys.argv[1]))
