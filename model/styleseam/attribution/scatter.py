@@ -6,6 +6,8 @@ import numpy as np
 from scipy import linalg
 from scipy.linalg import blas, lapack
 
+from styleseam.attribution.root import Root
+
 MOST_ROWS = 2048
 ROW_SQUARE = 0.7  # a row's usual squared length
 BLOCK = 1024
@@ -40,9 +42,9 @@ class Scatter:
         self._size, self._least, self._spare = size, least_ridge, spare
         self._rows = list(stored.get("factor", ()))
         self._count = int(stored["rows"].item()) if "rows" in stored else 0
-        self._upper = lapack.stpttr(size, stored["root"])[0] if "root" in stored else None
-        self._is_root = self._upper is not None  # or else `_upper` is the matrix itself
-        self._added = self._ridge() if self._is_root else 0.0  # the ridge that `_upper` includes
+        self._root = Root(stored["root"]) if "root" in stored else None
+        self._upper: np.ndarray | None = None  # the matrix itself, between a `_fold` and `finish`
+        self._added = self._ridge() if self._root else 0.0  # the ridge that those include
 
     def add(self, row: np.ndarray) -> None:
         self._rows.append(row.astype(np.float32))
@@ -53,36 +55,37 @@ class Scatter:
     def finish(self) -> tuple[dict[str, np.ndarray], np.ndarray | None]:
         """The arrays to store and, if the stored root has changed by nothing else, the new rows. Then `solve` works."""
         arrays, new = {"rows": np.array([self._count])}, None
-        if self._upper is None:
+        if self._root is None and self._upper is None:
             self._principal = principal(self._rows, self._size)
             return arrays | {"factor": self._principal[0]}, None
-        if self._is_root and self._added == self._ridge():
+        if self._root and self._added == self._ridge():
             new = np.array(self._rows, dtype=np.float32).reshape(-1, self._size)
             if len(new):
-                self._upper = lapack.stpqrt(0, min(32, self._size), self._upper, new, overwrite_a=True)[0]
+                self._root.add(new)
         else:
             upper = self._fold()
             upper[np.diag_indices(self._size)] += self._ridge() - self._added
-            self._upper = linalg.cho_factor(upper, overwrite_a=True, check_finite=False)[0]
-        return arrays | {"root": lapack.strttp(self._upper)[0]}, new
+            upper = linalg.cho_factor(upper, overwrite_a=True, check_finite=False)[0]
+            self._root, self._upper = Root(lapack.strttp(upper)[0]), None
+        return arrays | {"root": self._root.packed}, new
 
     def solve(self, targets: np.ndarray) -> np.ndarray:
         """`targets` (rows, size) times the inverse."""
-        if self._upper is None:
-            return solve_low_rank(*self._principal, self._ridge(), targets)
-        return linalg.cho_solve((self._upper, False), targets.T, check_finite=False).T
+        return self._root.solve(targets) if self._root else solve_low_rank(*self._principal, self._ridge(), targets)
 
     def _ridge(self) -> float:
         return ridge_for(self._least, self._count - self._spare, self._size)
 
     def _fold(self) -> np.ndarray:
         """Makes `_upper` the matrix itself, with every row so far."""
-        upper = np.zeros((self._size, self._size), dtype=np.float32, order="F") if self._upper is None else self._upper
-        if self._is_root:
+        if self._root:
+            upper, self._root = lapack.stpttr(self._size, self._root.packed)[0], None
             for start in reversed(range(0, self._size, BLOCK)):  # in place: a column needs none to its right
                 end = start + BLOCK
                 upper[:end, start:end] = upper[:end, :end].T @ upper[:end, start:end]
+        else:
+            upper = np.zeros((self._size, self._size), np.float32, order="F") if self._upper is None else self._upper
         if self._rows:
             upper = blas.ssyrk(1.0, np.array(self._rows).T, beta=1.0, c=upper, overwrite_c=True)
-        self._upper, self._rows, self._is_root = upper, [], False
+        self._upper, self._rows = upper, []
         return upper
