@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 PANEL = 256  # columns that are unpacked at once
-REFLECTORS = 32  # that LAPACK applies at once
+REFLECTORS = 64  # that LAPACK applies at once
 
 
 class Root:
