@@ -19,6 +19,7 @@ from train.card import table
 SMALL = Settings("google/bert_uncased_L-2_H-128_A-2", max_tokens=64, learning_rate=5e-4, epochs=3)
 METHODS = ("FT", "FT+", "FZ", "FZ+", "LWF", "EWC", "MAS", "FT-E2", "LWF-E2", "FT-E10", "Style-FT-E2", "Style-FZ+")
 FEW = (1, 2, 5, 10)
+ADDED = 5
 
 
 def sessions(bench: Bench, corpus: str, *, official: bool = False) -> list[Session]:
@@ -43,15 +44,22 @@ def scores(bench: Bench) -> str:
 
 
 def _costs(bench: Bench, large: Path) -> str:
-    news = sessions(bench, "ccat50")[0].train
-    one, threads = _jsonl(bench, [pair for pair in news if pair[0] == news[0][0]]), ("--threads", bench.space.threads)
-    added = styleseam("authors", "add", large, one, *threads)
+    """Saving the index takes a varying time, so several authors are added, each by a process of its own."""
+    news, threads = sessions(bench, "ccat50")[0].train, ("--threads", bench.space.threads)
+    added = [
+        styleseam("authors", "add", large, _jsonl(bench, [(author, text) for text in texts]), *threads)
+        for author, texts in itertools.islice(_by_author(news).items(), ADDED)
+    ]
+    seconds, memory = [usage.seconds for usage in added], max(usage.megabytes for usage in added)
     text, small = bench.space.output / "text.txt", bench.space.output / "small"
     text.write_text(news[-1][1], encoding="utf-8")
     asked = styleseam("attribute", large, text, *threads)
     AuthorIndex(small).add((str(number), text) for number, (_, text) in enumerate(news[:100]))
     rows = [
-        ["Add one author to the 1,000", f"{added.seconds:.1f} s, {added.megabytes:,.0f} MB of memory"],
+        [
+            f"Add one author to the 1,000: median and range of {len(added)}",
+            f"{np.median(seconds):.1f} s ({min(seconds):.1f}-{max(seconds):.1f}), {memory:,.0f} MB of memory",
+        ],
         ["`attribute` one file among them", f"{asked.seconds:.1f} s, {asked.megabytes:,.0f} MB of memory"],
         ["An index of 100 texts by 100 authors", f"{_megabytes(small):.1f} MB"],
     ]
