@@ -1,15 +1,14 @@
 """What is passed over in any text, whether it comes as a file, a string or a record."""
 
 import json
-import warnings
 from pathlib import Path
 
 import pytest
 
 from styleseam import AuthorIndex, Verifier
 from styleseam.cli import main
+from styleseam.formats.arguments import as_document
 from styleseam.formats.cautions import PASSED_OVER
-from styleseam.formats.documents import as_document
 from styleseam.formats.units import LONGEST_UNIT
 from tests.formats.reading import CASES, opened, passed_over, units
 
@@ -81,15 +80,6 @@ def test_outlooks_earlier_mail_is_a_quotation():
 def test_two_books_in_one_file_keep_both_texts():
     text = WRAPPED["licence"] + (CASES / "gutenberg/tap.txt").read_text()
     assert opened(text).prose.split() == (FERRY + " " + TAP).split()
-
-
-def test_a_string_that_names_a_file_is_the_text_with_a_warning():
-    name = str(CASES / "verse/poem.txt")
-    with pytest.warns(UserWarning, match=r"pass Path\(") as caught:
-        assert as_document(name).text == name
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        assert [as_document(text).text for text in ("a" * 300, "a\0b", ".")] == ["a" * 300, "a\0b", "."]
 
 
 @pytest.mark.parametrize(

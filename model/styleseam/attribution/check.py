@@ -12,6 +12,7 @@ from styleseam.attribution.index import NONE_ABOVE
 from styleseam.attribution.leave_one_out import leave_one_out
 from styleseam.attribution.model import Model
 from styleseam.errors import StyleseamError
+from styleseam.formats.arguments import Text
 from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import count_words
 
@@ -41,7 +42,7 @@ class Check:
     sure_wrong: int
 
 
-def check(source: str, pairs: Iterable[tuple[str, str]], model: PathLike | None, *, style_only: bool) -> Check:
+def check(source: str, pairs: Iterable[tuple[str, Text]], model: PathLike | None, *, style_only: bool) -> Check:
     """From (author, text) pairs. Repeats count once, as in an index."""
     folder = model_folder.read(model, "attribution")
     if folder.version == 1:

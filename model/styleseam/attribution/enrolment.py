@@ -9,9 +9,8 @@ import numpy as np
 
 from styleseam.attribution.store import Stored
 from styleseam.errors import StyleseamError
+from styleseam.formats.arguments import Text, as_document
 from styleseam.formats.cautions import NO_PROSE
-from styleseam.formats.documents import as_document
-from styleseam.model_folder import PathLike
 from styleseam.stylometry.tokens import plain
 
 log = logging.getLogger(__name__)
@@ -27,7 +26,7 @@ def spelling(author: str) -> str:
     return unicodedata.normalize("NFC", " ".join(author.encode("utf-8", "replace").decode().split()))
 
 
-def new_texts(texts: Iterable[tuple[str, PathLike]], digests: Digests) -> Iterator[tuple[str, int, str]]:
+def new_texts(texts: Iterable[tuple[str, Text]], digests: Digests) -> Iterator[tuple[str, int, str]]:
     """The author, how many texts they had before, and the plain text, of each that `digests` lacks. It gains them."""
     for number, pair in enumerate(texts, 1):
         if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):

@@ -14,8 +14,8 @@ from styleseam.attribution.model import Model, Sums
 from styleseam.batching import batches
 from styleseam.errors import StyleseamError
 from styleseam.format1 import index as format1
+from styleseam.formats.arguments import Text, as_document
 from styleseam.formats.document import Document
-from styleseam.formats.documents import as_document
 from styleseam.model_folder import ModelFolder, PathLike
 from styleseam.stylometry.tokens import count_words, plain
 from styleseam.tabular import Tabular
@@ -57,7 +57,7 @@ class AuthorIndex:
     def __init__(self, path: PathLike, *, model: PathLike | None = None, style_only: bool = False) -> None:
         self._path, self._model, self._style_only = Path(path), model, style_only
 
-    def add(self, texts: Iterable[tuple[str, PathLike]]) -> int:
+    def add(self, texts: Iterable[tuple[str, Text]]) -> int:
         """Enrol (author, text or Path) pairs, all or none, creating the index if need be. Returns how many were new."""
         with atomic.locked(self._path, wait=True):
             fixed, digests, sums = self._open(create=True)

@@ -9,8 +9,8 @@ from styleseam.batching import map_batches
 from styleseam.changes.everyday import EVERYDAY, SHUFFLED
 from styleseam.changes.models import Models
 from styleseam.errors import StyleseamError
+from styleseam.formats.arguments import as_document
 from styleseam.formats.document import Document
-from styleseam.formats.documents import as_document
 from styleseam.formats.layout import LEVELS
 from styleseam.formats.units import check_units, clipped
 from styleseam.model_folder import PathLike

@@ -13,6 +13,7 @@ from styleseam import Verification, Verifier, atomic
 from styleseam.cli import resuming
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
+from styleseam.formats.document import Document
 from styleseam.formats.pairs import Pair, read_pairs
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ def answers(
 ) -> Iterator[tuple[Pair, Verification]]:
     """`question` holds the options of `verify_many`."""
     pairs, copies = itertools.tee(itertools.islice(pairs, done, None))
-    results = verifier.verify_many((([p.texts[0], *p.more_known], p.texts[1]) for p in copies), **question)
+    results = verifier.verify_many(map(_sides, copies), **question)
     for result, pair in progress(zip(results, pairs, strict=True), unit="pair", initial=done):
         for warning in result.warnings:
             log.warning("%s: %s", pair.place, warning)
@@ -31,6 +32,13 @@ def answers(
         done += 1
     if not done:
         raise StyleseamError(f"{source}: holds no usable pairs")
+
+
+def _sides(pair: Pair) -> tuple[list[Document], Document]:
+    """Wraps the texts, so that one which happens to be a file's name is still a text."""
+    first, second = pair.texts
+    known = [Document.plain("the text", text) for text in (first, *pair.more_known)]
+    return known, Document.plain("the text", second)
 
 
 def write_answers(

@@ -142,19 +142,20 @@ def attribute(
     faults.finish()
 
 
-def _known(source: Path, faults: Faults) -> Iterator[tuple[str, str]]:
+def _known(source: Path, faults: Faults) -> Iterator[tuple[str, Document]]:
     from styleseam.formats.corpus import read_corpus
 
     found, warned = False, set[str]()
     for author, text in read_corpus(source, faults.report):
-        if Document.plain(str(source), text).all_passed_over:
+        document = Document.plain(str(source), text)
+        if document.all_passed_over:
             log.warning("%s: a text by %r %s", source, author, NO_PROSE)
             continue
         if source.is_file() and author not in warned and not is_english(text):  # a folder's files warn singly
             warned.add(author)
             log.warning("%s: a text by %r %s", source, author, NOT_ENGLISH)
         found = True
-        yield author, text
+        yield author, document
     if not found:
         raise StyleseamError(f"{source}: holds no texts with an author")
 

@@ -12,8 +12,9 @@ from typing import Any
 from styleseam.comparison.settings import MOST_TEXTS
 from styleseam.errors import StyleseamError
 from styleseam.formats import corpus
+from styleseam.formats.arguments import as_document
 from styleseam.formats.document import Document
-from styleseam.formats.documents import as_document, read_document
+from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report, read_records
 from styleseam.model_folder import PathLike
 

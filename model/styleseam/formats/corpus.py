@@ -9,8 +9,8 @@ from pathlib import Path
 from styleseam.console import listing
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
-from styleseam.formats.cautions import NO_PROSE
-from styleseam.formats.documents import read_and_warn
+from styleseam.formats.cautions import NO_PROSE, cautions
+from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report, read_records, refuse
 from styleseam.formats.text import read_text
 
@@ -61,7 +61,10 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
     for path in paths:
         try:
             if (author := author_of(path, source, flat=flat)).lower() not in questioned:
-                if (document := read_and_warn(path)).all_passed_over:
+                document = read_document(path)
+                for caution in cautions(document):
+                    log.warning("%s: %s", path, caution)
+                if document.all_passed_over:
                     log.warning("%s: %s", path, NO_PROSE)
                 else:
                     yield str(path), author, document.prose

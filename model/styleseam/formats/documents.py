@@ -1,21 +1,14 @@
 """Reads a document of any kind that the commands accept."""
 
-import inspect
-import logging
-import os
 import re
 import sys
-import warnings
 from pathlib import Path
 
 from styleseam.errors import StyleseamError
-from styleseam.formats.cautions import cautions
 from styleseam.formats.document import Document
 from styleseam.formats.text import MAX_TEXT_BYTES, decode, decode_markup, read_bytes
 
-log = logging.getLogger(__name__)
 STDIN = Path("-")
-LONGEST_PATH = 4096
 # These also hold pictures or attachments.
 MAX_BYTES = dict.fromkeys([".docx", ".odt", ".epub", ".pdf"], 200_000_000) | dict.fromkeys([".rtf", ".eml"], 50_000_000)
 SIGNATURES = {b"%PDF-": ".pdf", b"PK\x03\x04": ".zip", b"\xd0\xcf\x11\xe0": ".doc", b"{\\rtf": ".rtf"}
@@ -26,37 +19,6 @@ OPENINGS = {
     ".xml": re.compile(rb"(?s)(?:<\?xml\s.{0,2000}?)?<(?:TEI|teiCorpus|office:document)[\s>.]"),
     ".eml": re.compile(rb"(?i)(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)+?(?:MIME-Version|Message-ID):"),
 }
-
-
-def as_document(source: "str | os.PathLike[str] | Document") -> Document:
-    if isinstance(source, str):
-        if len(source) < LONGEST_PATH and os.path.isfile(source):  # noqa: PTH113 (Path's raises on too long a name)
-            _warn_of_file(source)
-        return Document.plain("the text", source)
-    if not isinstance(source, Document | os.PathLike):
-        raise StyleseamError(f"a text must be a str, or the Path of a file, and not {type(source).__name__}")
-    return source if isinstance(source, Document) else read_document(Path(source))
-
-
-def _warn_of_file(source: str) -> None:
-    """The warning points at the caller's own line. A command's strings are texts, whatever they say."""
-    modules = [frame.frame.f_globals.get("__name__", "") for frame in inspect.stack(0)]
-    if not any(module.startswith("styleseam.cli") for module in modules):
-        level = next((n for n, module in enumerate(modules, 1) if not module.startswith("styleseam.")), 1)
-        message = f"{source!r} is judged as the text itself; to judge the file of that name, pass Path({source!r})"
-        warnings.warn(message, stacklevel=level)
-
-
-def read_prose(path: Path) -> str:
-    return read_and_warn(path).prose
-
-
-def read_and_warn(path: Path) -> Document:
-    """For the commands that judge a file as a whole. They warn as `analyze` does."""
-    document = read_document(path)
-    for caution in cautions(document):
-        log.warning("%s: %s", document.name, caution)
-    return document
 
 
 def read_document(path: Path) -> Document:

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from styleseam.errors import StyleseamError
+from styleseam.formats.arguments import as_document
 from styleseam.formats.cautions import is_english
 from styleseam.formats.corpus import read_corpus
-from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.style.encoder import StyleEncoder
 from styleseam.style.overlap import Runs

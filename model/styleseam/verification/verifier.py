@@ -9,9 +9,9 @@ from scipy.special import expit, logit
 from styleseam import model_folder
 from styleseam.batching import map_batches
 from styleseam.errors import StyleseamError
+from styleseam.formats.arguments import as_document
 from styleseam.formats.cautions import cautions
 from styleseam.formats.document import Document, PassedOver
-from styleseam.formats.documents import as_document
 from styleseam.model_folder import PathLike
 from styleseam.style.overlap import Runs
 from styleseam.style.tokens import tokens
