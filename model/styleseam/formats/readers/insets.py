@@ -1,0 +1,104 @@
+"""Finds block quotations by their indents."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from styleseam.formats.paragraphs import BULLET, HEADING_WORDS, is_closed
+from styleseam.formats.readers.quantiles import quantile
+from styleseam.formats.readers.typeset import Box, Indents, Paragraph
+
+# These are in points, beyond the indents of the body.
+MIN_INDENT = 12  # on each of two sides
+MIN_LEFT_INDENT = 20  # on the left alone
+MAX_INDENT = 115  # Text that is further in stands beside a picture, or is an address.
+
+BODY_QUANTILE = 0.25  # The body is the least indented text that makes up this much.
+MIN_WORDS = 10
+MAX_WORDS = 400
+LONG_PARAGRAPH_WORDS = 40
+MAX_UNANNOUNCED_SHARE = 0.4
+CITATION = re.compile(r"[.!?…][\"'”’]? ?[(\[][^()\[\]]{0,80}\d[^()\[\]]{0,20}[)\]]\.?$")
+
+
+def ends_in_citation(text: str) -> bool:
+    """Tells whether a source follows the last full stop, as it does after a block quotation."""
+    return bool(CITATION.search(text[-110:]))
+
+
+def with_quotations(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """Returns the paragraphs, with the reason "quotation" given to those that are set as one."""
+    places = defaultdict[Box | None, list[int]](list)
+    for place, paragraph in enumerate(paragraphs):
+        if paragraph.reason in (None, "heading"):
+            places[paragraph.box].append(place)
+    marked = list(paragraphs)
+    for in_box in places.values():
+        for index in _quotations([paragraphs[place] for place in in_box]):
+            place = in_box[index]
+            marked[place] = replace(paragraphs[place], reason="quotation")
+    return marked
+
+
+def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
+    """Yields the index of each quoted paragraph, among paragraphs that have the same margins."""
+    prose = [paragraph for paragraph in paragraphs if not paragraph.reason]
+    body = Indents(
+        left=quantile(((each.indents.left, len(each.text)) for each in prose), BODY_QUANTILE),
+        right=quantile(((each.indents.right, len(each.text)) for each in prose), BODY_QUANTILE),
+    )
+    inset_size = sum(len(each.text) for each in prose if _is_inset(each, body))
+    insets_are_rare = inset_size <= MAX_UNANNOUNCED_SHARE * sum(len(each.text) for each in prose)
+    runs = itertools.groupby(range(len(paragraphs)), key=lambda index: _is_inset(paragraphs[index], body))
+    for is_inset, run in runs:
+        indexes = list(run)
+        if not is_inset or indexes[0] == 0:
+            continue
+        lead = paragraphs[indexes[0] - 1]
+        block = [paragraphs[index] for index in indexes]
+        if not _may_lead_in(lead) or not _may_be_quoted(block):
+            continue
+        # One paragraph that is set in from the middle of the body needs no other sign.
+        stands_out = insets_are_rare and len(block) == 1 and indexes[-1] + 1 < len(paragraphs)
+        if stands_out or _is_announced(lead, block, body):
+            yield from indexes
+
+
+def _is_inset(paragraph: Paragraph, body: Indents) -> bool:
+    depth = paragraph.indents.left - body.left
+    least = MIN_INDENT if _is_narrowed(paragraph, body) else MIN_LEFT_INDENT
+    return not paragraph.reason and least <= depth <= MAX_INDENT
+
+
+def _is_narrowed(paragraph: Paragraph, body: Indents) -> bool:
+    return paragraph.indents.right - body.right >= MIN_INDENT
+
+
+def _is_listed(paragraph: Paragraph) -> bool:
+    return paragraph.indents.in_list or bool(BULLET.match(paragraph.text))
+
+
+def _may_lead_in(lead: Paragraph) -> bool:
+    """What is indented under a heading, a label, a question or a list's item is the writer's."""
+    if lead.reason or _is_listed(lead) or lead.text.endswith("?"):
+        return False
+    words = len(lead.text.split())
+    return words > HEADING_WORDS or (words > 1 and (is_closed(lead.text) or lead.text.endswith(",")))
+
+
+def _may_be_quoted(block: list[Paragraph]) -> bool:
+    return MIN_WORDS <= _words(block) <= MAX_WORDS and not any(map(_is_listed, block))
+
+
+def _is_announced(lead: Paragraph, block: list[Paragraph], body: Indents) -> bool:
+    """Tells whether more than its left indent shows that the block is a quotation."""
+    if all(_is_narrowed(paragraph, body) for paragraph in block) or ends_in_citation(block[-1].text):
+        return True
+    may_be_list = len(block) > 1 and _words(block) < LONG_PARAGRAPH_WORDS * len(block)
+    return lead.text.endswith((":", ",")) and not may_be_list
+
+
+def _words(block: list[Paragraph]) -> int:
+    return sum(len(paragraph.text.split()) for paragraph in block)
