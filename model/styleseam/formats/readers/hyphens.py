@@ -14,26 +14,32 @@ ENDINGS = {"able", "ally", "ate", "ed", "er", "ers", "es", "ing", "ion", "ions",
 
 
 class Hyphens:
-    """The document's own spelling counts first, and then a list of English words."""
+    """Judges by the document's own spelling first, and then by a list of English words."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         text = "\n".join(lines).lower()
-        self._words, self._compounds = Counter(WORD.findall(text)), Counter(COMPOUND.findall(text))
+        self._words = Counter(WORD.findall(text))
+        self._compounds = Counter(COMPOUND.findall(text))
 
     def ended(self, line: str, following: str) -> str:
-        """The line, ready to have the following one put after it."""
+        """Returns the line, ready to have the following one put after it."""
         if line.endswith("\xad"):
             return line[:-1]
         if not re.search(r"\w[-–—]$", line[-2:]):
             return line + " "
-        left, right = re.search(r"([^\W\d_]+)-$", line[-40:]), WORD.match(following)
-        return line[:-1] if left and right and self._is_one_word(left[1], right[0]) else line
+        left = re.search(r"([^\W\d_]+)-$", line[-40:])
+        right = WORD.match(following)
+        if left and right and self._is_one_word(left[1], right[0]):
+            return line[:-1]
+        return line
 
     def _is_one_word(self, left: str, right: str) -> bool:
         if right[0].isupper() and not (left + right).isupper():
             return False
-        left, right = left.lower(), right.lower()
-        whole, hyphenated = self._words[left + right], self._compounds[left, right]
+        left = left.lower()
+        right = right.lower()
+        whole = self._words[left + right]
+        hyphenated = self._compounds[left, right]
         if whole != hyphenated:
             return whole > hyphenated
         english = _english()

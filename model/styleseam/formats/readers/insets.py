@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from styleseam.formats.paragraphs import BULLET, HEADING_WORDS, is_closed
+from styleseam.formats.paragraphs import HEADING_WORDS, is_closed
 from styleseam.formats.readers.quantiles import quantile
 from styleseam.formats.readers.typeset import Box, Indents, Paragraph
 
@@ -20,6 +20,9 @@ MIN_WORDS = 10
 MAX_WORDS = 400
 LONG_PARAGRAPH_WORDS = 40
 MAX_UNANNOUNCED_SHARE = 0.4
+MIN_PLAIN_SHARE = 0.7  # of the words. Code and tables have fewer plain ones.
+PLAIN_WORD = re.compile(r"\W{0,3}[^\W\d_]+(?:[-'’—][^\W\d_]+)*\W{0,4}")
+ITEM = re.compile(r"(?:[-–*+•▪◦●○■➢✓o]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)])\s")
 CITATION = re.compile(r"[.!?…][\"'”’]? ?[(\[][^()\[\]]{0,80}\d[^()\[\]]{0,20}[)\]]\.?$")
 
 
@@ -51,6 +54,7 @@ def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
     )
     inset_size = sum(len(each.text) for each in prose if _is_inset(each, body))
     insets_are_rare = inset_size <= MAX_UNANNOUNCED_SHARE * sum(len(each.text) for each in prose)
+    list_indents = {round(each.indents.left) for each in prose if each.indents.in_list}
     runs = itertools.groupby(range(len(paragraphs)), key=lambda index: _is_inset(paragraphs[index], body))
     for is_inset, run in runs:
         indexes = list(run)
@@ -61,8 +65,9 @@ def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
         if not _may_lead_in(lead) or not _may_be_quoted(block):
             continue
         # One paragraph that is set in from the middle of the body needs no other sign.
-        stands_out = insets_are_rare and len(block) == 1 and indexes[-1] + 1 < len(paragraphs)
-        if stands_out or _is_announced(lead, block, body):
+        is_alone = len(block) == 1 and indexes[-1] + 1 < len(paragraphs)
+        may_continue_item = round(block[0].indents.left) in list_indents
+        if (is_alone and insets_are_rare and not may_continue_item) or _is_announced(lead, block, body):
             yield from indexes
 
 
@@ -77,7 +82,7 @@ def _is_narrowed(paragraph: Paragraph, body: Indents) -> bool:
 
 
 def _is_listed(paragraph: Paragraph) -> bool:
-    return paragraph.indents.in_list or bool(BULLET.match(paragraph.text))
+    return paragraph.indents.in_list or bool(ITEM.match(paragraph.text))
 
 
 def _may_lead_in(lead: Paragraph) -> bool:
@@ -89,16 +94,16 @@ def _may_lead_in(lead: Paragraph) -> bool:
 
 
 def _may_be_quoted(block: list[Paragraph]) -> bool:
-    return MIN_WORDS <= _words(block) <= MAX_WORDS and not any(map(_is_listed, block))
+    words = [word for paragraph in block for word in paragraph.text.split()]
+    if not MIN_WORDS <= len(words) <= MAX_WORDS or any(map(_is_listed, block)):
+        return False
+    return sum(bool(PLAIN_WORD.fullmatch(word)) for word in words) >= MIN_PLAIN_SHARE * len(words)
 
 
 def _is_announced(lead: Paragraph, block: list[Paragraph], body: Indents) -> bool:
     """Tells whether more than its left indent shows that the block is a quotation."""
     if all(_is_narrowed(paragraph, body) for paragraph in block) or ends_in_citation(block[-1].text):
         return True
-    may_be_list = len(block) > 1 and _words(block) < LONG_PARAGRAPH_WORDS * len(block)
+    words = sum(len(paragraph.text.split()) for paragraph in block)
+    may_be_list = len(block) > 1 and words < LONG_PARAGRAPH_WORDS * len(block)
     return lead.text.endswith((":", ",")) and not may_be_list
-
-
-def _words(block: list[Paragraph]) -> int:
-    return sum(len(paragraph.text.split()) for paragraph in block)

@@ -1,90 +1,126 @@
 """Joins the lines of a typeset page into paragraphs."""
 
-import itertools
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 from styleseam.formats.paragraphs import BULLET, is_closed
 from styleseam.formats.readers.hyphens import Hyphens
+from styleseam.formats.readers.insets import MIN_INDENT, ends_in_citation
+from styleseam.formats.readers.lines import Line, by_column, usual_width, widest_step
+from styleseam.formats.readers.quantiles import quantile
+from styleseam.formats.readers.typeset import Indents, Paragraph
 
-GAP = 1.25  # times the usual step from line to line
-LARGER = 1.3  # the type of a heading
-LEADER = re.compile(r"(?:\. ?){6}\s*[\divx]{1,5}$")  # to a page number
+LARGER = 1.3  # The type of a heading is this many times as large.
 SHORT = 0.7  # of the column's width
+LEADER = re.compile(r"(?:\. ?){6}\s*[\divx]{1,5}$")  # Dots lead to a page number.
+HYPHENATED = re.compile(r"\w[-\xad]$")
+MIN_FULL_LINE = 25  # characters
+# What stands between two lines.
+WRAP = " "
+LINE_BREAK = "\n"
+PARAGRAPH_END = ""
 
 
-@dataclass(frozen=True)
-class Line:
-    """Places are in points, but for `height`, which is 0 at the foot of the page and 1 at its head.
-
-    `numbered` has, for a number that starts (0) or ends (1) the line, its value and the line without it.
-    """
-
-    text: str
-    page: int
-    left: float
-    right: float
-    foot: float
-    size: float
-    first_word: float
-    height: float
-    numbered: "dict[int, tuple[int, Line | None]]" = field(default_factory=dict, compare=False)
-
-
-def usual(weighted: Iterable[tuple[float, int]], share: float = 0.5) -> float:
-    """A weighted quantile."""
-    ordered = sorted(weighted)
-    totals = list(itertools.accumulate(weight for _, weight in ordered))
-    return next((value for (value, _), n in zip(ordered, totals, strict=True) if n >= share * totals[-1]), 0.0)
-
-
-def widest_step(lines: Iterable[Line]) -> float:
-    """Two lines that are further apart than this have space between them."""
-    pairs = itertools.pairwise(lines)
-    return GAP * usual(((a.foot - b.foot, len(a.text)) for a, b in pairs if _is_above(a, b)), 0.4)
-
-
-def paragraphs(lines: list[Line]) -> Iterator[str]:
-    step, width = widest_step(lines), usual((line.right - line.left, len(line.text)) for line in lines)
-    hyphens, pieces = Hyphens(line.text for line in lines), list[str]()
-    for i, (line, following) in enumerate(itertools.pairwise(lines)):
-        column = [line, *(each for each in lines[max(0, i - 2) : i + 3] if _share_column(line, each))]
-        left = min(each.left for each in column)
-        edge = max(left + width, *(each.right for each in column))
-        joint = _joint(line, following, lines[min(i + 2, len(lines) - 1)], (left, edge), step)
-        pieces.append(hyphens.ended(line.text, following.text) if joint == " " else line.text + joint)
-        if not joint:
-            yield "".join(pieces)
+def paragraphs(lines: list[Line]) -> Iterator[Paragraph]:
+    """Yields the paragraphs, with their indents from the edges of their columns."""
+    layout = _Layout(lines)
+    hyphens = Hyphens(line.text for line in lines)
+    start = 0
+    pieces = []
+    for index, line in enumerate(lines):
+        joint = layout.joint(index, start) if index + 1 < len(lines) else PARAGRAPH_END
+        pieces.append(hyphens.ended(line.text, lines[index + 1].text) if joint == WRAP else line.text + joint)
+        if joint == PARAGRAPH_END:
+            text = "".join(pieces)
+            reason = "contents" if LEADER.search(text[-30:]) else None
+            yield Paragraph(text, reason, layout.indents(start, index + 1, text))
+            start = index + 1
             pieces = []
-    yield "".join(pieces) + lines[-1].text
 
 
-def _joint(line: Line, following: Line, third: Line, column: tuple[float, float], step: float) -> str:
-    """A space where the line was only wrapped, a line end where its writer broke it, and nothing between paragraphs."""
-    (left, edge), below, closed = column, _is_above(line, following), is_closed(line.text)
-    if line.text.startswith(">") or following.text.startswith(">"):  # a printed mail
-        return "\n"
-    if LEADER.search(line.text) or LEADER.search(following.text):
-        return ""
-    if re.search(r"\w[-\xad]$", line.text[-2:]):
-        return " "
-    gap = below and line.foot - following.foot > step
-    room = line.right + following.first_word + following.size / 2 < edge
-    beside = line if below else third if _is_above(following, third) else following
-    indented = following.left > beside.left + following.size / 2 and not BULLET.match(line.text)
-    if following.text[0].islower() and not closed:
-        return "" if room and (gap or indented) else " "
-    if gap or max(line.size, following.size) > LARGER * min(line.size, following.size):
-        return ""
-    if closed:
-        return "" if room or indented or BULLET.match(following.text) else " "
-    short = room and line.right < left + SHORT * (edge - left)
-    return "\n" if short or BULLET.match(following.text) else " "
+class _Layout:
+    """Where each line of a document lies among the others."""
 
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines
+        self._step = widest_step(lines)
+        self._width = usual_width(lines)
+        self._left_indents: list[float] = []
+        self._right_indents: list[float] = []
+        for column in by_column(lines):
+            full = [line for line in column if len(line.text) >= MIN_FULL_LINE] or column
+            left = quantile(((line.left, 1) for line in full), 0.1)
+            right = quantile(((line.right, 1) for line in full), 0.75)
+            self._left_indents += [line.left - left for line in column]
+            self._right_indents += [right - line.right for line in column]
 
-def _is_above(line: Line, other: Line) -> bool:
-    return line.page == other.page and line.foot - other.foot > 1
+    def indents(self, start: int, end: int, text: str) -> Indents:
+        """Measures the paragraph of these lines. What may be a list, verse or code is `in_list`."""
+        lefts = self._left_indents[start:end]
+        left = min(lefts)
+        hangs = len(lefts) > 1 and lefts[1] - lefts[0] > MIN_INDENT / 2
+        is_ragged = any(each - left > 2 for each in lefts[1:])
+        is_broken = len(lefts) == 1 or LINE_BREAK in text
+        # One wrapped line says little of the right margin, since its next word may have been long.
+        right = min(self._right_indents[start:end]) if len(lefts) > 2 else 0
+        return Indents(left, right, in_list=hangs or (left >= MIN_INDENT and (is_broken or is_ragged)))
+
+    def joint(self, index: int, start: int) -> str:
+        """Returns what follows a line of the paragraph that opens with the line at `start`."""
+        line = self._lines[index]
+        following = self._lines[index + 1]
+        if line.text.startswith(">") or following.text.startswith(">"):  # a printed mail
+            return LINE_BREAK
+        if LEADER.search(line.text) or LEADER.search(following.text):
+            return PARAGRAPH_END
+        if HYPHENATED.search(line.text[-2:]):
+            return WRAP
+
+        left, right = self._edges(index)
+        has_room = line.right + following.first_word_width + following.size / 2 < right
+        has_gap = line.is_above(following) and line.foot - following.foot > self._step
+        is_indented = self._is_followed_by_indent(index)
+        closed = is_closed(line.text)
+        is_cited = ends_in_citation(f"{self._lines[max(start, index - 1)].text} {line.text}")
+        if (closed or is_cited) and self._ends_inset(index, start, has_room):
+            return PARAGRAPH_END
+        if following.text[0].islower() and not closed:
+            return PARAGRAPH_END if has_room and (has_gap or is_indented) else WRAP
+        if has_gap or max(line.size, following.size) > LARGER * min(line.size, following.size):
+            return PARAGRAPH_END
+        if closed:
+            return PARAGRAPH_END if has_room or is_indented or BULLET.match(following.text) else WRAP
+        is_short = has_room and line.right < left + SHORT * (right - left)
+        return LINE_BREAK if is_short or BULLET.match(following.text) else WRAP
+
+    def _edges(self, index: int) -> tuple[float, float]:
+        """Returns the left and right edges of the text around a line."""
+        line = self._lines[index]
+        nearby = self._lines[max(0, index - 2) : index + 3]
+        column = [line, *(other for other in nearby if _share_column(line, other))]
+        left = min(other.left for other in column)
+        if self._left_indents[index] >= MIN_INDENT:
+            inset = [other for other in column if abs(other.left - line.left) < 1]
+            if len(inset) > 2 and abs(self._left_indents[index + 1] - self._left_indents[index]) < 1:
+                return line.left, max(line.left + SHORT * self._width, *(other.right for other in inset))
+        return left, max(left + self._width, *(other.right for other in column))
+
+    def _is_followed_by_indent(self, index: int) -> bool:
+        line = self._lines[index]
+        following = self._lines[index + 1]
+        third = self._lines[min(index + 2, len(self._lines) - 1)]
+        if BULLET.match(line.text):
+            return False
+        if line.is_above(following):
+            return following.left > line.left + following.size / 2
+        return following.is_above(third) and following.left > third.left + following.size / 2
+
+    def _ends_inset(self, index: int, start: int, has_room: bool) -> bool:
+        """Tells whether a line is the last of a paragraph that is indented from its first line on."""
+        indent = self._left_indents[index]
+        if index == start or min(indent, self._left_indents[start]) < MIN_INDENT:
+            return False
+        return has_room or self._left_indents[index + 1] < indent - MIN_INDENT
 
 
 def _share_column(line: Line, other: Line) -> bool:

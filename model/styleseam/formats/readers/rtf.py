@@ -39,7 +39,7 @@ ASIDES = {
 TEXT_BOXES = {"shptxt", "dptxbxtext"}
 # These groups hold text, or a group that does.
 WRAPPERS = {"field", "fldrslt", "shp", "shpgrp", "shpinst", "do", "nesttableprops"}
-UNREAD = (destinations | {"nonesttables"}) - WRAPPERS - TEXT_BOXES - ASIDES.keys()
+UNREAD = (destinations | {"listtext", "nonesttables"}) - WRAPPERS - TEXT_BOXES - ASIDES.keys()
 CHARACTERS = specialchars | {"page": "\n", "column": "\n"}
 
 
