@@ -142,7 +142,8 @@ class _Evidence:
             return True
         if count > 1 and self._is_detached(row):
             return True  # A head may change with each chapter, or with the side of the page.
-        return len(row.shape.split()) > 2 and self._outermost[row.shape] >= self._many  # It follows the body.
+        # A foot may follow the body up a page that is not full.
+        return len(row.shape.split()) > 2 and self._outermost[row.shape] >= self._many
 
     def _set_off_depth(self, edge: Edge) -> int:
         """Counts the rows that space divides from the body, if they have the look of furniture."""
@@ -166,7 +167,7 @@ class _Evidence:
         return 0
 
     def _is_level_of_furniture(self, level: int) -> bool:
-        """Tells whether many pages have a detached row on this level, and hardly any has another."""
+        """Tells whether there are many rows on this level, and nearly all are detached."""
         count = self._detached_by_level[level]
         return count >= max(3, self._many, 0.9 * self._rows_by_level[level])
 
@@ -183,6 +184,6 @@ class _Evidence:
         return row.size < SMALL_PRINT * self._size
 
     def _is_label(self, row: _Row) -> bool:
-        """Tells whether the row is too short, or too widely spaced, to be a paragraph's first line."""
+        """Tells whether the row has too little text to be a paragraph's first line."""
         inked = sum(len(line.text) for line in row.lines) * row.size * 0.4
         return self._is_detached(row) and inked < 0.7 * self._width

@@ -12,8 +12,9 @@ from styleseam.formats.readers.textlayer import TextLayer
 
 GONE = "\uffff"  # padding inside a word
 BLANK = "\u2000"  # padding between words
+LIGATURES = range(0xFB00, 0xFB07)
 FINISHED = {
-    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},  # the ligatures
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in LIGATURES},
     ord(GONE): "",
     0xF0B7: "•",  # Word's bullets come from fonts of symbols.
     0xF0A7: "▪",

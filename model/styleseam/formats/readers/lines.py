@@ -59,7 +59,7 @@ def usual_width(lines: Iterable[Line]) -> float:
 
 
 def by_column(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    """Groups lines in reading order. A column starts with a page, or where the text goes back up."""
+    """Groups the lines into columns. One starts with each page, and where the text goes up."""
     column: list[Line] = []
     for line in lines:
         if column and (line.page != column[-1].page or line.foot > column[-1].foot + 2 * line.size):

@@ -116,7 +116,7 @@ class _Layout:
         return following.is_above(third) and following.left > third.left + following.size / 2
 
     def _ends_inset(self, index: int, start: int, has_room: bool) -> bool:
-        """Tells whether a line is the last of a paragraph that is indented from its first line on."""
+        """Tells whether a line ends a paragraph that is indented from its first line on."""
         indent = self._left_indents[index]
         if index == start or min(indent, self._left_indents[start]) < MIN_INDENT:
             return False
