@@ -11,6 +11,7 @@ from pan_eval.measures import confusion, f1_macro
 from styleseam.errors import StyleseamError
 from styleseam.formats import pairs
 from styleseam.formats.records import Report, is_csv, is_list, read_jsonl, read_list
+from styleseam.formats.spreadsheet import unescaped
 
 NO_ANSWER = 0.5
 SUREST = 1e-6  # an answer of exactly 0 or 1 is read as this sure, or one mistake would make Cllr infinite
@@ -59,17 +60,24 @@ def measures(same: ArrayLike, values: ArrayLike) -> dict[str, float | None]:
 def evaluate(predictions: Path, truth: Path, report: Report) -> tuple[dict[str, float | None], list[str]]:
     """The measures, and the ids with no answer in the file, which count as 0.5."""
     labelled = pairs.locate(truth, "truth.jsonl", "truth.txt")
-    labels = pairs.read_labels(labelled, report)
+    labels = pairs.read_labels(labelled)  # a score against a part of the truth would mislead
     if not labels:
         raise StyleseamError(f"{truth}: holds no labelled pairs")
     names = ["answers.txt", "answers.jsonl"] if is_list(labelled) else ["answers.jsonl", "answers.txt"]
     answers = _read_answers(pairs.locate(predictions, *names), report)
     if not answers:
         raise StyleseamError(f"{predictions}: holds no usable answers")
+    answers = _under_the_truths_ids(answers, labels)
     if not answers.keys() & labels.keys():
         raise StyleseamError(f"{predictions}: answers none of the ids in {truth}; check that they belong together")
     values = [answers.get(identifier, NO_ANSWER) for identifier in labels]
     return measures(list(labels.values()), values), [identifier for identifier in labels if identifier not in answers]
+
+
+def _under_the_truths_ids(answers: dict[str, float], labels: dict[str, bool]) -> dict[str, float]:
+    """Undo the apostrophes that keep ids text in a CSV, if more ids then match the truth's."""
+    restored = {pairs.key(unescaped(identifier)): value for identifier, value in answers.items()}
+    return max(answers, restored, key=lambda candidate: len(candidate.keys() & labels.keys()))
 
 
 def _read_answers(path: Path, report: Report) -> dict[str, float]:

@@ -41,7 +41,7 @@ def test_ids_come_back_whole_in_a_file_or_a_pipe_and_as_text_in_messages(stored,
     assert written == piped.stdout_bytes
     assert b'\n"a\rb",' in written
     rows = csv.reader(io.StringIO(written.decode(), newline=""))
-    assert [row[0] for row in rows] == ["ID", "=1+1", "\x1b[31mx", "a\rb"]
+    assert [row[0] for row in rows] == ["ID", "'=1+1", "\x1b[31mx", "a\rb"]
 
 
 def test_a_terminal_gets_ids_as_text():

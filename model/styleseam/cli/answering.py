@@ -15,6 +15,7 @@ from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.pairs import Pair, read_pairs
+from styleseam.formats.spreadsheet import escaped
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +64,8 @@ def write_answers(
 
 def as_csv(verifier: Verifier, source: Path, faults: Faults, **question: Any) -> str:
     results = answers(verifier, source, read_pairs(source, faults.report), **question)
-    return "ID,LABEL\n" + "".join(_row(pair.id, int(result.same and all(result.words))) for pair, result in results)
+    rows = (_row(escaped(str(pair.id)), int(result.same and all(result.words))) for pair, result in results)
+    return "ID,LABEL\n" + "".join(rows)
 
 
 def _row(*cells: object) -> str:

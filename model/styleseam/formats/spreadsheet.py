@@ -5,18 +5,28 @@ import io
 import re
 from collections.abc import Iterable
 
-FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+# A spreadsheet that splits at semicolons or tabs sees a new cell after each.
+CELL_START = r"(?:\A|(?<=[;\t]))"
+# Apostrophes before a formula count too, so that no two texts become the same cell.
+FORMULA = r"""(?='*[\t\r\n]|(?:[^\S\t]|["'])*[=+\-@＝＋－＠])"""
+NUMBER = re.compile(r"[+-]?[0-9]+(?:\.[0-9]+)?")
 
 
 def as_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """Without the BOM, Excel would not read it as UTF-8."""
     writer = csv.writer(file := io.StringIO())
     file.write("\ufeff")
-    writer.writerows([_text(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows))
+    writer.writerows([escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows))
     return file.getvalue()
 
 
-def _text(name: str) -> str:
-    """A spreadsheet would run a cell that starts as a formula does. One that splits at semicolons sees more cells."""
-    name = re.sub(r"(?<=[;\t])(?=[\s\"]*[=+\-@])", "'", name.encode("utf-8", "replace").decode())
-    return f"'{name}" if FORMULA.match(name) else name
+def escaped(text: str) -> str:
+    """Put an apostrophe before whatever a spreadsheet would run as a formula. A number is none."""
+    if NUMBER.fullmatch(text):
+        return text
+    return re.sub(CELL_START + FORMULA, "'", text.encode("utf-8", "replace").decode())
+
+
+def unescaped(cell: str) -> str:
+    """Return the text that `escaped` turned into `cell`."""
+    return re.sub(f"{CELL_START}'{FORMULA}", "", cell)
