@@ -1,9 +1,5 @@
 """`python -m train`."""
 
-import os
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's pool would fight the encoder's threads
-
 import click
 
 from styleseam.console import Group

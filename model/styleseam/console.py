@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from styleseam.errors import StyleseamError
+from styleseam.threads import limited
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -68,6 +69,9 @@ class _Program(click.Command):
 
     def main(self, *args: Any, **options: Any) -> Any:
         """The system may refuse any use of a path, even the question whether it exists, and any print, even of help."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may lack a letter of a name
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().main(*args, **options)
         except OSError as error:
@@ -92,8 +96,8 @@ class Group(_Program, click.Group):
 
 class Command(_Program):
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # the terminal's encoding may lack a character of the user's text
-            sys.stdout.reconfigure(errors="backslashreplace")
+        if "threads" in ctx.params:
+            ctx.with_resource(limited(ctx.params["threads"]))
         handler, loggers = _Messages(), [logging.getLogger(name) for name in ("styleseam", "train", "pan_eval")]
         for logger in loggers:
             logger.addHandler(handler)

@@ -116,4 +116,4 @@ def test_a_closed_pipe_and_an_ascii_terminal_give_no_traceback(tiny_everyday, tm
     assert process.wait() == 1
     (tmp_path / "a.txt").write_text("字 and more.", encoding="utf-8")
     done = subprocess.run([*command, tmp_path / "a.txt"], env=os.environ | {"PYTHONIOENCODING": "cp1252"}, stdout=-1)
-    assert rb"\u5b57 and more." in done.stdout
+    assert "字 and more.".encode() in done.stdout

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from styleseam import AuthorIndex, atomic
+from styleseam.threads import limited
 from train.attribution import methods
 from train.attribution.learner import Learner, Settings
 from train.attribution.sessions import Session, Texts
@@ -66,7 +66,7 @@ def index_accuracy(index: AuthorIndex, texts: Texts) -> float:
 
 
 def _index(sessions: Sequence[Session], space: Workspace) -> list[float]:
-    with tempfile.TemporaryDirectory(dir=space.output) as folder, threadpool_limits(space.threads):
+    with tempfile.TemporaryDirectory(dir=space.output) as folder, limited(space.threads):
         index, accuracies = AuthorIndex(Path(folder, "index")), []
         for number, session in enumerate(sessions):
             index.add(session.everything)

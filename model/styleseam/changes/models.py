@@ -29,6 +29,7 @@ class Models:
 
     experts: Callable[[], "Experts"]
     everyday: Callable[[], EverydayExpert | None]
+    threads: int | None = None
 
     @classmethod
     def open(cls, model: PathLike | None, *, device: str, threads: int | None, backbone: PathLike | None) -> "Models":
@@ -60,12 +61,13 @@ class Models:
             return cls(
                 functools.cache(lambda: experts(model_folder.read(None, *KINDS))),
                 functools.cache(lambda: segmenter(model_folder.read(None, "segmentation"))),
+                threads,
             )
         folder = model_folder.read(model, *KINDS)
         if found := segmenter(folder):
-            return cls(functools.cache(lambda: experts(folder)), lambda: found)
+            return cls(functools.cache(lambda: experts(folder)), lambda: found, threads)
         loaded = experts(folder)
-        return cls(lambda: loaded, lambda: loaded.stacked)
+        return cls(lambda: loaded, lambda: loaded.stacked, threads)
 
     def analyzer(self, question: Question) -> Callable[[Iterable[Case]], Iterator[Analysis]]:
         if not (expert := self.everyday()):

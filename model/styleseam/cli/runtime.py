@@ -2,13 +2,13 @@
 
 import atexit
 import gc
-import os
 from collections.abc import Callable
 from typing import Any
 
 import click
 
 from styleseam.console import PATH, device_option, threads_option
+from styleseam.threads import limited
 
 SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 sensitivity_option = click.option(
@@ -46,7 +46,9 @@ def spare_the_collector() -> None:
 
 
 def quieten_thread_pools() -> None:
-    """Call before numpy or torch is imported. Their pools, sized by the host, would fight the encoder's threads."""
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    """Give the libraries one thread each until the command ends, for one that has its own pool.
+
+    Any command with `--threads` already keeps each library within them. Together with the command's
+    own threads, they would still be too many.
+    """
+    click.get_current_context().with_resource(limited(1))

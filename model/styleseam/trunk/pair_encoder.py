@@ -2,7 +2,8 @@
 
 import copy
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,17 @@ class PairEncoder(nn.Module):
         )
 
 
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Set torch's threads until the block ends, and then give the caller's setting back."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 def runner(*, device: str, threads: int | None) -> Callable[[PairEncoder, Pairs], tuple[torch.Tensor, torch.Tensor]]:
     """`PairEncoder.read`, one call at a time, on the card for as long as the card works.
 
@@ -63,8 +75,7 @@ def runner(*, device: str, threads: int | None) -> Callable[[PairEncoder, Pairs]
 
     def run(encoder: PairEncoder, pairs: Pairs) -> tuple[torch.Tensor, torch.Tensor]:
         nonlocal on_card
-        with lock:
-            torch.set_num_threads(count)
+        with lock, torch_threads(count):
             if on_card:
                 try:
                     if encoder not in copies:
