@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pan_eval.measures import Score, confusion, score
 from styleseam.errors import StyleseamError
-from styleseam.formats import layout
+from styleseam.formats import editions, layout
 from styleseam.formats.problems import read_changes
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,7 @@ class Evaluation:
 
 
 def evaluate(predictions: Path, truth: Path, *, split: str | None = None) -> Evaluation:
+    editions.refuse_earlier(truth, split=split)
     solutions = layout.find(predictions, layout.SOLUTIONS)
     truths = layout.find(truth, layout.TRUTHS, split=split or _likeliest_split(truth, solutions))
     if not truths:

@@ -36,12 +36,15 @@ class Splits:
 def read_split(root: Path, split: str) -> list[Document]:
     truths = {entry.solution: entry.path for entry in layout.find(root, layout.TRUTHS, split=split)}
     documents = []
-    for entry in layout.find(root, layout.PROBLEMS, split=split):
+    entries = layout.find(root, layout.PROBLEMS, split=split)
+    line_end = problems.find_line_end(entry.path for entry in entries)
+    for entry in entries:
         if entry.level is None:
             raise StyleseamError(f"{entry.path}: not under a folder named {', '.join(layout.LEVELS)}")
         if entry.solution not in truths:
             raise StyleseamError(f"{entry.path}: truth-problem-{entry.id}.json is missing")
-        units, changes = problems.read_units(entry.path), problems.read_changes(truths[entry.solution])
+        units = [problems.as_seen(unit) for unit in problems.read_units(entry.path, line_end)]
+        changes = problems.read_changes(truths[entry.solution])
         if len(changes) != len(units) - 1 or "" in units:
             log.warning("%s: left out, because its lines do not match its truth", entry.path)
         elif changes:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from styleseam.batching import map_batches
 from styleseam.changes.everyday import EVERYDAY, SHUFFLED
 from styleseam.changes.models import Models
 from styleseam.errors import StyleseamError
@@ -17,6 +16,7 @@ from styleseam.model_folder import PathLike
 from styleseam.segmentation.analysis import Analysis
 from styleseam.segmentation.question import Question, check_share
 from styleseam.tabular import Tabular
+from styleseam.threads import map_batches_within
 from styleseam.trunk.sections import BATCH_CHARACTERS, by_section
 from styleseam.verification.population import Source
 from styleseam.verification.verifier import Side, as_documents
@@ -138,7 +138,8 @@ class ChangeDetector:
         check_share("sensitivity", sensitivity)
 
         def work(batch: list[Sequence[str]]) -> list[Changes]:
-            kept = [[i for i, unit in enumerate(units) if unit.strip()] for units in batch]
+            batch = [self._tidied(units) for units in batch]
+            kept = [[i for i, unit in enumerate(units) if unit] for units in batch]
             answers = iter(self._answer([*_judged(batch)], level, hint, sensitivity))
             return [
                 _with_blanks(next(answers) if len(at) > 1 else Changes((), (), {}), at, len(units))
@@ -146,7 +147,13 @@ class ChangeDetector:
             ]
 
         checked = (check_units(units, f"document {number}") for number, units in enumerate(documents, 1))
-        return map_batches(work, checked, size=lambda units: sum(map(len, units)), limit=BATCH_CHARACTERS)
+        return map_batches_within(
+            self._models.threads, work, checked, size=lambda units: sum(map(len, units)), limit=BATCH_CHARACTERS
+        )
+
+    def _tidied(self, units: Sequence[str]) -> list[str]:
+        tidy = self._models.experts().tidy
+        return [tidy(clipped(unit.strip())) for unit in units]
 
     def _answer(self, texts: list[list[str]], level: str | None, hint: str | None, sensitivity: float) -> list[Changes]:
         experts, answers, several = self._models.experts(), dict[int, Changes](), hint in LEVELS
@@ -171,13 +178,13 @@ class ChangeDetector:
 def for_folder(detector: ChangeDetector, problems: Sequence[T], read: Callable[[T], Sequence[str]]) -> ChangeDetector:
     """For problems that lie together under no level's name: their company tells the router what they are."""
     drawn = map(read, random.Random(0).sample(problems, min(SAMPLED, len(problems))))
-    experts = detector._models.experts().among(units[:SAMPLED_UNITS] for units in _judged(drawn))
+    experts = detector._models.experts().among(units[:SAMPLED_UNITS] for units in _judged(map(detector._tidied, drawn)))
     return ChangeDetector(replace(detector._models, experts=lambda: experts))
 
 
 def _judged(documents: Iterable[Sequence[str]]) -> Iterator[list[str]]:
     """Each one less its blank units, if that leaves a boundary."""
-    texts = ([clipped(unit.strip()) for unit in units if unit.strip()] for units in documents)
+    texts = ([unit for unit in units if unit] for units in documents)
     return (units for units in texts if len(units) > 1)
 
 

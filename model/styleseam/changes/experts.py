@@ -10,6 +10,7 @@ from styleseam.changes.ordinary import OrdinaryExpert
 from styleseam.changes.predictors import EnsemblePredictor, Predictor, read_ensemble
 from styleseam.changes.router import Router
 from styleseam.changes.shuffled.expert import ShuffledExpert
+from styleseam.formats.problems import as_seen, without_odd_characters
 from styleseam.model_folder import ModelFolder, PathLike
 from styleseam.trunk.encoder import Encoder
 
@@ -21,6 +22,7 @@ class Experts:
     """`pan` answers for any text. `routed` is the same, but declines what another expert should answer.
 
     `stacked` is the everyday expert of format 1, which answers `analyze` too.
+    `tidy` turns a unit into the text that they read.
     """
 
     pan: Predictor | None = None
@@ -28,6 +30,7 @@ class Experts:
     everyday: EverydayPredictor | None = None
     shuffled: ShuffledExpert | None = None
     stacked: EverydayExpert | None = None
+    tidy: Callable[[str], str] = as_seen
 
     @property
     def levels(self) -> list[str]:
@@ -43,9 +46,13 @@ class Experts:
             from styleseam.changes.cross_encoders import CrossEncoders
 
             paper = CrossEncoders.load(folder, device=device, threads=threads)
-            return cls(paper, paper)
-        source = folder.backbone(backbone)
-        return cls.read(folder, lambda tops: Encoder(source, tops, device=device, threads=threads))
+            experts = cls(paper, paper)
+        else:
+            source = folder.backbone(backbone)
+            experts = cls.read(folder, lambda tops: Encoder(source, tops, device=device, threads=threads))
+        if folder.version == 1:  # its answers are promised to stay, and a run of spaces bears on them
+            return replace(experts, tidy=without_odd_characters)
+        return experts
 
     @classmethod
     def read(

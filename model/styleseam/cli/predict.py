@@ -24,7 +24,7 @@ from styleseam.cli.runtime import (
 )
 from styleseam.console import PATH, Command, Faults, progress
 from styleseam.errors import StyleseamError
-from styleseam.formats import layout, problems
+from styleseam.formats import editions, layout, problems
 from styleseam.formats.pairs import read_cases, read_pairs
 from styleseam.formats.text import read_text
 from styleseam.formats.units import check_units
@@ -73,6 +73,7 @@ def predict(
     output = output or _from_environment("TIRA_OUTPUT_DIR", "--output")
     source = _locate(dataset) if dataset else source or _from_environment("TIRA_INPUT_DATASET", "--input")
     faults = Faults()
+    editions.refuse_earlier(source, split=split)
     entries = layout.find(source, layout.PROBLEMS, split=split, report=faults.report)
     pairs = layout.find_pairs(source, split=split, report=_reported)
     cases = layout.find_cases(source, split=split, report=_reported)
@@ -94,15 +95,20 @@ def predict(
     inputs += resuming.files(reference)
     kinds: list[Sequence[str]] = [("changes", "segmentation", "shuffled")] * bool(entries)
     kinds += [("verifier",)] * bool(questions)
-    job = resuming.digest(level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading))
-    with resuming.running(output, job) as run:
+
+    def job() -> str:
+        return resuming.digest(level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading))
+
+    solutions = filter(problems.is_solution, (output / entry.solution for entry in entries))
+    answers = (target.resolve() for _, _, target in questions)  # answers are written through a link
+    with resuming.running(output, job, itertools.chain(solutions, answers)) as run:
         if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
             from styleseam import ChangeDetector
 
             loose = [] if level else [entry for entry in entries if not entry.level]  # done ones too, to resume alike
-            solved = _solve(
-                ChangeDetector.load(**loading), waiting, loose, faults, level=level, sensitivity=sensitivity
-            )
+            line_end = problems.find_line_end(entry.path for entry in entries)
+            detector = ChangeDetector.load(**loading)
+            solved = _solve(detector, waiting, loose, line_end, faults, level=level, sensitivity=sensitivity)
             done = len(entries) - len(waiting)
             _write(progress(solved, unit="problem", initial=done, total=len(entries)), output, faults)
         if questions:
@@ -154,16 +160,21 @@ def _locate(dataset: str) -> Path:
 
 
 def _solve(
-    detector: "ChangeDetector", entries: list[layout.Entry], loose: list[layout.Entry], faults: Faults, **options: Any
+    detector: "ChangeDetector",
+    entries: list[layout.Entry],
+    loose: list[layout.Entry],
+    line_end: str,
+    faults: Faults,
+    **options: Any,
 ) -> Iterator[tuple[layout.Entry, "Changes"]]:
     from styleseam.changes.detector import for_folder
 
     def read(entry: layout.Entry) -> Sequence[str]:
-        return check_units(problems.read_units(entry.path), str(entry.path))
+        return check_units(problems.read_units(entry.path, line_end), str(entry.path))
 
     def sample(entry: layout.Entry) -> Sequence[str]:
         with suppress(StyleseamError):  # its faults and warnings come in its turn
-            return problems.split_lines(read_text(entry.path))
+            return problems.split_lines(read_text(entry.path), line_end)
         return []
 
     unhinted = for_folder(detector, loose, sample) if loose else detector

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -52,15 +52,29 @@ def lines(path: Path) -> Iterator[bytes]:
 
 
 class Unfinished:
-    """A marker that lies in the output folder while a job runs. Files newer than it are that job's."""
+    """A marker that lies in the output folder while a job runs. Files newer than it are that job's.
 
-    def __init__(self, folder: Path, job: str) -> None:
-        self._marker, content = folder / ".styleseam-unfinished", json.dumps({"job": job}).encode()
-        if not self._marker.is_file() or self._marker.read_bytes() != content:
-            atomic.write_bytes(self._marker, content)
-            self._since = None
-        else:
+    `found` holds the results for this input that lie there already. Those of other jobs are deleted
+    at once, so that none can pass for this job's if it fails.
+    """
+
+    def __init__(self, folder: Path, job: Callable[[], str], found: Sequence[Path]) -> None:
+        self._marker = folder / ".styleseam-unfinished"
+        self._since: int | None = None
+        earlier = self._marker.read_bytes() if self._marker.is_file() else None
+        if earlier is None:
+            self._delete_stale(found)  # first, because working out the job reads the models
+        content = json.dumps({"job": job()}).encode()
+        if earlier == content:
             self._since = self._marker.stat().st_mtime_ns
+        self._delete_stale(found)
+        if earlier != content:
+            atomic.write_bytes(self._marker, content)
+
+    def _delete_stale(self, found: Sequence[Path]) -> None:
+        for path in found:
+            if not self.has_written(path):
+                path.unlink(missing_ok=True)
 
     def has_written(self, path: Path) -> bool:
         with suppress(OSError):
@@ -72,9 +86,9 @@ class Unfinished:
 
 
 @contextmanager
-def running(folder: Path, job: str) -> Iterator[Unfinished]:
+def running(folder: Path, job: Callable[[], str], found: Iterable[Path]) -> Iterator[Unfinished]:
     """Holds `folder` against other runs. The job counts as finished only if the block ends without an error."""
     with atomic.locked_folder(folder):
-        run = Unfinished(folder, job)
+        run = Unfinished(folder, job, list(found))
         yield run
         run.finish()

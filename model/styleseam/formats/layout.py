@@ -70,7 +70,7 @@ def walk(root: Path, pattern: str, report: Report = refuse) -> list[Path]:
 def find(root: Path, pattern: str, *, split: str | None = None, report: Report = refuse) -> list[Entry]:
     """The files of one kind, by level and number. Two that would share a solution are an error."""
     outer, entries = _outer(root), dict[tuple[str | None, str], Entry]()
-    for path in _walk_split(root, pattern, split, report):
+    for path in walk_split(root, pattern, split, report):
         number = re.sub(pattern, r"\1", path.name, flags=re.IGNORECASE)
         entry = Entry(path, number, *_level_folder(outer, _inner(root, path)))
         other = entries.setdefault((entry.level if entry.nested else None, entry.id), entry)
@@ -81,7 +81,7 @@ def find(root: Path, pattern: str, *, split: str | None = None, report: Report =
 
 def find_pairs(root: Path, *, split: str | None = None, report: Report = refuse) -> Path | None:
     """The folder's `pairs.jsonl`. Two would share one `answers.jsonl`, which is an error."""
-    paths = _walk_split(root, r"pairs\.jsonl", split, report)
+    paths = walk_split(root, r"pairs\.jsonl", split, report)
     if len(paths) > 1:
         raise StyleseamError(f"{paths[0]} and {paths[1]} would share their answers; choose one with --split")
     return paths[0] if paths else None
@@ -90,7 +90,7 @@ def find_pairs(root: Path, *, split: str | None = None, report: Report = refuse)
 def find_cases(root: Path, *, split: str | None = None, report: Report = refuse) -> list[Case]:
     """By name. If any folder is a whole case, those that lack a side are listed too, so that they can be reported."""
     folders: dict[Path, Case] = {}
-    for path in sorted(_walk_split(root, r"(known.*|unknown)\.txt", split, report)):
+    for path in sorted(walk_split(root, r"(known.*|unknown)\.txt", split, report)):
         case = folders.setdefault(path.parent, Case(path.parent, _named(path.parent).name, [], []))
         (case.unknown if path.stem.lower() == "unknown" else case.known).append(path)
     if not any(case.known and case.unknown for case in folders.values()):
@@ -100,6 +100,11 @@ def find_cases(root: Path, *, split: str | None = None, report: Report = refuse)
         if (other := cases.setdefault(case.name, case)) is not case:
             raise _same_id(other.folder, case.folder)
     return [cases[name] for name in sorted(cases)]
+
+
+def folder_names(root: Path, path: Path) -> list[str]:
+    """List the folders that may say what a file below `root` is, outermost first, in lower case."""
+    return _outer(root) + _inner(root, path)
 
 
 def _same_id(first: Path, second: Path) -> StyleseamError:
@@ -126,7 +131,7 @@ def _split_of(name: str, splits: Sequence[str]) -> str | None:
     return next((split for split in splits if name == split or name.endswith(f"-{split}")), None)
 
 
-def _walk_split(root: Path, pattern: str, split: str | None, report: Report) -> list[Path]:
+def walk_split(root: Path, pattern: str, split: str | None, report: Report) -> list[Path]:
     """A split is a folder's whole name or its ending. Only the deepest ending counts: pan-train/test is not train."""
     paths, outer = walk(root, pattern, report), _outer(root)
     if not split:
