@@ -13,6 +13,9 @@ from pan_eval.changes import evaluate
 from styleseam import atomic
 from styleseam.console import PATH, Command, Faults, Group, json_option
 
+PROTOTEXT = "evaluation.prototext"
+PROTOTEXT_MARK = rb'(measure\s*\{\s*key: "[^"]*"\s*value: "[^"]*"\s*\}\s*)+\Z'
+
 
 @click.group(cls=Group)
 def main() -> None:
@@ -26,10 +29,15 @@ def scorer_options(command: Callable[..., None]) -> Callable[..., None]:
     return click.option("-p", "--predictions", type=PATH, required=True, help="The answers.")(command)
 
 
+def require_output(folder: Path | None) -> None:
+    if folder:
+        atomic.require_output_file(folder / PROTOTEXT, inputs=[], mark=PROTOTEXT_MARK)
+
+
 def write_prototext(folder: Path | None, measures: Mapping[str, float]) -> None:
     if folder:
         text = "".join(f'measure{{\n  key: "{key}"\n  value: "{value}"\n}}\n' for key, value in measures.items())
-        atomic.write_text(folder / "evaluation.prototext", text)
+        atomic.write_text(folder / PROTOTEXT, text)
 
 
 @main.command(cls=Command)
@@ -37,6 +45,7 @@ def write_prototext(folder: Path | None, measures: Mapping[str, float]) -> None:
 @click.option("--split", help="The split to score against.  [default: the one whose ids match]")
 def changes(predictions: Path, truth: Path, output: Path | None, as_json: bool, split: str | None) -> None:
     """F1-macro of style change solutions, for each level."""
+    require_output(output)
     result, faults = evaluate(predictions, truth, split=split), Faults()
     for error in result.errors:
         faults.report(error)
@@ -55,6 +64,7 @@ def changes(predictions: Path, truth: Path, output: Path | None, as_json: bool, 
 @scorer_options
 def verification(predictions: Path, truth: Path, output: Path | None, as_json: bool) -> None:
     """PAN's five measures and their mean, F1-macro and Cllr, for JSON Lines, CSV or answers.txt."""
+    require_output(output)
     faults = Faults()
     measures, missing = verification_scorer.evaluate(predictions, truth, faults.report)
     if missing:

@@ -13,6 +13,7 @@ from styleseam import atomic
 from styleseam.formats.text import read_text
 from styleseam.model_folder import SHIPPED
 from styleseam.trunk.backbone import Backbone
+from train import ownership
 from train.workspace import Workspace, command_line
 from train.writers import Writers
 
@@ -88,6 +89,8 @@ def write_card(space: Workspace, title: str, sections: dict[str, str], *, start:
         made = f"{REBUILT}\n\n{made}"
     if start and (earlier := read_card(start).get("Command")):
         made = f"{earlier} Then:\n\n{made}"
-    terms = "These weights are not under the code's licence. They carry the terms of the data and the backbone above."
-    body = "".join(f"\n## {name}\n\n{text}\n" for name, text in {**sections, "Command": made, "Terms": terms}.items())
-    atomic.write_text(space.output / "README.md", f"# {title}\n{body}")
+    sections = {**sections, "Command": made, "Terms": ownership.TERMS}
+    body = "".join(f"\n## {name}\n\n{text}\n" for name, text in sections.items())
+    card = f"# {title}\n{body}".encode("utf-8", "backslashreplace").decode()  # a path need not be UTF-8
+    ownership.require_own(space.output, ownership.MODEL)  # the user may have written one since the start
+    atomic.write_text(space.output / ownership.CARD, ownership.signed(card))

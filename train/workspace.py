@@ -14,8 +14,10 @@ import torch
 from styleseam import atomic
 from styleseam.console import PATH, device_option, threads_option
 from styleseam.errors import StyleseamError
+from styleseam.threads import limited
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.encoder import Encoder, thread_count, wants_cuda
+from train import ownership
 from train.states import Adaptations, StateCache
 
 COUNT, AMOUNT, POSITIVE = click.IntRange(1), click.FloatRange(0), click.FloatRange(0, min_open=True)
@@ -30,8 +32,26 @@ class Workspace:
     seed: int
 
     @classmethod
-    def open(cls, output: Path, work: Path | None, device: str, threads: int | None, seed: int) -> "Workspace":
+    def open(
+        cls,
+        output: Path,
+        work: Path | None,
+        device: str,
+        threads: int | None,
+        seed: int,
+        *,
+        writes: ownership.Outputs = ownership.MODEL,
+        resumes: bool = True,
+    ) -> "Workspace":
+        """Refuse a run that could not finish, or whose `writes` would replace a file of the user's.
+
+        Only a command that `resumes` uses `work`. All that it keeps there lies in folders named by
+        a digest, so it never meets the user's files.
+        """
         work = work or output.resolve().with_name(output.resolve().name + ".work")
+        ownership.require_own(output, writes)
+        if resumes:
+            atomic.require_creatable(work)
         atomic.require_writable(output)
         torch.set_num_threads(thread_count(threads))
         return cls(output, work, torch.device("cuda" if wants_cuda(device) else "cpu"), thread_count(threads), seed)
@@ -64,7 +84,7 @@ def workspace_options(output: str | None = None) -> Callable[[Callable[..., None
             click.option("--output", type=PATH, help="The folder to write.", **default),
         ):
             command = option(command)
-        return command
+        return limited(1)(command)  # the threads go to torch and the trunk, and BLAS would add its own
 
     return add
 

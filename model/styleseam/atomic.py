@@ -120,6 +120,15 @@ def require_writable(folder: Path) -> None:
         raise _unwritable(folder, error) from error
 
 
+def require_creatable(folder: Path) -> None:
+    """Check that `folder` could be created and written to, without creating it."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
 def require_output_file(path: Path, *, inputs: Iterable[Path], mark: bytes) -> None:
     """A file that holds something is replaced only if its start matches `mark`, as an earlier output's does."""
     try:

@@ -21,6 +21,7 @@ FORMAT_VERSION = 2
 HEADER = {"format_version": int, "kind": str, "sha256": str}
 CONFIG_DIGEST = "config_sha256"
 BACKBONE_DIGEST = "backbone_sha256"
+WEIGHTS_MARK = {"producer": "styleseam"}  # shows whose they are even if a killed run wrote no config
 SHIPPED = Path(__file__).parent / "weights"
 PathLike = str | os.PathLike[str]
 Stored = tuple[dict[str, Any], dict[str, np.ndarray]]  # a config and its arrays
@@ -110,7 +111,7 @@ def merged(*parts: Stored) -> Stored:
 def save(
     folder: Path, kind: str, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray], version: int = FORMAT_VERSION
 ) -> None:
-    data = safetensors.numpy.save({name: np.asarray(value, order="C") for name, value in arrays.items()})
+    data = safetensors.numpy.save({name: np.asarray(value, order="C") for name, value in arrays.items()}, WEIGHTS_MARK)
     header = {"format_version": version, "kind": kind, "sha256": hashlib.sha256(data).hexdigest()}
     if "backbone" in config and BACKBONE_DIGEST not in config:
         with suppress(StyleseamError):  # a backbone that has gone since training began must not cost the model

@@ -10,6 +10,7 @@ import click
 
 from styleseam import atomic
 from styleseam.console import PATH, Command
+from train import ownership
 from train.attribution import benchmark, methods
 from train.attribution.learner import Settings
 from train.attribution.sessions import build_sessions, parse_ratios, read_parts
@@ -47,12 +48,14 @@ def attribution(
         if name.lower() != methods.INDEX:
             methods.parse(name)  # a mistyped name should not wait for hours of training
     parts = build_sessions(read_parts(data), ratios, where["seed"], official=official_split)
-    space, results = Workspace.open(**where), {}
+    space = Workspace.open(**where, writes=ownership.RESULTS)
+    results = {}
     for name in first + others:
         log.info("%s", name)
         results[name] = benchmark.run(name, parts, settings, space)
     setting = {"data": str(data), "official_split": official_split, "sessions": ratios, "seed": space.seed}
     summaries = {name: result.summary() for name, result in results.items()}
+    ownership.require_own(space.output, ownership.RESULTS)  # hours may have passed
     atomic.write_text(
         space.output / "results.json", json.dumps({**setting, **asdict(settings), "methods": summaries}, indent=1)
     )

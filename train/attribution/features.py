@@ -100,7 +100,7 @@ def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **wher
     genres = {name: _first(each) for name, each in by_genre(prolific(held_out)).items()}
     if not (genres := {name: each for name, each in genres.items() if len(each) >= LEAST_WRITERS}):
         raise StyleseamError(f"{writers[0]}: needs a genre with {LEAST_WRITERS} held-out writers of two texts or more")
-    space = Workspace.open(**where)
+    space = Workspace.open(**where, resumes=False)
     rng = random.Random(space.seed)
     learned = learn_features(held_out, max(size, 12), rng)
     trials = [trial for genre in genres.values() for trial in simulate(profiler, learned, genre, rng)]

@@ -10,7 +10,7 @@ from styleseam import ChangeDetector, model_folder
 from styleseam.console import PATH, Command
 from styleseam.formats.layout import LEVELS
 from styleseam.verification.hybrid import Hybrid
-from train import card
+from train import card, ownership
 from train.changes import baselines, default_recipe, paper_recipe, scoring
 from train.changes.data import Splits, read_splits
 from train.everyday import recipe as everyday
@@ -74,7 +74,10 @@ def changes(
     kind = paper_recipe.Settings if recipe == "paper" else default_recipe.Settings
     settings = kind(**chosen(kind, recipe, options))
     splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
-    writers, space, added = read_writers(folders) if folders else None, Workspace.open(**where), {}
+    writers = read_writers(folders) if folders else None
+    writes = ownership.model_with_transformers(LEVELS) if recipe == "paper" else ownership.MODEL
+    space = Workspace.open(**where, writes=writes)
+    added = {}
     if isinstance(settings, paper_recipe.Settings):
         paper_recipe.train(splits, settings, space)
         detector = ChangeDetector.load(space.output, device=space.device.type, threads=space.threads)

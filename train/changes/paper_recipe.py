@@ -17,6 +17,7 @@ from styleseam.changes.gate import Gate
 from styleseam.formats.layout import LEVELS
 from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
+from train import ownership
 from train.changes.data import Document, Splits
 from train.changes.gating import GateExample, fit_gate
 from train.loop import Schedule, autocast, fit
@@ -109,7 +110,7 @@ def train(splits: Splits, settings: Settings, space: Workspace) -> None:
     outputs, checkpoints = [], []
     for level in LEVELS:  # one at a time, so that a card need hold only one
         encoder, checkpoint = fit_cross_encoder(settings.source(level), splits, [level], settings, space)
-        encoder.save(space.output / level)
+        encoder.save(ownership.claimed(space.output / level))
         outputs.append(
             torch.cat([_read(encoder, each, space.file(name, checkpoint, each)) for name, each in parts.items()])
         )

@@ -10,7 +10,7 @@ from pan_eval.measures import confusion, f1_macro
 from styleseam.console import PATH, Command
 from styleseam.errors import StyleseamError
 from styleseam.formats.pairs import Pair, read_labelled
-from train import card
+from train import card, ownership
 from train.verifier import default_recipe, fusing, paper_recipe
 from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspace_options, writers_option
 from train.writers import read_writers
@@ -51,7 +51,7 @@ def verifier(writers: tuple[Path, ...], pairs: Path | None, model: Path | None, 
     data = []
     if recipe == "paper":
         paper = paper_recipe.Settings(**chosen(paper_recipe.Settings, recipe, options))
-        space = Workspace.open(**where)
+        space = Workspace.open(**where, writes=ownership.model_with_transformers(["encoder"]))
         paper_recipe.train(labelled, paper, space)
         summary = f"[CLS] of the joined pair and six counts, into a classifier head.\n\n{card.settings(paper)}"
         scores = "None: every pair was used to fit the model or to choose its checkpoint."

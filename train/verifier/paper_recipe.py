@@ -14,6 +14,7 @@ from styleseam.formats.pairs import Pair
 from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
 from styleseam.verification.joined import JoinedHead, counts
+from train import ownership
 from train.loop import Schedule, autocast, fit
 from train.workspace import Workspace, source_of
 
@@ -66,7 +67,7 @@ def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> No
 
     schedule = Schedule(settings.epochs, settings.batch_size, settings.learning_rate, seed=space.seed)
     fit(model, fitted, loss, schedule, checkpoint=space.file("joined", pairs, settings, space.seed), score=score)
-    encoder.save(space.output / "encoder")
+    encoder.save(ownership.claimed(space.output / "encoder"))
     threshold = 0.0 if settings.class_weights else math.log10((1 - rate) / rate)
     config = {"recipe": "paper", "threshold": threshold, "max_tokens": settings.max_tokens}
     model_folder.save(space.output, "verifier", config, {k: v.cpu().numpy() for k, v in head.state_dict().items()})
