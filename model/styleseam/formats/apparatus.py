@@ -1,13 +1,11 @@
-"""Finds what a text of any format holds that is not its writer's prose: a licence, quoted mail, references."""
+"""Finds what is not the writer's prose in a text of any format: a licence, mail, references."""
 
 import itertools
 import re
 from collections.abc import Iterator
 
 from styleseam.formats import replies
-from styleseam.formats.replies import END, REST, START, STOP
-
-Found = tuple[int, int, str]
+from styleseam.formats.replies import END, REST, START, STOP, Found
 
 TITLE = rf"(?:[^*]{{0,300}}\*{{3,9}}|{REST}{{0,300}})"  # it may wrap
 GUTENBERG = re.compile(
@@ -17,7 +15,8 @@ GUTENBERG = re.compile(
     rf"|{START} ?End of (?:the |this )?Project Gutenberg",
     re.IGNORECASE,
 )
-LINES = rf"{REST}{{0,600}}+(?:{END}[ \t]*+\S{REST}{{0,200}}+){{0,12}}+(?!{REST})"  # to the end of a short paragraph
+# To the end of a short paragraph.
+LINES = rf"{REST}{{0,600}}+(?:{END}[ \t]*+\S{REST}{{0,200}}+){{0,12}}+(?!{REST})"
 CREDITS = re.compile(
     rf"(?:\s*+(?:Produced by|(?:This )?e-?(?:text|book) (?:was )?(?:prepared|produced)|Transcribed from){LINES})+",
     re.IGNORECASE,
@@ -33,61 +32,95 @@ REFERENCES = re.compile(
 )
 NUMBER = r"(?:\[\d{1,3}\]|\d{1,3}\.|[-*•])"
 AUTHOR = rf"[ \t]{{0,8}}(?:{NUMBER}[ \t]+)?[^\W\d_a-z][\w'’-]{{1,30}}, [A-Z]\."
-ENTRY = re.compile(rf"{START}{AUTHOR}{REST}{{0,120}}?\((?:1[5-9]|20)\d\d[a-z]?\)[.,:]")  # sure without a heading
+# An entry of this form is sure without a heading.
+ENTRY = re.compile(rf"{START}{AUTHOR}{REST}{{0,120}}?\((?:1[5-9]|20)\d\d[a-z]?\)[.,:]")
 OPENING = re.compile(rf"{AUTHOR}|\[\d{{1,3}}\] [A-Z]")
 SOURCE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bpp?\. ?\d|\d[–-]\d|https?://|\bdoi\b|\bn\.d\.")
 NEXT_SECTION = re.compile(r"[\W\d_]{0,9}(?:appendi|acknowledg|chapter|supplementary|annex)", re.IGNORECASE)
 LINE = re.compile(rf"\S{REST}*")
-LONGEST_GAP, LONGEST_ENTRY, LEAST_ENTRIES = 300, 6000, 3
+LONGEST_GAP = 300  # characters between two entries
+LONGEST_ENTRY = 6000  # characters
+LEAST_ENTRIES = 3  # in a list without a heading
+LONGEST_HEADING = 8  # words
+LEAST_NAMES = 0.35  # the share of an entry's words that are names, numbers and the like
 
 
 def find(text: str) -> list[Found]:
-    """(start, end, reason), in order and apart. Of two that overlap, the earlier keeps what they share."""
-    inserted = ((*each.span(), "caption" if each["caption"] else "note") for each in INSERTED.finditer(text))
-    found, at = [], 0
-    every = itertools.chain(_licences(text), inserted, replies.find(text), _references(text))
-    for start, end, reason in sorted(every, key=lambda each: (each[0], -each[1])):
-        if end > max(start, at):
-            found.append((max(start, at), at := end, reason))
+    """Lists the spans in order and apart. Of two that overlap, the earlier keeps what they share."""
+    spans = itertools.chain(_licences(text), _insertions(text), replies.find(text), _references(text))
+    found = []
+    covered = 0
+    for start, end, reason in sorted(spans, key=lambda span: (span[0], -span[1])):
+        start = max(start, covered)
+        if end > start:
+            found.append((start, end, reason))
+            covered = end
     return found
 
 
+def _insertions(text: str) -> Iterator[Found]:
+    """Yields what a transcriber put in, such as "[Footnote 1: ...]"."""
+    for insertion in INSERTED.finditer(text):
+        yield *insertion.span(), "caption" if insertion["caption"] else "note"
+
+
 def _licences(text: str) -> Iterator[Found]:
-    """All that lies outside Project Gutenberg's markers, for any number of books in one file."""
-    since: int | None = 0
+    """Yields all that lies outside Project Gutenberg's markers, for any number of books."""
+    since: int | None = 0  # where the text outside a book began, or None inside a book
     for marker in GUTENBERG.finditer(text):
         if not marker["start"]:
             since = since or marker.start()
-        elif marker[0].startswith("***") or since == 0:  # the small print opens an old file, but may close a later one
-            end = credited.end() if (credited := CREDITS.match(text, marker.end())) else marker.end()
-            yield marker.start() if since is None else since, end, "licence"
+        # The small print opens an old file, but may close a later one.
+        elif marker[0].startswith("***") or since == 0:
+            start = marker.start() if since is None else since
+            last = CREDITS.match(text, marker.end()) or marker
+            yield start, last.end(), "licence"
             since = None
     if since:
         yield since, len(text), "licence"
 
 
 def _references(text: str) -> Iterator[Found]:
-    """From a heading, or from the first of several entries, to the last line that cites something."""
-    at = 0
-    for first in sorted([*REFERENCES.finditer(text), *ENTRY.finditer(text)], key=lambda each: each.start()):
-        if first.start() >= at:
-            headed = first.re is REFERENCES
-            end, entries = _list_end(text, first.end() if headed else first.start())
-            if entries >= (1 if headed else LEAST_ENTRIES):
-                yield first.start(), (at := end), "references"
+    """Yields each list of references, from its heading or first entry to its last entry."""
+    openings = [*REFERENCES.finditer(text), *ENTRY.finditer(text)]
+    covered = 0
+    for opening in sorted(openings, key=lambda match: match.start()):
+        if opening.start() < covered:
+            continue
+        is_heading = opening.re is REFERENCES
+        end, entries = _list_end(text, opening.end() if is_heading else opening.start())
+        if entries >= (1 if is_heading else LEAST_ENTRIES):
+            yield opening.start(), end, "references"
+            covered = end
 
 
 def _list_end(text: str, start: int) -> tuple[int, int]:
-    end, last, entries = start, start, 0
+    """Returns where a list of references ends, and how many entries it has."""
+    end = start
+    last_entry_end = start
+    entries = 0
     for line in LINE.finditer(text, start):
-        if line.start() - last > LONGEST_GAP or len(line[0]) > LONGEST_ENTRY:
+        if line.start() - last_entry_end > LONGEST_GAP or len(line[0]) > LONGEST_ENTRY:
             break
-        words = line[0].split()
-        if len(words) < 9 and NEXT_SECTION.match(line[0]) and not SOURCE.search(line[0]):
+        if _opens_next_section(line[0]):
             break
-        names = sum(not word.islower() or not word.rstrip(".,;:").isalpha() for word in words[1:])
-        if OPENING.match(line[0]) or (SOURCE.search(line[0]) and names >= 0.35 * (len(words) - 1)):
-            end, last, entries = line.end(), line.end(), entries + 1
+        if _is_entry(line[0]):
+            end = line.end()
+            last_entry_end = end
+            entries += 1
         elif entries and re.fullmatch(rf"{END}[ \t]*", text[end : line.start()]) and text[end - 1] != ".":
             end = line.end()  # the rest of a wrapped entry
     return end, entries
+
+
+def _opens_next_section(line: str) -> bool:
+    is_short = len(line.split()) <= LONGEST_HEADING
+    return is_short and bool(NEXT_SECTION.match(line)) and not SOURCE.search(line)
+
+
+def _is_entry(line: str) -> bool:
+    if OPENING.match(line):
+        return True
+    words = line.split()[1:]
+    names = sum(not word.islower() or not word.rstrip(".,;:").isalpha() for word in words)
+    return bool(SOURCE.search(line)) and names >= LEAST_NAMES * len(words)

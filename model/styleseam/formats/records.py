@@ -1,4 +1,7 @@
-"""Reads CSV, JSON Lines and plain lists as records. A bad record is reported by its line, and the rest are read."""
+"""Reads CSV, JSON Lines and plain lists as records.
+
+A bad record is reported by its line, and the rest are read.
+"""
 
 import csv
 import io
@@ -21,17 +24,17 @@ HEADER_LINES = 20  # how far down a title may push the header
 
 
 def refuse(error: StyleseamError) -> None:
-    """A `Report` for callers that need every record."""
+    """Raises the error. This is the `Report` for callers that need every record."""
     raise error
 
 
 def is_csv(path: Path) -> bool:
-    """Spreadsheets also save tables as .tsv and .txt."""
+    """Tells a table from JSON Lines by its name. Spreadsheets also save tables as .tsv and .txt."""
     return path.suffix.lower() not in (".jsonl", ".json", ".ndjson")
 
 
 def is_list(path: Path) -> bool:
-    """A .txt file that is no table, for it has no header with an id."""
+    """Tells whether a file is a .txt that is no table, for it has no header with an id."""
     if path.suffix.lower() != ".txt":
         return False
     lines = read_text(path, limit=None).splitlines()
@@ -39,21 +42,22 @@ def is_list(path: Path) -> bool:
 
 
 def read_list(path: Path, names: Sequence[str], report: Report = refuse) -> Iterator[Record]:
-    """Lines of `NAME VALUE`, under the two `names`. A name may hold spaces."""
+    """Yields lines of `NAME VALUE`, under the two `names`. A name may hold spaces."""
     for number, line in enumerate(read_text(path, limit=None).splitlines(), 1):
-        if len(cells := line.strip().rsplit(maxsplit=1)) == 2:
+        cells = line.strip().rsplit(maxsplit=1)
+        if len(cells) == 2:
             yield f"{path}, line {number}", dict(zip(names, cells, strict=True))
         elif cells:
             report(StyleseamError(f"{path}, line {number}: needs a name, a space and a value"))
 
 
 def read_records(path: Path, names: Sequence[str], report: Report = refuse) -> Iterator[Record]:
-    """Records that have every field in `names`, from either kind of file."""
+    """Yields the records that have every field in `names`, from either kind of file."""
     return read_csv(path, names, report) if is_csv(path) else read_jsonl(path, names, report)
 
 
 def read_jsonl(path: Path, names: Sequence[str], report: Report = refuse) -> Iterator[Record]:
-    """Streams, so a file of any size takes the memory of one line."""
+    """Yields the records of JSON Lines. A file of any size takes the memory of one line."""
     try:
         with path.open("rb") as file:
             encoding = json.detect_encoding(file.read(4))
@@ -73,6 +77,7 @@ def read_jsonl(path: Path, names: Sequence[str], report: Report = refuse) -> Ite
 
 
 def _fields(line: str, names: Sequence[str]) -> dict[str, Any]:
+    """Parses one line. A `ValueError` says what is wrong with it."""
     try:
         content = jsonlines.Reader([line.encode("utf-8")], loads=json.loads).read(type=dict)
     except UnicodeError:
@@ -86,14 +91,13 @@ def _fields(line: str, names: Sequence[str]) -> dict[str, Any]:
 
 
 def read_csv(path: Path, names: Sequence[str], report: Report = refuse) -> Iterator[Record]:
-    """The separator and the header are those of the first line that holds all of `names`."""
+    """Yields a table's rows. Its header is the first line that holds all of `names`."""
     lines = io.StringIO(read_text(path, limit=None), newline="").readlines()
     at, separator, header = _header(path, lines, names)
     while at < len(lines):
         place = f"{path}, line {at + 1}"
-        reader = csv.reader(
-            (lines[i] for i in range(at, len(lines))), delimiter=separator, strict=True, skipinitialspace=True
-        )
+        remaining = (lines[i] for i in range(at, len(lines)))
+        reader = csv.reader(remaining, delimiter=separator, strict=True, skipinitialspace=True)
         try:
             cells = next(reader)
         except csv.Error:
@@ -104,7 +108,9 @@ def read_csv(path: Path, names: Sequence[str], report: Report = refuse) -> Itera
         fields = dict(zip(header, cells, strict=False))
         if not "".join(cells).strip() or _names(cells) == header:
             continue
-        if any(name not in fields for name in names) or "".join(cells[len(header) :]).strip():
+        has_too_few = any(name not in fields for name in names)
+        has_too_many = bool("".join(cells[len(header) :]).strip())
+        if has_too_few or has_too_many:
             report(StyleseamError(f"{place}: has {len(cells)} cells under a header of {len(header)}"))
         else:
             yield place, fields
@@ -115,12 +121,15 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def _possible_headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
+    """Yields each early line's number and names, as each separator would split it."""
     csv.field_size_limit(2**31 - 1)
     for (number, line), separator in itertools.product(enumerate(lines[:HEADER_LINES], 1), SEPARATORS):
-        yield number, separator, _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
+        reader = csv.reader([line], delimiter=separator, skipinitialspace=True)
+        yield number, separator, _names(next(reader, []))
 
 
 def _header(path: Path, lines: list[str], names: Sequence[str]) -> tuple[int, str, list[str]]:
+    """Returns the header's line number, its separator and its names."""
     for number, separator, header in _possible_headers(lines):
         if set(names) <= set(header):
             if repeated := [name for name in names if header.count(name) > 1]:

@@ -1,57 +1,75 @@
 """Turns a file into text."""
 
-import math
 from pathlib import Path
-
-import charset_normalizer
-from charset_normalizer.constant import IANA_SUPPORTED
-from charset_normalizer.utils import any_specified_encoding, iana_name
 
 from styleseam.errors import StyleseamError
 
 MAX_TEXT_BYTES = 20_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-# What is declared as Latin-1 is Windows-1252 in practice.
-DECLARABLE = set(IANA_SUPPORTED) - {"ascii", "latin_1", *ENCODINGS}
+# Offered every encoding that it knows, chardet takes some English texts for EBCDIC or Latin-9.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
+    *("cp1252", "iso8859-1", "mac-roman"),
+    *("cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "iso8859-7"),
+    *("cp1254", "cp1255", "cp1256"),
+    *("gb18030", "big5", "cp932", "euc-jp", "cp949"),
+)
 
 
 def read_text(path: Path, *, limit: int | None = MAX_TEXT_BYTES) -> str:
+    """Reads a file as text. A file of more than `limit` bytes is refused."""
     return decode(read_bytes(path, limit=limit), str(path))
 
 
 def read_bytes(path: Path, *, limit: int | None) -> bytes:
+    """Reads a file, a pipe or a device. One of more than `limit` bytes is refused."""
     try:
-        with path.open("rb") as file:  # a pipe or a device has no size to ask for
-            too_large = limit is not None and path.stat().st_size > limit
-            data = b"" if too_large else file.read(-1 if limit is None or path.is_file() else limit + 1)
+        with path.open("rb") as file:
+            if limit is None:
+                return file.read()
+            check_bytes(str(path), path.stat().st_size, limit)
+            # A pipe or a device has no size to ask for.
+            data = file.read() if path.is_file() else file.read(limit + 1)
     except IsADirectoryError as error:
         raise StyleseamError(f"{path}: cannot read a folder here; name the files in it") from error
     except OSError as error:
         raise StyleseamError(f"{path}: cannot read ({error.strerror})") from error
-    if limit is not None and (too_large or len(data) > limit):
-        raise StyleseamError(f"{path}: larger than the limit of {limit // 1_000_000} MB; split it")
+    check_bytes(str(path), len(data), limit)
     return data
 
 
+def check_bytes(name: str, size: int, limit: int) -> None:
+    """Refuses input of more than `limit` bytes."""
+    if size > limit:
+        raise StyleseamError(f"{name}: larger than the limit of {limit // 1_000_000} MB; split it")
+
+
 def decode(data: bytes, name: str, declared: str | None = None) -> str:
-    """The text, without a BOM and with its line ends as they are.
+    """Returns the text, without a BOM and with its line ends as they are.
 
-    An encoding that the file declares takes the place of Windows-1252, and no more: an editor that saves a file as
-    UTF-8 leaves its declaration as it was.
+    Valid UTF-8 comes back exactly as it is, whatever was `declared`, because an editor that saves
+    a file as UTF-8 leaves its declaration as it was.
     """
-    declared = iana_name(declared or "", strict=False)
-    legacy = [declared] if declared in DECLARABLE else []
-    # Not `best()`, which takes valid UTF-8 with a row of symbols in it for Windows-1252.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS + legacy, threshold=math.inf, preemptive_behaviour=False
-    )
-    ranks = {"cp1252": 2} | dict.fromkeys(legacy, 1)
-    match = min(matches, key=lambda match: min(ranks.get(e, 0) for e in match.could_be_from_charset), default=None)
-    if match is None or "\0" in str(match):
-        remedy = "save it as UTF-8" + ", without NUL characters" * (match is not None)
-        raise StyleseamError(f"{name}: not text in UTF-8, UTF-16 with a BOM, or Windows-1252; {remedy}")
-    return str(match)
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = _decode_legacy(data, name, declared)
+    if "\0" in text:
+        raise StyleseamError(f"{name}: not text; save it as UTF-8, without NUL characters")
+    return text
 
 
-def decode_markup(data: bytes, name: str) -> str:
-    return decode(data, name, any_specified_encoding(data))
+def _decode_legacy(data: bytes, name: str, encoding: str | None) -> str:
+    # Imported here, because loading them would slow every start.
+    import chardet
+    import ftfy
+
+    if encoding is None:
+        found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
+        if found["encoding"] is None:
+            raise StyleseamError(f"{name}: not text, but a binary file; save it as .txt, .docx or PDF")
+        # A short table with one "£" in it is too little to go by, and is mostly Windows-1252.
+        is_sure = found["confidence"] > chardet.MINIMUM_THRESHOLD
+        encoding = found["encoding"] if is_sure else "sloppy-windows-1252"
+    # One bad byte makes UTF-8 look like another encoding, and ftfy undoes that.
+    lines = data.decode(encoding, "replace").split("\n")
+    return "\n".join(map(ftfy.fix_encoding, lines))

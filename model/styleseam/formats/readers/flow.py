@@ -11,12 +11,16 @@ from lxml import etree
 from styleseam.formats.document import Part
 
 Element = Any
-# Characters that XML cannot hold: white space that may collapse, and a place where a word goes on across it.
-LOOSE, GLUE = "\x01", "\x02"
+# These two are characters that XML cannot hold.
+LOOSE = "\x01"  # white space that may collapse
+GLUE = "\x02"  # a place where a word goes on, across any white space
 
 
 class Role(NamedTuple):
-    """What an element is. One with a `reason` that ends no paragraph is an aside, such as a note in mid-sentence."""
+    """Says what an element is.
+
+    One with a `reason` that ends no paragraph is an aside, such as a note in mid-sentence.
+    """
 
     starts: bool = False  # a paragraph
     ends: bool = False
@@ -25,44 +29,59 @@ class Role(NamedTuple):
     after: str = ""
 
 
-INLINE, NOTHING, LINE_BREAK = Role(), Role(text=""), Role(text="\n")
+INLINE = Role()
+NOTHING = Role(text="")
+LINE_BREAK = Role(text="\n")
 
 
 def block(reason: str | None = None) -> Role:
-    return Role(True, True, reason)
+    """Makes the role of an element that stands apart from the paragraphs around it."""
+    return Role(starts=True, ends=True, reason=reason)
 
 
 def aside(reason: str) -> Role:
+    """Makes the role of an element that is passed over, and cuts no paragraph."""
     return Role(reason=reason)
 
 
 def tag(element: Element) -> str:
-    """Without its namespace, which differs between versions of one format."""
+    """Returns an element's name without its namespace, which differs between a format's versions."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def attributes(element: Element | None) -> dict[str, str]:
-    return {} if element is None else {name.rpartition("}")[2]: value for name, value in element.items()}
+    """Returns an element's attributes, under their names without a namespace."""
+    if element is None:
+        return {}
+    return {name.rpartition("}")[2]: value for name, value in element.items()}
 
 
 @dataclass
 class Paragraph:
-    """One that is being read. Its asides wait until it ends, so that they cut no sentence in two."""
+    """Holds a paragraph while it is read. Its asides wait until it ends, to cut no sentence."""
 
     pieces: list[str] = field(default_factory=list)
     asides: list[Part] = field(default_factory=list)
 
     def end(self, reason: str | None) -> list[Part]:
+        """Returns the paragraph and its asides, and starts afresh."""
         text = re.sub(f"{LOOSE}+", LOOSE, "".join(self.pieces))
-        text = re.sub(f"{LOOSE}?(?:{GLUE}|(\n)){LOOSE}?", r"\1", text).replace(LOOSE, " ").strip()
-        parts = [(text, reason)] * bool(text) + self.asides
-        self.pieces, self.asides = [], []
+        text = re.sub(f"{LOOSE}?(?:{GLUE}|(\n)){LOOSE}?", r"\1", text)
+        text = text.replace(LOOSE, " ").strip()
+        parts = [(text, reason), *self.asides] if text else self.asides
+        self.pieces = []
+        self.asides = []
         return parts
 
 
 def paragraphs(root: Element, role_of: Callable[[Element], Role], *, bare_text: bool = True) -> Iterator[Part]:
-    """The outermost reason holds for all that is inside. Without `bare_text`, only a role's `text` is read."""
-    reading, opened = [Paragraph()], [(INLINE, INLINE.reason)]
+    """Yields a tree's paragraphs, each with the reason to pass it over, if there is one.
+
+    The outermost reason holds for all that is inside. Without `bare_text`, only a role's `text`
+    is read.
+    """
+    reading = [Paragraph()]  # the body's paragraph, and then the asides that are open in it
+    opened = [(INLINE, INLINE.reason)]  # each open element's role, and the reason that holds in it
 
     def add(text: str | None) -> None:
         if text and bare_text:
@@ -78,7 +97,8 @@ def paragraphs(root: Element, role_of: Callable[[Element], Role], *, bare_text: 
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         if event == "start":
-            role, outer = role_of(element) if tag(element) else _entity(element), opened[-1][1]
+            role = role_of(element) if tag(element) else _entity(element)
+            _, outer = opened[-1]
             opened.append((role, outer or role.reason))
             if role.starts:
                 yield from end(outer)
@@ -95,11 +115,15 @@ def paragraphs(root: Element, role_of: Callable[[Element], Role], *, bare_text: 
                 yield from end(reason)
             if role.reason and not role.ends:
                 reading.pop()
-            reading[-1].pieces += [role.after] * bool(role.after)
-            add(None if element is root else element.tail)
+            if role.after:
+                reading[-1].pieces.append(role.after)
+            if element is not root:
+                add(element.tail)
     yield from end(None)
 
 
 def _entity(element: Element) -> Role:
-    """HTML's names for characters are known. What a file declares for itself is never expanded."""
-    return Role(text=html.entities.html5.get(f"{element.name};", "")) if element.tag is etree.Entity else NOTHING
+    """Expands HTML's names for characters. What a file declares for itself is never expanded."""
+    if element.tag is not etree.Entity:
+        return NOTHING
+    return Role(text=html.entities.html5.get(f"{element.name};", ""))

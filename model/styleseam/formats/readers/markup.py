@@ -1,10 +1,11 @@
-"""Parses XML and HTML, and opens the ZIP archives that hold them, within limits and without looking outside."""
+"""Parses XML and opens the ZIP archives that hold it, within limits and without looking outside."""
 
 import html.entities
 import io
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 from lxml import etree
@@ -22,11 +23,14 @@ QUIET = {"no_network": True, "remove_comments": True, "remove_pis": True}
 
 
 def parse_xml(name: str, source: bytes | str) -> Element:
-    """Raises `etree.XMLSyntaxError`, for the caller to put in the words of its format."""
-    data, encoding = (source.encode(), "utf-8") if isinstance(source, str) else (source, None)
+    """Parses XML. It raises `etree.XMLSyntaxError`, for the caller to put in its format's words."""
+    encoding = None
+    if isinstance(source, str):
+        encoding = "utf-8"
+        source = source.encode(encoding)
     parser = etree.XMLParser(encoding=encoding, resolve_entities=False, load_dtd=False, **QUIET)
     try:
-        return etree.fromstring(data, parser)
+        return etree.fromstring(source, parser)
     except etree.XMLSyntaxError as error:
         if error.code in TOO_MUCH:
             limits = "256 levels of nesting, 10 MB of text in one element, and no entities that multiply"
@@ -34,24 +38,21 @@ def parse_xml(name: str, source: bytes | str) -> Element:
         raise
 
 
-def parse_html(name: str, text: str) -> Element:
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, **QUIET)  # old pages leave hundreds of tags open
-    root = etree.fromstring(text.encode("utf-8", "replace"), parser)
-    if parser.error_log.filter_types(TOO_MUCH):  # the parser would drop the rest
-        raise StyleseamError(f"{name}: nested deeper than the limit of 2,048 levels; save it as .txt")
-    return etree.Element("html") if root is None else root
-
-
 def entity_warnings(root: Element) -> list[str]:
-    names = sorted({each.name for each in root.iter(etree.Entity) if f"{each.name};" not in html.entities.html5})
-    return [f"has entities of its own, such as &{names[0][:40]};, which were left out"] if names else []
+    """Warns of entities that the file declares for itself, because they are not expanded."""
+    names = [each.name for each in root.iter(etree.Entity) if f"{each.name};" not in html.entities.html5]
+    if not names:
+        return []
+    return [f"has entities of its own, such as &{min(names)[:40]};, which were left out"]
 
 
 class Archive:
-    """Nothing is written to disk, and only the parts that hold text are unpacked."""
+    """Reads a ZIP archive in memory, and unpacks only the parts that are asked for."""
 
     def __init__(self, name: str, data: bytes) -> None:
-        self.name, self._zip, self._unpacked = name, zipfile.ZipFile(io.BytesIO(data)), 0
+        self.name = name
+        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self._unpacked = 0
         parts = self._zip.infolist()
         if len(parts) > MAX_PARTS:
             raise StyleseamError(f"{name}: holds more than the limit of {MAX_PARTS:,} files; split it")
@@ -61,16 +62,23 @@ class Archive:
     def __contains__(self, path: str) -> bool:
         return path.lower() in self._parts
 
+    def __iter__(self) -> Iterator[str]:
+        """Yields the paths of the parts, in lower case."""
+        return iter(self._parts)
+
     def read(self, path: str) -> bytes:
+        """Unpacks a part. The letter case of its path does not matter."""
         part = self._parts[path.lower()]
         self._unpacked += part.file_size
         self._check(self._unpacked, MAX_XML_BYTES, " of XML")
-        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile cannot bound the others
+        # zipfile cannot bound what the other methods unpack to.
+        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise zipfile.BadZipFile(path)
         with self._zip.open(part) as file:
             return file.read(part.file_size)
 
     def xml(self, path: str) -> Element:
+        """Unpacks and parses a part."""
         return parse_xml(self.name, self.read(path))
 
     def _check(self, size: int, limit: int, what: str) -> None:
@@ -79,6 +87,6 @@ class Archive:
 
 
 def linked(source: str, target: str) -> str:
-    """The part of an archive that a link in the part `source` names."""
+    """Returns the part of an archive that a link in the part `source` names."""
     path = posixpath.join("/", posixpath.dirname(source), unquote(target.partition("#")[0]))
     return posixpath.normpath(path).lstrip("/")

@@ -1,7 +1,9 @@
 """Reads TEI: the body of each text, as its author wrote it, without what its editors added."""
 
+from functools import partial
+
 from styleseam.formats.document import Document
-from styleseam.formats.readers import flow
+from styleseam.formats.readers import fiction, flow
 from styleseam.formats.readers.flow import GLUE, INLINE, LOOSE, NOTHING, Element, Role, aside, block, tag
 from styleseam.formats.readers.markup import entity_warnings
 
@@ -28,31 +30,71 @@ ROLES = {
 DIVISIONS = {"notes": "note", "titlepage": "front matter", "contents": "contents", "bibliography": "references"}
 # Of two readings, the author's own spelling and abbreviations, but not the printer's errors.
 YIELDS_TO = {"sic": "corr", "reg": "orig", "expan": "abbr", "rdg": "lem"}
+PARTS_OF_A_LETTER = ("opener", "closer", "salute", "signed", "postscript", "floatingText")
+NOTE_MARKS = " \n[]()*†‡0123456789"
 
 
 def read_tei(name: str, root: Element) -> Document:
-    return Document.joined(name, flow.paragraphs(root, _role), entity_warnings(root))
+    """Reads a TEI text or corpus."""
+    role = partial(_role, is_fiction=_is_fiction(root))
+    return Document.joined(name, flow.paragraphs(root, role), entity_warnings(root))
 
 
-def _role(element: Element) -> Role:
-    name, parent = tag(element), element.getparent()
+def _is_fiction(root: Element) -> bool:
+    """Tells whether the header calls the text fiction. ELTeC, a corpus of novels, has its own terms."""
+    if any("eltec" in str(each.tag) for each in root.iterfind(".//{*}textDesc/*")):
+        return True
+    subjects = ["".join(each.itertext()) for each in root.iterfind(".//{*}textClass//*")]
+    subjects += [each.get("type", "") for each in root.iterfind(".//{*}text")]
+    return fiction.is_fiction(subjects)
+
+
+def _role(element: Element, *, is_fiction: bool) -> Role:
+    name = tag(element)
     if name.startswith("div"):
         return block(DIVISIONS.get(element.get("type", "").lower()))
     if name in ("lb", "pb", "cb"):
-        return Role(text=GLUE if element.get("break") == "no" else LOOSE if name == "lb" else "")
-    if name in YIELDS_TO and tag(parent) in ("choice", "app"):
-        beside = (each for each in (element.getprevious(), element.getnext()) if each is not None)
-        later = name == "rdg" and element.getprevious() is not None
-        return NOTHING if later or YIELDS_TO[name] in map(tag, beside) else INLINE
-    if name in ("quote", "cit", "label") and (tag(parent).startswith(("div", "body")) or _holds_blocks(element)):
-        return block("heading" if name == "label" else "quotation")
+        if element.get("break") == "no":
+            return Role(text=GLUE)
+        return Role(text=LOOSE) if name == "lb" else NOTHING
+    if name in YIELDS_TO and tag(element.getparent()) in ("choice", "app"):
+        return NOTHING if _yields(element) else INLINE
+    if name == "label" and _stands_apart(element):
+        return block("heading")
+    if name in ("quote", "cit") and _stands_apart(element):
+        return block() if _is_authors_own(element, is_fiction) else block("quotation")
     if name in ("w", "pc") and element.get("join") in ("left", "right", "both"):
-        left, right = (GLUE * (element.get("join") in (side, "both")) for side in ("left", "right"))
+        left = "" if element.get("join") == "right" else GLUE
+        right = "" if element.get("join") == "left" else GLUE
         return Role(text=left + "".join(element.itertext()).strip() + right)
-    if name == "ref" and (element.text or "").strip(" \n[]()*†‡0123456789") == "" and not len(element):
+    if name == "ref" and not len(element) and not (element.text or "").strip(NOTE_MARKS):
         return aside("note")
     return ROLES.get(name, INLINE)
 
 
-def _holds_blocks(element: Element) -> bool:
+def _yields(reading: Element) -> bool:
+    """Tells whether another reading beside this one is preferred."""
+    name = tag(reading)
+    if name == "rdg" and reading.getprevious() is not None:
+        return True
+    neighbours = (reading.getprevious(), reading.getnext())
+    return any(each is not None and tag(each) == YIELDS_TO[name] for each in neighbours)
+
+
+def _stands_apart(element: Element) -> bool:
+    """Tells a block from words inside a paragraph."""
+    if tag(element.getparent()).startswith(("div", "body")):
+        return True
     return any(tag(child) in ("p", "l", "lg") for child in element)
+
+
+def _is_authors_own(quote: Element, is_fiction: bool) -> bool:
+    """Tells a character's letter from a quotation, which names its source or is verse."""
+    children = {tag(child) for child in quote}
+    if tag(quote) == "cit" or quote.get("source") or "bibl" in children:
+        return False
+    if fiction.is_letter(f"{quote.get('type', '')} {quote.get('rend', '')}"):
+        return True
+    if children.intersection(PARTS_OF_A_LETTER):
+        return True
+    return is_fiction and not children.intersection(("l", "lg"))
