@@ -96,7 +96,7 @@ class _SingleTorch:
     """Gives torch one thread in each of our workers.
 
     Torch keeps a count for each thread, but a new thread starts with the last that any has set. So
-    the caller's count is noted by the first worker to enter, and each puts it back as it leaves.
+    the caller's count is noted by the first worker to enter, and put back by the last to leave.
     """
 
     def __init__(self) -> None:
@@ -121,7 +121,8 @@ class _SingleTorch:
         finally:
             with self._lock:
                 self._inside -= 1
-                torch.set_num_threads(self._callers_count)
+                if not self._inside:
+                    torch.set_num_threads(self._callers_count)
 
 
 _SINGLE_TORCH = _SingleTorch()
