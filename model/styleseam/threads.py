@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
@@ -111,9 +112,10 @@ class _SingleTorch:
             yield
             return
         with self._lock:
-            found = torch.get_num_threads()  # the first call in a thread resets its count
             if not self._inside:
-                self._callers_count = found
+                with ThreadPoolExecutor(1) as fresh:  # this worker may still have our own count
+                    self._callers_count = fresh.submit(torch.get_num_threads).result()
+            torch.get_num_threads()  # a thread's first use of torch resets its count, so it comes first
             self._inside += 1
             torch.set_num_threads(1)
         try:
