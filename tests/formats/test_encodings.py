@@ -44,3 +44,11 @@ def test_a_mails_declared_encoding(tmp_path, charset, text):
     body = text.encode("iso-8859-2" if charset.endswith("2") else "cp1252")
     mail = f"From: a@example.org\nContent-Type: text/plain; charset={charset}\n\n".encode() + body
     assert units(saved(tmp_path, "a.eml", mail)) == [text]
+
+
+@pytest.mark.parametrize(
+    ("charset", "text"), [("iso-8859-15", "It cost €5."), ("windows-1257", "From Šiauliai, ačiū.")]
+)
+def test_a_pages_declared_encoding(tmp_path, charset, text):
+    page = f'<meta http-equiv="Content-Type" content="text/html; charset={charset}"><p>{text}'
+    assert units(saved(tmp_path, "a.html", page.encode(charset))) == [text]

@@ -128,3 +128,11 @@ def test_a_letter_in_tei_is_judged(tmp_path, letter):
     path = saved(tmp_path, "a.xml", samples.tei(f"{letter}<quote>{OTHER}</quote>"))
     assert units(path) == PROSE
     assert [reason for reason, _ in passed_over(path)] == ["quotation"]
+
+
+def test_a_notice_above_a_loosely_labelled_post_is_not_the_post(tmp_path):
+    assert units(page(tmp_path, f'{OTHER}<div class="content-comments-wrap">{POST}</div>'))[1:] == PROSE
+
+
+def test_a_long_reply_to_a_short_post_is_a_reply(tmp_path):
+    assert units(page(tmp_path, f'<p>{PROSE[0]}</p><div class="comment">{OTHER * 20}</div>')) == PROSE[:1]

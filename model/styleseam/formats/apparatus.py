@@ -46,7 +46,7 @@ LEAST_NAMES = 0.35  # the share of an entry's words that are names, numbers and 
 
 
 def find(text: str) -> list[Found]:
-    """Lists the spans in order and apart. Of two that overlap, the earlier keeps what they share."""
+    """Lists the spans in order and apart. Of two that overlap, the earlier keeps the overlap."""
     spans = itertools.chain(_licences(text), _insertions(text), replies.find(text), _references(text))
     found = []
     covered = 0

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
-from styleseam.formats.text import MAX_TEXT_BYTES, check_bytes, decode, read_bytes
+from styleseam.formats.text import MAX_TEXT_BYTES, check_bytes, decode, decode_markup, read_bytes
 
 STDIN = Path("-")
 # These also hold pictures or attachments.
@@ -81,7 +81,7 @@ def read_document(path: Path) -> Document:
         case ".zip":
             return _read_archive(name, data, suffix)
         case ".xml":
-            return _read_xml(name, decode(data, name))
+            return _read_xml(name, decode_markup(data, name))
         case ".pdf":
             from styleseam.formats.readers.pdf import read_pdf
 
@@ -97,7 +97,7 @@ def read_document(path: Path) -> Document:
         case ".html":
             from styleseam.formats.readers.web import read_html
 
-            return read_html(name, decode(data, name))
+            return read_html(name, decode_markup(data, name))
         case ".md":
             from styleseam.formats.readers.markdown import read_markdown
 
@@ -110,7 +110,7 @@ def read_document(path: Path) -> Document:
 
 
 def _is_package_or_large(path: Path) -> bool:
-    """Tells whether a file would be refused for a lesser cause. Apple's programs may save a folder."""
+    """Tells whether a file is too large to look into, or a folder, as Apple's programs may save."""
     try:
         return path.is_dir() or path.stat().st_size > MAX_TEXT_BYTES
     except OSError:

@@ -40,7 +40,8 @@ SENDER_FIELDS = {
 LABEL = r"[ \t]{0,8}+\*{0,2}+[^\W\d_][\w \xa0'’/-]{0,24}+\*{0,2}+[:：](?!//)"
 WRAPPED_ADDRESSES = rf"(?:{END}(?!{LABEL})(?={REST}{{0,200}}[@;]){REST}{{1,200}}+){{0,20}}"
 FIELD = rf"{LABEL}{REST}*+{WRAPPED_ADDRESSES}"
-RULE = rf"[ \t]{{0,8}}+(?:_{{10,}}+|-{{2,}}+(?:{REST}{{3,60}}--)?){STOP}"  # as in "--- Original Message ---"
+# A line such as "----- Original Message -----".
+RULE = rf"[ \t]{{0,8}}+(?:_{{10,}}+|-{{2,}}+(?:{REST}{{3,60}}--)?){STOP}"
 FIELDS = re.compile(rf"{START}(?P<rule>{RULE}{END}{{1,3}})?(?P<fields>{FIELD}(?:{END}{{1,2}}{FIELD}){{2,8}})(?!{REST})")
 FIELD_LABEL = re.compile(rf"{START}{LABEL}")
 ANNOUNCEMENT = re.compile(
@@ -81,15 +82,16 @@ def earlier_mail(text: str, start: int, end: int) -> int:
     starts = [len(text)]
     if announcement := ANNOUNCEMENT.search(text, start, end):
         starts.append(announcement.start())
-    starts += [fields.start() for fields in _headers(text, start, end)]
-    for first, last in _dated_introductions(text, start, min(end, len(text))):
+    if header := _first_header(text, start, end):
+        starts.append(header.start())
+    for first, last in _dated_introductions(text, start, end):
         if ADDRESS.search(text, first, last) and not MARK_FOLLOWS.match(text, last):
             starts.append(first)
     return min(starts)
 
 
 def is_dated_introduction(line: str) -> bool:
-    """Tells "On 3 May 2025 at 9:12, Ann wrote:", in any language, from "On 3 May, Darwin wrote:"."""
+    """Tells "On 3 May 2025 at 9:12, Ann wrote:", in any language, from a line of prose."""
     if ADDRESS.search(line):
         return _is_dated(line) or (line.startswith("On ") and bool(WROTE.search(line)))
     if not WROTE.search(line):
@@ -103,20 +105,19 @@ def _is_dated(line: str) -> bool:
 
 def _header_end(text: str) -> int:
     """Returns where the fields end with which a pasted mail opens, or 0 if it has none."""
-    start = len(text) - len(text.lstrip())
-    start -= len(text[:start]) - len(text[:start].rstrip(" \t"))
-    fields = FIELDS.match(text, start)
-    if fields and "--" not in (fields["rule"] or "") and (end := _mail_fields_end(fields)):
-        return end
-    return 0
+    blank = text[: len(text) - len(text.lstrip())]
+    fields = FIELDS.match(text, len(blank.rstrip(" \t")))
+    if not fields or "--" in (fields["rule"] or ""):  # such a rule opens an earlier mail
+        return 0
+    return _mail_fields_end(fields)
 
 
-def _headers(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+def _first_header(text: str, start: int, end: int) -> re.Match[str] | None:
     while fields := FIELDS.search(text, start, end):
         if _mail_fields_end(fields):
-            yield fields
-            return
+            return fields
         start = fields.start("fields") + 1  # a header may follow a line such as "PS: Bring rope."
+    return None
 
 
 def _mail_fields_end(match: re.Match[str]) -> int:
@@ -159,13 +160,13 @@ def _quotation_start(text: str, start: int, marked: int) -> int:
 
 
 def _line_starts(text: str, start: int, end: int) -> list[int]:
-    """Returns where an introduction that ends at `end` may begin: on its line, or wrapped on two."""
+    """Returns where an introduction that ends at `end` may begin: on its line or the one before."""
     start = max(start, end - LONGEST_INTRODUCTION)
     starts = [each.end() for each in LINE_END.finditer(text, start, end)]
     if start == 0 or text[start - 1] in "\r\n":
         starts.insert(0, start)
-    if len(starts) > 1 and YEAR.search(text, starts[-2], starts[-1]):
-        return [starts[-1], starts[-2]]
-    if len(starts) > 1 and text.startswith("On ", starts[-2]):
-        return [starts[-1], starts[-2]]
+    if len(starts) > 1:
+        before, own = starts[-2:]
+        if YEAR.search(text, before, own) or text.startswith("On ", before):
+            return [own, before]
     return starts[-1:]

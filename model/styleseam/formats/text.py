@@ -1,5 +1,7 @@
 """Turns a file into text."""
 
+import codecs
+import re
 from pathlib import Path
 
 from styleseam.errors import StyleseamError
@@ -12,6 +14,9 @@ ENCODINGS = (
     *("cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "iso8859-7"),
     *("cp1254", "cp1255", "cp1256"),
     *("gb18030", "big5", "cp932", "euc-jp", "cp949"),
+)
+DECLARATION = re.compile(
+    rb"""<(?:meta\s|\?xml\s)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
 )
 
 
@@ -52,10 +57,26 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        text = _decode_legacy(data, name, declared)
+        text = _decode_legacy(data, name, _legacy_encoding(declared))
     if "\0" in text:
         raise StyleseamError(f"{name}: not text; save it as UTF-8, without NUL characters")
     return text
+
+
+def decode_markup(data: bytes, name: str) -> str:
+    """Returns the text of HTML or XML, which may declare its encoding."""
+    declaration = DECLARATION.search(data, 0, 10_000)
+    return decode(data, name, declaration[1].decode() if declaration else None)
+
+
+def _legacy_encoding(declared: str | None) -> str | None:
+    """Returns a declared encoding, unless Python lacks it or the bytes have proved it wrong."""
+    try:
+        encoding = codecs.lookup(declared or "ascii").name
+        b"\xe9".decode(encoding, "replace")  # Python has codecs, such as base64, that give no text
+    except (LookupError, ValueError):
+        return None
+    return None if encoding.startswith(("ascii", "utf")) else encoding
 
 
 def _decode_legacy(data: bytes, name: str, encoding: str | None) -> str:

@@ -9,7 +9,7 @@ from styleseam.formats.readers.flow import Element, attributes
 from styleseam.formats.readers.html_marks import LABELS
 from styleseam.formats.readers.markup import Archive, linked
 from styleseam.formats.readers.web import chapter_paragraphs
-from styleseam.formats.text import decode
+from styleseam.formats.text import decode_markup
 
 CONTAINER = "META-INF/container.xml"
 ENCRYPTION = "META-INF/encryption.xml"
@@ -38,7 +38,7 @@ def read_epub(archive: Archive) -> Document:
 
     def parts() -> Iterator[Part]:
         for path in chapters:
-            page = decode(archive.read(path), archive.name)
+            page = decode_markup(archive.read(path), archive.name)
             for text, reason in chapter_paragraphs(archive.name, page, is_fiction=is_fiction):
                 yield text, reasons.get(path) or reason
 

@@ -45,7 +45,7 @@ def aside(reason: str) -> Role:
 
 
 def tag(element: Element) -> str:
-    """Returns an element's name without its namespace, which differs between a format's versions."""
+    """Returns an element's name without its namespace, which differs between versions."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 

@@ -7,7 +7,7 @@ how much of the page's prose it holds.
 from collections import defaultdict
 
 from styleseam.formats.readers.flow import Element
-from styleseam.formats.readers.html_marks import FURNITURE, names_replies
+from styleseam.formats.readers.html_marks import FURNITURE, is_plainly_replies, names_replies
 
 Reasons = dict[Element, str]
 
@@ -23,7 +23,7 @@ LIKELY = ("quotation", "note", "references", "front matter")
 
 
 def settle(root: Element, reasons: Reasons) -> None:
-    """Changes `reasons` so that the page keeps its prose, and loses its replies and surroundings."""
+    """Changes `reasons` so that the page keeps its prose, and loses its replies and menus."""
     weights = _weights(root)
     _mark_replies(root, reasons, weights)
     _free_wrapper(root, reasons, weights)
@@ -84,13 +84,22 @@ def _mark_replies(root: Element, reasons: Reasons, weights: dict[Element, float]
                 post += weights[element]
             if reasons.get(element) in DOUBTFUL:
                 rival = max(rival, owned[element])
-        elif element in thread or post >= LEAST_PROSE or owned[element] < max(LEAST_PROSE, rival):
+        elif element in thread or owned[element] < max(LEAST_PROSE, rival) or _replies_to(post, element, owned):
             reasons[element] = "comment"
+            if post >= LEAST_PROSE:
+                thread.add(element)
         else:  # there is nothing to reply to, so this is the post
             post += owned[element]
             for holder in element.iterancestors():
                 if holder in named:
                     reasons.pop(holder, None)
+
+
+def _replies_to(post: float, element: Element, owned: dict[Element, float]) -> bool:
+    """Tells whether the prose before an element is a post, or only a notice above a wrapper."""
+    if post < LEAST_PROSE:
+        return False
+    return is_plainly_replies(element) or owned[element] < WRAPPER_RATIO * post
 
 
 def _free_wrapper(root: Element, reasons: Reasons, weights: dict[Element, float]) -> None:

@@ -45,6 +45,11 @@ LABEL_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 REPLY_WORD = re.compile(
     r"comments?|comment(?:s?list|box|form|s?area)|replies|disqus|kommentare?|commentaires?|comentarios?|reacties"
 )
+PLAIN_REPLIES = re.compile(
+    r"(?:user|reader|post)?[-_]?comments?[-_]?(?:list|area|section|thread|box|body|text|item|\d+)?"
+    r"|replies|disqus_thread",
+    re.IGNORECASE,
+)
 # With one of these, a label tells of a post's state or subject, as in "has-comments".
 STATE_WORDS = {"has", "with", "and", "no", "is", "open", "closed", "enabled", "disabled", "allow", "show", "on", "off"}
 STATE_WORDS |= {"tag", "category", "section", "tone", "type", "format"}
@@ -74,6 +79,12 @@ def names_replies(element: Element) -> bool:
         if len(words) <= 4 and any(map(REPLY_WORD.fullmatch, words)) and not _tells_state(words):
             return True
     return False
+
+
+def is_plainly_replies(element: Element) -> bool:
+    """Tells a label such as "comment-list" from one that merely contains the word."""
+    labels = f"{element.get('class', '')} {element.get('id', '')}".split()
+    return any(PLAIN_REPLIES.fullmatch(label) for label in labels)
 
 
 def _tells_state(words: list[str]) -> bool:

@@ -47,7 +47,7 @@ def parse_html(name: str, text: str) -> Element:
 
 
 def _is_always_closed(tag: str, text: str) -> bool:
-    """Tells whether a tag can be trusted. One that is left open runs through the rest of the page."""
+    """Tells whether a tag can be trusted. One left open runs through the rest of the page."""
     opened = len(re.findall(rf"<{tag}[\s>]", text, re.IGNORECASE))
     return opened <= len(re.findall(rf"</{tag}[\s>]", text, re.IGNORECASE))
 

@@ -1,4 +1,4 @@
-"""Reads LaTeX source: the prose that it would print. No other file is opened, and nothing is run."""
+"""Reads LaTeX source: the prose that it would print. It opens no other file and runs nothing."""
 
 import re
 import unicodedata

@@ -1,6 +1,5 @@
 """Reads one mail: its sender's own words, without what it quotes, forwards or appends."""
 
-import codecs
 import email
 import email.errors
 import email.header
@@ -19,8 +18,6 @@ MAX_PARTS = 1000
 DEEPEST = 20
 LONGEST_SUBJECT = 2000
 LONGEST_NOTICE = 2000  # characters of a paragraph in which a disclaimer or a card is looked for
-# Wrongly declared so often that the bytes are the better guide.
-DEFAULT_CHARSETS = ("ascii", "utf-8")
 SEPARATOR = re.compile(r"^-- ?$", re.MULTILINE)
 SIGN_OFF = re.compile(
     r"^(?:(?:(?:with )?(?:best|kind|warm)(?:est)? )?(?:regards|wishes)|best|cheers|(?:many )?thanks|thank you"
@@ -60,7 +57,8 @@ def _parse(name: str, data: bytes) -> Message:
     data = re.sub(rb"=[ \t]+\n", b"=\n", data)
     if len(re.findall(rb"(?im)^content-type:", data)) > MAX_PARTS:
         raise StyleseamError(f"{name}: has more than the limit of {MAX_PARTS:,} parts; save its text as .txt")
-    if len(re.findall(rb"(?im)^content-type:\s*multipart/", data)) > 5 * DEEPEST:  # before the parser recurses
+    # The parser recurses, so this comes before it.
+    if len(re.findall(rb"(?im)^content-type:\s*multipart/", data)) > 5 * DEEPEST:
         raise _too_deep(name)
     if data.startswith(b"From ") and re.search(rb"\n\nFrom \S+ [^\n]{0,60}\d{4}\n[\w-]+:", data):
         raise StyleseamError(f"{name}: a mailbox of several messages; save each as an .eml")
@@ -77,10 +75,10 @@ def _too_deep(name: str) -> StyleseamError:
 
 
 def _subject(message: Message) -> str:
-    """Decodes the subject as far as it can be decoded."""
+    """Decodes the subject as far as it can. It is never judged, so a fault in it is no error."""
     subjects = (value for field, value in message.raw_items() if field.lower() == "subject")
     raw = next(subjects, "")[:LONGEST_SUBJECT]
-    with suppress(StyleseamError, UnicodeError, LookupError, email.errors.MessageError):  # it is never judged
+    with suppress(StyleseamError, UnicodeError, LookupError, email.errors.MessageError):
         raw = decode(raw.encode("ascii", "surrogateescape"), "")
         raw = str(email.header.make_header(email.header.decode_header(raw)))
     return " ".join(raw.encode("utf-8", "replace").decode().split())
@@ -114,18 +112,8 @@ def _bytes(part: Message) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-def _charset(part: Message) -> str | None:
-    """Returns the encoding that a part declares, if it is a text encoding that says anything."""
-    try:
-        charset = codecs.lookup(part.get_content_charset("ascii")).name
-        b"\xe9".decode(charset, "replace")  # Python has codecs, such as base64, that give no text
-    except (LookupError, ValueError):
-        return None
-    return None if charset in DEFAULT_CHARSETS else charset
-
-
 def _paragraphs(name: str, part: Message) -> list[Part]:
-    text = re.sub(r"\r\n?", "\n", decode(_bytes(part), name, _charset(part)))
+    text = re.sub(r"\r\n?", "\n", decode(_bytes(part), name, part.get_content_charset()))
     if part.get_content_subtype() == "html":
         return mail_paragraphs(name, text)
     if str(part.get_param("format")).lower() == "flowed":

@@ -16,7 +16,8 @@ from styleseam.formats.readers.flow import Element
 MAX_PARTS = 10_000
 MAX_UNPACKED_BYTES = 300_000_000
 MAX_XML_BYTES = 50_000_000  # parsed, it takes over ten times that
-TOO_MUCH = (etree.ErrorTypes.ERR_RESOURCE_LIMIT, etree.ErrorTypes.ERR_ENTITY_LOOP)  # libxml2 enforces these
+# libxml2 enforces these limits.
+TOO_MUCH = (etree.ErrorTypes.ERR_RESOURCE_LIMIT, etree.ErrorTypes.ERR_ENTITY_LOOP)
 # What zipfile, zlib and lxml raise on a bad file, and KeyError for a part that is not there.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, KeyError, etree.XMLSyntaxError)
 QUIET = {"no_network": True, "remove_comments": True, "remove_pis": True}

@@ -41,7 +41,7 @@ def read_tei(name: str, root: Element) -> Document:
 
 
 def _is_fiction(root: Element) -> bool:
-    """Tells whether the header calls the text fiction. ELTeC, a corpus of novels, has its own terms."""
+    """Tells whether the header calls the text fiction, or is that of an ELTeC novel."""
     if any("eltec" in str(each.tag) for each in root.iterfind(".//{*}textDesc/*")):
         return True
     subjects = ["".join(each.itertext()) for each in root.iterfind(".//{*}textClass//*")]
