@@ -66,7 +66,7 @@ def one_document(bench: Bench) -> str:
             document.add_paragraph(line)
             words += len(line.split())
     document.save(str(out / "a.docx"))
-    essays = [text for _, text in read_corpus(bench.corpus("genres") / "measure" / "essays.jsonl")]
+    essays = [text.prose for _, text in read_corpus(bench.corpus("genres") / "measure" / "essays.jsonl")]
     records = [{"id": i, "text": text} for i, text in zip(range(ESSAYS), itertools.cycle(essays))]
     for name, texts in (("a.txt", essays[:5]), ("b.txt", essays[-5:])):
         (out / name).write_text(" ".join(" ".join(texts).split()[:1000]), encoding="utf-8")
@@ -91,4 +91,4 @@ def one_document(bench: Bench) -> str:
 
 
 def _passages(bench: Bench) -> list[str]:
-    return [text for _, text in itertools.islice(read_corpus(bench.corpus("writers") / "fiction.jsonl"), 3000)]
+    return [text.prose for _, text in itertools.islice(read_corpus(bench.corpus("writers") / "fiction.jsonl"), 3000)]

@@ -24,7 +24,10 @@ JAYS = "no64"
 
 def federalist(bench: Bench) -> str:
     folder = bench.corpus("federalist")
-    known, papers = list(read_corpus(folder / "known")), sorted((folder / "questioned").glob("*.txt"))
+    known, papers = (
+        [(a, text.prose) for a, text in read_corpus(folder / "known")],
+        sorted((folder / "questioned").glob("*.txt")),
+    )
     rows = []
     for name, index in _indexes(bench, bench.released("attribution"), "federalist", known).items():
         answers = dict(zip((paper.stem for paper in papers), index.attribute_many(papers, top=1), strict=True))

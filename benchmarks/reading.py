@@ -25,7 +25,10 @@ AWKWARD = {
 def tenfold(bench: Bench) -> str:
     passages = itertools.islice(read_corpus(bench.corpus("writers") / "fiction.jsonl"), 1000)
     lines = [
-        line for _, text in passages for line in text.splitlines() if line.isascii() and not set(line) & set("{\\}")
+        line
+        for _, text in passages
+        for line in text.prose.splitlines()
+        if line.isascii() and not set(line) & set("{\\}")
     ]
     totals = itertools.accumulate(map(len, lines))
     paragraphs = [line for line, total in zip(lines, totals, strict=True) if line and total <= CHARACTERS]

@@ -11,7 +11,7 @@ import pytest
 import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from styleseam import ChangeDetector
+from styleseam import ChangeDetector, Verifier, compare
 from styleseam.threads import POOL_VARIABLES, limited, map_batches_within
 from styleseam.trunk.encoder import Encoder
 from train.__main__ import main as train
@@ -147,3 +147,26 @@ thread.join()
 print(count())
 """
     assert subprocess.check_output([sys.executable, "-c", script], timeout=120).split() == [b"1", b"3"]
+
+
+@pytest.mark.parametrize("job", ["analyze", "verify", "compare"])
+def test_every_job_of_the_python_api_limits_blas_while_it_works(many_threads, job):
+    text = TEXT.read_text(encoding="utf-8")
+    jobs = {
+        "analyze": lambda: ChangeDetector.load(threads=2).analyze(text, fast=True),
+        "verify": lambda: Verifier.load(threads=2, device="cpu").verify(text, EXAMPLES / "allotment.md"),
+        "compare": lambda: compare(EXAMPLES / "authors", distance="style", threads=2),
+    }
+    seen = set()
+    sample = threading.Lock()
+
+    def spy(frame, event, argument):
+        if event == "call" and "style/encoder" in Path(frame.f_code.co_filename).as_posix() and sample.acquire(False):
+            seen.update(blas_threads())
+
+    threading.setprofile(spy)
+    try:
+        jobs[job]()
+    finally:
+        threading.setprofile(None)
+    assert (seen, blas_threads()) == ({1}, {3})

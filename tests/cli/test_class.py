@@ -8,6 +8,7 @@ import pytest
 from styleseam.classroom.submissions import read_class
 from styleseam.cli import main
 from styleseam.formats.records import refuse
+from tests.formats.reading import CASES
 from tests.report.test_html import browser  # noqa: F401
 from tests.synthetic import mixed_text, passage
 
@@ -99,8 +100,7 @@ def test_a_small_class_is_no_reference_and_a_copy_is_called_one(analyze, tmp_pat
     write(tmp_path, {"new/a\x1b[2J.txt": essay(1, 0), "new/b.txt": essay(1, 0), "old/b.txt": essay(1, 1)})
     done = analyze(tmp_path / "new", "--known", tmp_path / "old")
     assert "too small to be a reference" in done.stderr
-    assert "a\\x1b[2J.txt and b.txt: odds" in done.stdout
-    assert "they share about 378 words" in done.stdout
+    assert "a\\x1b[2J.txt and b.txt: they share 378 words" in done.stdout
     assert "no earlier work" in done.stdout
 
 
@@ -123,6 +123,42 @@ def test_earlier_work_goes_to_one_writer_or_to_none(tmp_path, earlier, owner):
     assert [each.writer for each in read_class(new, [old], [], refuse)[0] if each.earlier] == [owner] * bool(owner)
 
 
+@pytest.mark.parametrize(
+    ("case", "people"),
+    [("first-name", "ann_lee and ann_wu"), ("two-candidates", "Jose Luis Ortega and Jose Luis Vega")],
+)
+def test_where_two_people_fit_one_name_neither_is_used(case, people):
+    folder = CASES / "lms" / case
+    submissions, _ = read_class(folder / "class", [folder / "earlier"], [], refuse)
+    assert not any(each.earlier for each in submissions)
+    assert [people in " ".join(each.doubts) for each in submissions if each.writer != "Bob"] == [True]
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        ["ann_lee_essay1", "ann_lee_essay2", "ann_lee"],
+        ["Ann Lee - Rivers", "Ann Lee - Volcanoes"],
+        ["Ann Lee_rivers", "Ann Lee_volcanoes"],
+    ],
+)
+def test_titles_are_not_people(tmp_path, earlier):
+    new = write(tmp_path / "new", {"Ann Lee.txt": "Text."})
+    old = write(tmp_path / "old", {f"{name}.txt": "Text." for name in earlier})
+    (submission,), _ = read_class(new, [old], [], refuse)
+    assert len(submission.earlier) == len(earlier)
+
+
+def test_a_cover_sheet_on_every_essay_changes_no_answer(analyze, tmp_path):
+    sheet = (CASES / "others/prompt/formal.txt").read_text().split("\n\n")[0]
+    answers = []
+    for name, opening in (("bare", ""), ("covered", f"{sheet}\n\n")):
+        folder = write(tmp_path / name, {f"w{n}.txt": opening + essay(n, 0) for n in range(4)})
+        rows = json.loads(analyze(folder, "--json").stdout)["submissions"]
+        answers.append({row["file"]: row["analysis"]["log10_likelihood_ratio"] for row in rows})
+    assert answers[0] == answers[1]
+
+
 def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, browser):  # noqa: F811
     texts = {"new/Ann.txt": essay(1, 0), "old/ann_lee/a.txt": essay(2, 0), "old/<b>cy/a.txt": essay(3, 0)}
     texts |= {
@@ -140,7 +176,7 @@ def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, b
     assert "only one word of its name with ann_lee/a.txt" in ann
     assert "only one word" not in bo
     assert "bo_li_2.doc is not used: an old .doc" in bo
-    assert "bo_li_3.txt is not used: no prose" in bo
+    assert "bo_li_3.txt is not used: it has no words" in bo
     assert page.locator("#class .warning").first.inner_text().endswith("or several: <b>cy.")
 
 

@@ -98,7 +98,8 @@ def test_delta_is_for_any_language_and_the_encoder_for_english():
     with pytest.raises(StyleseamError, match="for English only"):
         compare(texts, distance="style")
     mixed = compare([*by_writers(), texts[0]], distance="style")
-    assert mixed.warnings[0].startswith("a/text 10: does not look like English")
+    assert mixed.left_out[0].endswith("a language other than English")
+    assert len(mixed.texts) == len(by_writers())
 
 
 def test_a_language_without_spaces_is_warned_of_until_it_is_segmented():

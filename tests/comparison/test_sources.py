@@ -86,7 +86,7 @@ def test_bad_files_are_named_with_their_causes_and_change_nothing(tmp_path):
     result = compare(tmp_path)
     assert result.texts == clean.texts
     starts = ["broken.docx: a damaged", "digits.txt: has no words", "gone.txt: cannot read", "pipe: not a plain file"]
-    for fault, start in zip(result.left_out, starts, strict=True):
+    for fault, start in zip(sorted(result.left_out), starts, strict=True):
         assert fault.startswith(str(tmp_path / start))
 
 

@@ -9,7 +9,6 @@ import pytest
 from fpdf import FPDF
 
 from styleseam import StyleseamError
-from styleseam.formats.cautions import NOT_ENGLISH, PASSED_OVER, cautions
 from styleseam.formats.corpus import read_corpus
 from styleseam.formats.document import Document
 from styleseam.formats.documents import STDIN, read_document
@@ -84,7 +83,7 @@ def test_a_docx_gives_its_prose_with_tracked_changes_accepted(tmp_path):
     document.save(tmp_path / "ann" / "a.docx")
     assert units(tmp_path / "ann" / "a.docx") == PARAGRAPHS
     assert "A cell" in read_document(tmp_path / "ann" / "a.docx").text
-    assert list(read_corpus(tmp_path)) == [("ann", "\n\n".join(PARAGRAPHS))]
+    assert [(author, text.prose) for author, text in read_corpus(tmp_path)] == [("ann", "\n\n".join(PARAGRAPHS))]
 
 
 def test_a_pdf_is_rejoined_across_lines_and_pages(tmp_path):
@@ -152,21 +151,3 @@ def test_space_between_a_pdfs_paragraphs_parts_them_when_the_last_line_is_full(t
         pdf.ln(3)
     pdf.output(tmp_path / "a.pdf")
     assert units(tmp_path / "a.pdf") == [full.replace("\n", " ")] * 3
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (PARAGRAPHS[0], []),
-        ("Oui.", []),
-        ("Le port était calme quand il est descendu ouvrir la boutique, comme tous les matins. " * 3, [NOT_ENGLISH]),
-        ("De haven was stil toen hij naar beneden kwam om de winkel te openen, zoals elke dag. " * 3, [NOT_ENGLISH]),
-        ("港はとても静かでした。彼はいつものように店を開けました。" * 5, [NOT_ENGLISH]),
-    ],
-)
-def test_other_languages_get_a_caution(text, expected):
-    assert cautions(Document.plain("t", text)) == expected
-
-
-def test_a_document_that_is_mostly_a_table_gets_a_caution():
-    assert cautions(Document.joined("t", [(PARAGRAPHS[0], "table"), ("The end.", None)])) == [PASSED_OVER]

@@ -8,7 +8,6 @@ import pytest
 from styleseam import AuthorIndex, Verifier
 from styleseam.cli import main
 from styleseam.formats.arguments import as_document
-from styleseam.formats.cautions import PASSED_OVER
 from styleseam.formats.units import LONGEST_UNIT
 from tests.formats.reading import CASES, opened, passed_over, units
 
@@ -54,7 +53,7 @@ def test_a_records_json_lists_each_span(run, stored, tmp_path):
     assert [result["passed_over"][-1]["reason"] for result in results] == [*WRAPPED, "table"]
     assert results[1]["passed_over"] == [{"start": len(FERRY) + 2, "end": len(texts[1]), "reason": "quotation"}]
     assert len({result["probability"] for result in results}) == 1
-    assert [PASSED_OVER in result["warnings"] for result in results[1:]] == [False, False, True]
+    assert ["is mostly set aside: table" in result["warnings"] for result in results[1:]] == [False, False, True]
 
 
 @pytest.mark.parametrize(

@@ -136,7 +136,7 @@ def test_the_verification_has_its_verdict_habits_and_record(show, verified):
     assert place == pytest.approx(50 + result["log10_likelihood_ratio"] * 50 / 3, abs=0.01)
     habits = [habit["name"] for habit in result["shared_habits"] + result["differing_habits"]]
     assert page.locator(".habits code").all_text_contents() == habits != []
-    assert "copying is not style" in page.locator(".warning").last.inner_text()
+    assert "a copy of another text" in page.locator(".warning").last.inner_text()
     record = " ".join(page.locator("dl").all_inner_texts())
     assert re.search(
         r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*format 1, weights \w{16}.*prior 0.2.*Not judged: heading", record

@@ -106,7 +106,7 @@ def test_a_quotation_is_no_author(full, marks):
     result = full.analyze(f"{before} {marks[0]}{quoted}{marks[1]} {after}")
     assert result.authors == 1
     assert [(result.text[p.start : p.end], p.reason) for p in result.passed_over] == [
-        (quoted.rstrip(".!?"), "quotation")
+        (f"{marks[0]}{quoted}{marks[1]}", "quotation")
     ]
 
 
@@ -133,7 +133,7 @@ def test_short_and_foreign_texts_get_no_verdict(full, fast):
         )
         assert "too short" in short.warnings[-1]
     foreign = full.analyze("Der Hafen lag still im Morgenlicht, als er kam. " * 8, fast=fast)
-    assert foreign.verdict == "inconclusive"
+    assert foreign.verdict == "not judged"
     assert "English" in foreign.warnings[0]
     assert not full.analyze(mixed_text(), fast=fast).warnings
 
@@ -147,9 +147,11 @@ def test_earlier_work_answers_for_the_whole_and_names_its_segments(full):
     assert authors(full.analyze(mixed_text(), unit="paragraph", known=guest)) == ["A", "known", "A"]
 
 
-def test_short_or_overlapping_earlier_work_gets_a_warning(full):
-    warnings = full.analyze(mixed_text(), known=mixed_text().split("\n\n")[0]).warnings
-    assert ["has 45 words" in warnings[0], "shares about 45 words" in warnings[1]] == [True, True]
+def test_short_earlier_work_gets_a_warning_and_what_it_shares_is_set_aside(full):
+    shared = mixed_text().split("\n\n")[0]
+    result = full.analyze(mixed_text(), known=f"{shared}\n\n{passage(901, random.Random(11), 10)}")
+    assert "under 300 say little" in result.warnings[0]
+    assert [(result.text[p.start : p.end], p.reason) for p in result.passed_over] == [(shared, "shared text")]
 
 
 def test_a_reference_is_counted_and_loses_the_documents_own_writer(full):

@@ -77,12 +77,11 @@ def test_another_language_is_inconclusive(verifier):
     assert verifier.verify([A, german], B).log10_likelihood_ratio == verifier.verify(A, B).log10_likelihood_ratio
 
 
-def test_a_shared_passage_gets_a_warning_whatever_its_marks(verifier):
+def test_a_shared_passage_is_set_aside_whatever_its_marks(verifier):
     first, second, copied = (passage(writer, random.Random(writer), 20) for writer in (1, 2, 3))
-    assert not verifier.verify(first, second).warnings
-    (warning,) = verifier.verify(f"{first} {copied}", f"{copied.swapcase().replace('.', ';')} {second}").warnings
-    assert "share about 180 words" in warning
-    assert "copying is not style" in warning
+    result = verifier.verify(f"{first} {copied}", f"{copied.swapcase().replace('.', ';')} {second}")
+    assert result == verifier.verify(first, second)
+    assert [[span.reason for span in spans] for spans in result.passed_over] == [["shared text"]] * 2
 
 
 def reference(writers):

@@ -39,8 +39,12 @@ def read_parts(path: Path) -> list[Texts]:
     inside = sorted(child for child in path.iterdir() if not child.name.startswith(".")) if path.is_dir() else []
     halves = [child for end in ("train", "test") for child in inside if child.stem.lower().endswith(end)]
     if len(inside) == 1 and inside[0].is_file():
-        return [list(read_corpus(inside[0]))]
-    return [list(read_corpus(part)) for part in (halves if len(halves) == len(inside) == 2 else [path])]
+        return [_texts(inside[0])]
+    return [_texts(part) for part in (halves if len(halves) == len(inside) == 2 else [path])]
+
+
+def _texts(source: Path) -> list[tuple[str, str]]:
+    return [(author, document.prose) for author, document in read_corpus(source)]
 
 
 def build_sessions(

@@ -61,9 +61,9 @@ class Base:
             return log10_ratios(logits, pairs.tokens)
 
         # Long labelled pairs of the user's own show what is usual in their genre, however remote it is.
-        allowance = 0.0 if long and not self.pairs else self.hybrid.allowance
+        cautious = self.hybrid.cautious and not (long and not self.pairs)
         snippets = replace(self.snippets, calibration=last)
-        return Fitted(ratios, replace(self.hybrid, alone=fusion, allowance=allowance, snippets=snippets).stored)
+        return Fitted(ratios, replace(self.hybrid, alone=fusion, cautious=cautious, snippets=snippets).stored)
 
     def _shares(self, pair: trials.Pair) -> np.ndarray:
         return self.hybrid.scorer.genres(*(profile.embedding for profile in pair.profiles))

@@ -20,7 +20,7 @@ from train.writers import Writer, by_genre
 LENGTHS = {(25, 25): 80, (60, 60): 80, (130, 130): 80, (300, 60): 40, (300, 300): 200, (500, 500): 200}
 LENGTHS |= {(900, 300): 160, (1500, 500): 160, (1000, 1000): 100, (3000, 1500): 60}
 REFERENCE_WRITERS = 40  # at most
-REMOTE_ERRORS = 0.02  # the share of remote strangers whose likeness passes the allowance
+REMOTE_ERRORS = 0.02  # the share of remote strangers who may pass for one author
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,12 @@ def calibrate(hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair]) -> H
     alone, referenced = (fit_calibration(seen_and_new(hybrid, genres, each, style)) for each in sets)
     hybrid = replace(hybrid, scorer=replace(hybrid.scorer, alone=alone, referenced=referenced))
     alone, referenced = (fit_calibration(seen_and_new(hybrid, genres, each, fused)) for each in sets)
-    hybrid = replace(hybrid, alone=alone, referenced=referenced)
+    hybrid = replace(hybrid, alone=alone, referenced=referenced, cautious=True)
 
     def placed(model: Hybrid, pair: Pair) -> np.ndarray:
-        return np.array([model.logit(*pair.profiles), model.remoteness(*pair.profiles)])
+        return np.array([model.fused(*pair.profiles), model.remoteness(*pair.profiles)])
 
+    # Caution costs true matches, so it is only for a model that does mistake remote strangers.
     logits, remoteness = seen_and_new(hybrid, genres, [pair for pair in pairs if not pair.same], placed).measures.T
     remote = logits[remoteness > 0]
-    return replace(hybrid, allowance=max(0.0, float(np.quantile(remote, 1 - REMOTE_ERRORS))) if len(remote) else 0.0)
+    return replace(hybrid, cautious=bool((remote > 0).sum() > REMOTE_ERRORS * len(remote)))

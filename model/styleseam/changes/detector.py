@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
+from styleseam import own_words
 from styleseam.changes.everyday import EVERYDAY, SHUFFLED
 from styleseam.changes.models import Models
 from styleseam.errors import StyleseamError
@@ -107,8 +108,8 @@ class ChangeDetector:
         return self._analyze(sources, Question(unit, sensitivity, index, prior, fast, reference), known)
 
     def _analyze(self, sources: Iterable[PathLike | Document], question: Question, known: Side) -> Iterator[Analysis]:
-        earlier = as_documents(known)
-        return self._models.analyzer(question)((as_document(source), earlier) for source in sources)
+        earlier = [own_words.choose(document) for document in as_documents(known)]
+        return self._models.analyzer(question)((own_words.choose(as_document(source)), earlier) for source in sources)
 
     def predict(
         self, units: Sequence[str], *, level: str | None = None, hint: str | None = None, sensitivity: float = 0.5

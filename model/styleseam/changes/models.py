@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from styleseam import model_folder
-from styleseam.batching import map_batches
 from styleseam.changes.everyday import EVERYDAY, SHUFFLED, EverydayExpert
 from styleseam.errors import StyleseamError
 from styleseam.model_folder import ModelFolder, PathLike
 from styleseam.segmentation.analysis import Analysis
 from styleseam.segmentation.question import Case, Question
 from styleseam.segmentation.segmenter import Segmenter
+from styleseam.threads import map_batches_within
 from styleseam.trunk.lazy import LazyEncoder, check_device, lazy_encoder
 from styleseam.trunk.sections import BATCH_CHARACTERS
 
@@ -75,8 +75,8 @@ class Models:
                 "this model has no everyday expert that can analyze; add one with `python -m train everyday`"
             )
         analyze = expert.analyzer(question)
-        return lambda cases: map_batches(
-            analyze, cases, size=lambda case: len(case[0].text) + 50, limit=BATCH_CHARACTERS
+        return lambda cases: map_batches_within(
+            self.threads, analyze, cases, size=lambda case: len(case[0].document.text) + 50, limit=BATCH_CHARACTERS
         )
 
 

@@ -1,25 +1,26 @@
-"""Finds submissions under different names that seem to be by one hand."""
+"""Finds submissions under different names that seem to be by one hand, or that share passages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from styleseam import own_words
 from styleseam.classroom.submissions import Submission
-from styleseam.formats.cautions import is_english
-from styleseam.style.overlap import Runs
-from styleseam.style.reference import Reference
-from styleseam.style.tokens import tokens
+from styleseam.own_words import OwnWords
+from styleseam.own_words.sharing import Fingerprints
+from styleseam.verification.evidence import Sides
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.population import LEAST_WRITERS, Population
 
 LEAST_LOG10 = 1.0
+LEAST_SHARED_WORDS = 50
 NEIGHBOURS = 3  # of each text, by their embeddings' cosines; only these are verified
 
 
 @dataclass(frozen=True)
 class OneHand:
-    """`shared_words` is about how many words are in passages that the two share, which look like one style."""
+    """Two submissions. `shared_words` are in passages that both have, and the ratio is of the rest."""
 
     first: str
     second: str
@@ -28,22 +29,41 @@ class OneHand:
 
 
 def one_hand(submissions: Sequence[Submission], verifier: Hybrid) -> list[OneHand]:
-    """Likeliest first. The other submissions are the reference, if they are enough."""
-    read = [(each, each.document.prose) for each in submissions if each.document and is_english(each.document.prose)]
+    """Lists the pairs, likeliest first. The other submissions are the reference, if they are enough."""
+    read = [(each.writer, each.text) for each in submissions if each.text and each.text.prose.strip()]
     if len(read) < 2:
         return []
-    profiles, writers = [verifier.profile(text) for _, text in read], np.array([each.writer for each, _ in read])
+    writers = np.array([writer for writer, _ in read])
+    texts = [text for _, text in read]
+    profiles = [verifier.profile(text.prose) for text in texts]
     everyone = Population.of(profiles)
-    centred = everyone.reference.vectors - everyone.reference.vectors.mean(0)
-    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9)
-    nearest = np.argsort(np.where(writers[:, None] == writers, np.inf, -centred @ centred.T), kind="stable")
-    candidates = {(min(i, j), max(i, j)) for i, row in enumerate(nearest[:, :NEIGHBOURS].tolist()) for j in row}
     pairs = []
-    for i, j in sorted(pair for pair in candidates if writers[pair[0]] != writers[pair[1]]):
+    for i, j in _neighbours(everyone.reference.vectors, writers):
         rest = ~np.isin(writers, writers[[i, j]])
-        others = Population(Reference(everyone.reference.vectors[rest]), everyone.rates[rest])
-        enough = len(set(writers[rest])) >= LEAST_WRITERS - 2
-        if (ratio := verifier.ratio(profiles[i], profiles[j], others if enough else None)) >= LEAST_LOG10:
-            shared = Runs.of(tokens(read[i][1])).shared(Runs.of(tokens(read[j][1])))
-            pairs.append(OneHand(read[i][0].name, read[j][0].name, ratio, shared))
-    return sorted(pairs, key=lambda pair: -pair.log10_likelihood_ratio)
+        others = everyone.only(rest) if len(set(writers[rest])) >= LEAST_WRITERS - 2 else None
+        shared = int(Fingerprints.of([texts[j].words]).shared_words(texts[i].words)[texts[i].counted].sum())
+        if shared:
+            ratio = _ratio_of_the_rest(texts[i], texts[j], verifier, others)
+        else:
+            ratio = verifier.ratio(profiles[i], profiles[j], others)
+        if ratio >= LEAST_LOG10 or shared >= LEAST_SHARED_WORDS:
+            pairs.append(OneHand(texts[i].name, texts[j].name, ratio, shared))
+    return sorted(pairs, key=lambda pair: (-pair.shared_words, -pair.log10_likelihood_ratio))
+
+
+def _neighbours(vectors: np.ndarray, writers: np.ndarray) -> list[tuple[int, int]]:
+    """Pairs each text with the few by other writers that are most like it."""
+    centred = vectors - vectors.mean(0)
+    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9)
+    distances = np.where(writers[:, None] == writers, np.inf, -centred @ centred.T)
+    nearest = np.argsort(distances, kind="stable")[:, :NEIGHBOURS].tolist()
+    pairs = {(min(i, j), max(i, j)) for i, row in enumerate(nearest) for j in row}
+    return sorted((i, j) for i, j in pairs if writers[i] != writers[j])
+
+
+def _ratio_of_the_rest(first: OwnWords, second: OwnWords, verifier: Hybrid, others: Population | None) -> float:
+    sides = Sides.of(*own_words.between([first], [second]))
+    if not all(sides.words):
+        return 0.0
+    (first_prose,), (second_prose,) = sides.texts
+    return verifier.ratio(verifier.profile(first_prose), verifier.profile(second_prose), others)

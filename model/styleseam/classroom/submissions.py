@@ -7,29 +7,35 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from styleseam import own_words
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
 from styleseam.formats.corpus import TEXTS
-from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report
 from styleseam.formats.units import check_document
+from styleseam.own_words import OwnWords
 from styleseam.verification.population import MOST_CHARACTERS
 
 MOST_FILES = 1000  # of submissions; there may be ten times as many earlier texts
+TITLE = re.compile(
+    r"\d|^(?:.|essay|assignment|assign|paper|report|review|reflection|response|summary|draft|final|first|second"
+    r"|third|homework|hw|coursework|project|task|unit|week|term|midterm|exam|test|quiz|lab|journal|letter|story"
+    r"|thesis|chapter|part|sample|old|earlier|previous|copy|spring|summer|autumn|fall)s?$"
+)
 
 
 @dataclass(frozen=True)
 class Submission:
     """A file. `name` is its path below the folder, and `writer` is the first part of that, less a file's suffix.
 
-    Without a `document`, `error` has the cause. `doubts` are about its earlier work.
+    Without a `text`, `error` has the cause. `doubts` are about its earlier work.
     """
 
     path: Path
     name: str
     writer: str
-    document: Document | None
+    text: OwnWords | None
     error: str | None = None
     earlier: tuple["Submission", ...] = ()
     doubts: tuple[str, ...] = ()
@@ -57,7 +63,7 @@ def read_class(
     files, size = [], 0
     for root, paths in listed:
         for file in _read(root, paths, report):
-            if (size := size + len(file.document.text if file.document else "")) > MOST_CHARACTERS:
+            if (size := size + len(file.text.document.text if file.text else "")) > MOST_CHARACTERS:
                 raise StyleseamError(f"{root}: the class passes the limit of {MOST_CHARACTERS:,} characters; split it")
             files.append(file)
     submissions, earlier = files[: len(listed[0][1])], defaultdict[str, list[Submission]](list)
@@ -67,20 +73,66 @@ def read_class(
             unused.add(file.writer)
         for writer in writers:
             earlier[writer].append(file)
-    return [_with_earlier(each, earlier[each.writer]) for each in submissions], sorted(unused)
+    matched = [_with_earlier(each, earlier[each.writer]) for each in submissions]
+    return _without_common(matched), sorted(unused)
+
+
+def _without_common(submissions: Sequence[Submission]) -> list[Submission]:
+    """Sets aside the passages that several writers have, such as a cover sheet or the question."""
+    owned = {(each.writer, file.path): file.text for each in submissions for file in (each, *each.earlier) if file.text}
+    chosen = own_words.among(list(owned.values()), [writer for writer, _ in owned])
+    texts = dict(zip(owned, chosen, strict=True))
+
+    def reduced(writer: str, file: Submission) -> Submission:
+        earlier = tuple(reduced(writer, each) for each in file.earlier)
+        return replace(file, text=texts.get((writer, file.path)), earlier=earlier)
+
+    return [reduced(each.writer, each) for each in submissions]
 
 
 def _with_earlier(submission: Submission, files: Sequence[Submission]) -> Submission:
-    used, doubts = [], []
+    """Gives a submission its earlier work, unless that may be two people's."""
+    if len(people := _people(submission.writer, files)) > 1:
+        doubt = f"its name fits {' and '.join(people)}, so the earlier work of neither is used; give it a fuller name"
+        return replace(submission, doubts=(doubt,))
+    used = []
+    doubts = []
     for each in files:
-        if each.document and each.document.blocks:
+        if each.text and each.text.prose.strip():
             used.append(each)
         else:
-            doubts.append(f"earlier work {each.name} is not used: {each.error or 'no prose'}")
+            cause = f"it {each.text.why_empty}" if each.text else each.error
+            doubts.append(f"earlier work {each.name} is not used: {cause}")
     own = _parts(submission.writer)
     if loose := [each.name for each in used if (name := _parts(each.writer)) != own and _shared(name, own) == 1]:
         doubts.append(f"shares only one word of its name with {', '.join(loose)}; check that this is its writer's work")
     return replace(submission, earlier=tuple(used), doubts=tuple(doubts))
+
+
+def _people(writer: str, files: Sequence[Submission]) -> list[str]:
+    """Lists the different people whom the names on `files` may stand for.
+
+    What follows the writer's name may be a title or a surname. A number, a word for a piece of
+    work, or what follows a dash is a title. Anything else may tell two people apart.
+    """
+    size = len(_parts(writer))
+    people: dict[str, str] = {}
+    for file in files:
+        words = _parts(file.writer)
+        if len(words) == size:
+            people.setdefault("", file.writer)
+        elif len(words) > size and not TITLE.search(words[size]) and not _is_set_off(file.writer, size):
+            people.setdefault(words[size], file.writer)
+    return sorted(people.values())
+
+
+def _is_set_off(name: str, size: int) -> bool:
+    """Says whether what follows the first `size` words is parted from them as a title is."""
+    separators = re.findall(r"(?<=[^\s_.,-])[\s_.,-]+(?=[^\s_.,-])", name)
+    if len(separators) < size:
+        return False
+    after = separators[size - 1]
+    return len(after) > 1 or (after == "_" and size > 1 and "_" not in separators[: size - 1])
 
 
 def _read(root: Path, paths: Sequence[Path], report: Report) -> Iterator[Submission]:
@@ -89,7 +141,7 @@ def _read(root: Path, paths: Sequence[Path], report: Report) -> Iterator[Submiss
         writer = name.parts[0] if len(name.parts) > 1 else name.stem
         try:
             document = check_document(read_document(path), "sentence")
-            yield Submission(path, name.as_posix(), writer, replace(document, name=name.as_posix()))
+            yield Submission(path, name.as_posix(), writer, own_words.choose(replace(document, name=name.as_posix())))
         except StyleseamError as error:
             report(error)
             yield Submission(path, name.as_posix(), writer, None, str(error).removeprefix(f"{path}: "))

@@ -8,11 +8,10 @@ from styleseam.changes.models import Models
 from styleseam.classroom.hands import OneHand, one_hand
 from styleseam.classroom.submissions import Submission
 from styleseam.console import listing, progress
-from styleseam.formats.cautions import is_english
+from styleseam.own_words import OwnWords
 from styleseam.segmentation.analysis import FOUND, Analysis
 from styleseam.segmentation.question import Question
 from styleseam.segmentation.segmenter import Segmenter
-from styleseam.stylometry.tokens import count_words
 from styleseam.verification.population import LEAST_WORDS, LEAST_WRITERS, left_out
 
 NO_EARLIER_WORK = "has no earlier work under its writer's name, so it is judged on its own"
@@ -67,19 +66,19 @@ def survey(
             question = replace(question, reference=reference)
         else:
             warnings.append(NO_REFERENCE)
-    cases = [(s.document, [e.document for e in s.earlier if e.document]) for s in submissions if s.document]
+    cases = [(s.text, [e.text for e in s.earlier if e.text]) for s in submissions if s.text]
     analyses = progress(models.analyzer(question)(cases), total=len(cases), unit="doc")
-    rows = [Row(each, _for_class(next(analyses), each, known) if each.document else None) for each in submissions]
+    rows = [Row(each, _for_class(next(analyses), each, known) if each.text else None) for each in submissions]
     expert = models.everyday()
     pairs = one_hand(submissions, expert.verifier) if isinstance(expert, Segmenter) else []
     warnings += [] if isinstance(expert, Segmenter) else [NO_PAIRS]
     return Survey(sorted(rows, key=lambda row: (-row.evidence, not row.analysis)), pairs, known, warnings)
 
 
-def _classmates(submissions: Sequence[Submission]) -> list[tuple[str, str]]:
+def _classmates(submissions: Sequence[Submission]) -> list[tuple[str, OwnWords]]:
     """All their texts, or none if too few have written enough."""
-    texts = [(s.writer, each.document.prose) for s in submissions for each in (s, *s.earlier) if each.document]
-    writers = {writer for writer, text in texts if count_words(text) >= 1.1 * LEAST_WORDS and is_english(text)}
+    texts = [(s.writer, each.text) for s in submissions for each in (s, *s.earlier) if each.text]
+    writers = {writer for writer, text in texts if text.counted.sum() >= 1.1 * LEAST_WORDS}
     return texts if len(writers) >= LEAST_WRITERS else []
 
 

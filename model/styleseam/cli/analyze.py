@@ -12,7 +12,7 @@ import click
 
 from styleseam import atomic
 from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option, sensitivity_option
-from styleseam.console import PATH, Command, Faults, json_option
+from styleseam.console import PATH, Command, Faults, json_option, listing
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
 from styleseam.formats.corpus import TEXTS
@@ -148,6 +148,10 @@ def _known_files(source: Path) -> list[Path]:
         return [source]
     if not (paths := sorted(layout.walk(source, TEXTS))):
         raise StyleseamError(f"{source}: holds no files; --known takes earlier work by the writer")
-    if len({path.relative_to(source).parts[:-1][:1] for path in paths} - {()}) > 1:
-        log.warning("%s: all its subfolders are taken for one writer's; of a class, name that writer's alone", source)
+    folders = sorted({path.relative_to(source).parts[0] for path in paths if path.parent != source})
+    if len(folders) > 1:
+        raise StyleseamError(
+            f"{source}: its subfolders ({listing(folders)}) may be different writers'; name one, as in "
+            f"--known {source / folders[0]}, and repeat --known for any more by that writer"
+        )
     return paths

@@ -146,12 +146,11 @@ def _known(source: Path, faults: Faults) -> Iterator[tuple[str, Document]]:
     from styleseam.formats.corpus import read_corpus
 
     found, warned = False, set[str]()
-    for author, text in read_corpus(source, faults.report):
-        document = Document.plain(str(source), text)
+    for author, document in read_corpus(source, faults.report):
         if document.all_passed_over:
             log.warning("%s: a text by %r %s", source, author, NO_PROSE)
             continue
-        if source.is_file() and author not in warned and not is_english(text):  # a folder's files warn singly
+        if source.is_file() and author not in warned and not is_english(document.prose):  # a folder's files warn singly
             warned.add(author)
             log.warning("%s: a text by %r %s", source, author, NOT_ENGLISH)
         found = True

@@ -53,9 +53,9 @@ def analyze_class(
     if html:
         reports = []
         for file, analysis in ((row.submission, row.analysis) for row in result.rows):
-            if analysis and file.document:
+            if analysis and file.text:
                 earlier = {"Earlier work": ", ".join(each.name for each in file.earlier) or "none"}
-                reports.append((file.name, analysis, provenance.of_file(file.path, file.document) | earlier))
+                reports.append((file.name, analysis, provenance.of_file(file.path, file.text.document) | earlier))
         record = provenance.of_run(loading, asking | {"index": index, "known": [*known]})
         atomic.write_text(html, render(reports, record, (folder.resolve().name, result)))
     click.echo(json.dumps(classroom.for_program(result)) if as_json else classroom.for_terminal(result))

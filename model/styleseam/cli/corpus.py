@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from styleseam import AuthorIndex, atomic
+from styleseam import AuthorIndex, atomic, own_words
 from styleseam.attribution import store
 from styleseam.changes.models import KINDS, Models
 from styleseam.cli import resuming
@@ -38,11 +38,13 @@ class Job:
     def runner(self, **instead: Any) -> Callable[[Iterable[Record]], Iterator[str]]:
         question = Question(index=AuthorIndex(self.index) if self.index else None, **self.asking)
         analyze = Models.open(**self.loading | instead).analyzer(question)
+        earlier = [own_words.choose(document) for document in self.known]
 
         def lines(records: Iterable[Record]) -> Iterator[str]:
             records, copies = itertools.tee(records)
             cases = (
-                (Document.plain("the text", text), [*self.known, *_earlier(known)]) for _, text, _, known in copies
+                (own_words.choose(Document.plain("the text", text)), [*earlier, *_earlier(known)])
+                for _, text, _, known in copies
             )
             for result, (name, _, digest, _) in zip(analyze(cases), records, strict=True):
                 fields = {key: value for key, value in asdict(result).items() if key != "text"}
@@ -61,8 +63,9 @@ class Job:
         return resuming.digest(model, self.asking, enrolled, self.known, resuming.stamps(reference))
 
 
-def _earlier(texts: Iterable[str]) -> list[Document]:
-    return [Document.plain(f"known text {number}", text) for number, text in enumerate(texts, 1)]
+def _earlier(texts: Iterable[str]) -> list[own_words.OwnWords]:
+    documents = (Document.plain(f"known text {number}", text) for number, text in enumerate(texts, 1))
+    return [own_words.choose(document) for document in documents]
 
 
 def analyze_corpus(

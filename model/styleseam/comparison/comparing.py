@@ -9,6 +9,7 @@ import joblib
 import numpy as np
 from scipy.spatial.distance import squareform
 
+from styleseam import own_words
 from styleseam.batching import batches
 from styleseam.comparison import sources, structure
 from styleseam.comparison.distances import StyleDistances, WordDistances, open_encoder, stretches, z_scores
@@ -16,15 +17,21 @@ from styleseam.comparison.result import ComparedText, Comparison
 from styleseam.comparison.settings import DISTANCE, DISTANCES, LEAST_TEXTS, MOST_WORDS, WORDS
 from styleseam.comparison.words import WordCounts, is_unspaced, split
 from styleseam.errors import StyleseamError
-from styleseam.formats.cautions import NOT_ENGLISH, cautions, is_english
+from styleseam.formats.document import PassedOver
 from styleseam.formats.records import Report
 from styleseam.model_folder import PathLike
+from styleseam.own_words import OwnWords
+from styleseam.own_words.choice import LANGUAGE
+from styleseam.threads import single_blas
 
 log = logging.getLogger(__name__)
 SHORT = 500  # words
 AT_ONCE = 2_000_000  # characters of text that are held
 NAMED = 3  # of the texts that share a warning
-FOREIGN = "does not look like English, and the style encoder is for English only"
+FOREIGN = (
+    "most of these texts do not look like English, and the style encoder is for English only; "
+    "the distances cosine and burrows are for any language"
+)
 UNSPACED = "seems to have no spaces between its words, which Delta needs; put it through a word segmenter"
 TOO_SHORT = f"has under {SHORT} words, so chance has much to do with its place"
 
@@ -35,6 +42,7 @@ class _Text:
     sha256: str
     words: int
     cautions: list[str]
+    passed_over: tuple[PassedOver, ...]
 
 
 def compare(
@@ -55,6 +63,13 @@ def compare(
     A text that cannot be read is logged, and listed in the result's `left_out`.
     """
     _check(distance, words, culling, model, threads)
+    with single_blas(threads):
+        return _compare(source, distance, words, culling, model, threads)
+
+
+def _compare(
+    source: sources.Source, distance: str, words: int, culling: float, model: PathLike | None, threads: int | None
+) -> Comparison:
     left_out: list[str] = []
 
     def report(error: StyleseamError) -> None:
@@ -73,11 +88,6 @@ def compare(
     if len(texts) < LEAST_TEXTS:
         raise StyleseamError(
             f"a comparison needs {LEAST_TEXTS} readable texts, and has {len(texts)}; `verify` is for two"
-        )
-    if 2 * sum(FOREIGN in text.cautions for text in texts) > len(texts):
-        raise StyleseamError(
-            "most of these texts do not look like English, and the style encoder is for English only; "
-            "the distances cosine and burrows are for any language"
         )
     frequent, frequencies = counts.most_frequent(words, culling)
     measure = (
@@ -99,8 +109,18 @@ def compare(
         distance,
         *_agreement([text.entry.author for text in texts], others),
         texts=tuple(
-            ComparedText(t.entry.name, t.entry.author, t.words, texts[row.argmin()].entry.name, gap, x, y, t.sha256)
-            for t, row, gap, (x, y) in zip(texts, others, others.min(1).tolist(), places.tolist(), strict=True)
+            ComparedText(
+                name=text.entry.name,
+                author=text.entry.author,
+                words=text.words,
+                nearest=texts[row.argmin()].entry.name,
+                distance=float(row.min()),
+                x=x,
+                y=y,
+                sha256=text.sha256,
+                passed_over=text.passed_over,
+            )
+            for text, row, (x, y) in zip(texts, others, places.tolist(), strict=True)
         ),
         distances=tuple(tuple(row.tolist()) for row in square),
         clusters=structure.clusters(distances, measure, threads),
@@ -128,21 +148,37 @@ def _check(distance: str, words: int, culling: float, model: PathLike | None, th
 def _read(
     entries: Iterable[sources.Entry], counts: WordCounts, report: Report, *, style: bool
 ) -> Iterator[tuple[_Text, str]]:
-    """Each text with its prose, once it has been added to `counts`."""
+    """Yields each text with the words of it that count, once those have been added to `counts`."""
+    read: list[tuple[sources.Entry, str]] = []
+    texts: list[OwnWords] = []
     for entry in entries:
         try:
             document, digest = entry.read()
-            if not (words := split(prose := document.prose)):
-                cause = "is all quotation or other apparatus" if document.all_passed_over else "has no words"
-                raise StyleseamError(f"{document.name}: {cause}")
         except StyleseamError as error:
             report(error)
+        else:
+            read.append((entry, digest))
+            texts.append(own_words.choose(document, english_only=style))
+    if 2 * sum(map(_is_foreign, texts)) > len(texts):
+        raise StyleseamError(FOREIGN)
+    texts = own_words.among(texts, range(len(texts)), least_writers=2)[::-1]
+    for entry, digest in read:
+        text = texts.pop()  # so that what has been counted can be freed
+        if not (words := split(text.prose)):
+            report(StyleseamError(f"{text.name}: {text.why_empty}"))
             continue
         counts.add(words)
-        found = [each for each in cautions(document) if each != NOT_ENGLISH]
-        found += [FOREIGN] * (style and not is_english(prose))
-        found += [UNSPACED] if not style and is_unspaced(words) else [TOO_SHORT] * (len(words) < SHORT)
-        yield _Text(entry, digest, len(words), found), prose
+        cautions = text.warnings()
+        if not style and is_unspaced(words):
+            cautions.append(UNSPACED)
+        elif len(words) < SHORT:
+            cautions.append(TOO_SHORT)
+        yield _Text(entry, digest, len(words), cautions, text.passed_over), text.prose
+
+
+def _is_foreign(text: OwnWords) -> bool:
+    foreign = sum(each.end - each.start for each in text.set_aside if each.reason == LANGUAGE)
+    return foreign > 0 and not text.counted.any()
 
 
 def _grouped(texts: Sequence[_Text]) -> Iterator[str]:

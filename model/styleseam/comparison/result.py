@@ -3,6 +3,7 @@
 import base64
 from dataclasses import dataclass, field
 
+from styleseam.formats.document import PassedOver
 from styleseam.tabular import Tabular
 
 SHOWN_IN_A_NOTEBOOK = 100  # texts; a longer tree would bury the next cell
@@ -13,6 +14,7 @@ class ComparedText:
     """`author` is None where the source gives none. `nearest` is the name of another text, `distance` away.
 
     `x` and `y` are its place on the map. `sha256` is of its file or, if it had none to itself, of its text.
+    `passed_over` lists the spans that were not counted.
     """
 
     name: str
@@ -23,6 +25,7 @@ class ComparedText:
     x: float
     y: float
     sha256: str = field(repr=False)
+    passed_over: tuple[PassedOver, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

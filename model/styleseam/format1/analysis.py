@@ -13,10 +13,9 @@ from styleseam.errors import StyleseamError
 from styleseam.format1.everyday import Everyday, Finding
 from styleseam.format1.grouping import group
 from styleseam.format1.profiles import ADAPTATION
-from styleseam.formats.cautions import cautions
-from styleseam.formats.document import Document
-from styleseam.formats.units import Split, split_document
+from styleseam.formats.units import Split
 from styleseam.model_folder import ModelFolder
+from styleseam.own_words import OwnWords
 from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND, Analysis, Boundary, Segment
 from styleseam.segmentation.naming import names
 from styleseam.segmentation.question import LEAST_WORDS, Case, Question
@@ -57,7 +56,7 @@ class StackedRules:
         if any(known for _, known in cases):
             raise StyleseamError(UNANSWERED)
         documents = [document for document, _ in cases]
-        split = [split_document(document, question.unit) for document in documents]
+        split = [document.split(question.unit) for document in documents]
         texts = {
             i: [unit.text for unit in units]
             for i, (units, _) in enumerate(split)
@@ -66,14 +65,17 @@ class StackedRules:
         findings = dict(zip(texts, self.expert.find([*texts.values()], question.sensitivity), strict=True))
         return [self._conclude(question, each, split[i], findings.get(i)) for i, each in enumerate(documents)]
 
-    def _conclude(self, question: Question, document: Document, split: Split, finding: Finding | None) -> Analysis:
+    def _conclude(self, question: Question, own: OwnWords, split: Split, finding: Finding | None) -> Analysis:
         units, passed_over = split
         texts, words = [unit.text for unit in units], [count_words(unit.text) for unit in units]
-        warnings = tuple(cautions(document, passed_over))
+        document = own.document
+        warnings = tuple(own.warnings(passed_over) if finding else document.warnings)
         if finding is None:
             whole = Segment(0, len(document.text), names([" ".join(texts)], question.index)[0], sum(words))
             unjudged = tuple(Boundary(unit.start, 0.0, False, ()) for unit in units[1:])
-            return Analysis(1, None, (whole,), unjudged, (*warnings, question.too_short), document.text, passed_over)
+            return Analysis(
+                1, None, (whole,), unjudged, (*warnings, question.why_not_judged(own)), document.text, passed_over
+            )
 
         verifier = self.expert.verifier
         profiles = finding.pieces.between(finding.changes)

@@ -33,9 +33,9 @@ class Hybrid:
         return cls(encoder, profiler, Fusion(folder.arrays["fusion"]))
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
-        texts = list(dict.fromkeys(text for pair in pairs for side in pair for text in side))
+        texts = list(dict.fromkeys(text for pair in pairs for side in pair.texts for text in side))
         profiles = dict(zip(texts, self.profiler.read(self.encoder, texts), strict=True))
-        sides = [[total(profiles[text] for text in side) for side in pair] for pair in pairs]
+        sides = [[total(profiles[text] for text in side) for side in pair.texts] for pair in pairs]
         return [Evidence(self.ratio(a, b), *self.profiler.notable_habits(a, b)) for a, b in sides]
 
     def ratio(self, a: Profile, b: Profile) -> float:

@@ -9,7 +9,7 @@ from pathlib import Path
 from styleseam.console import listing
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
-from styleseam.formats.cautions import NO_PROSE, cautions
+from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report, read_records, refuse
 from styleseam.formats.text import read_text
@@ -22,24 +22,29 @@ STYLO_FOLDERS = ("corpus", "primary_set")  # where the R package stylo keeps kno
 QUESTIONED = ("unknown", "secondary_set")  # PAN's and stylo's names for the texts whose authors are sought
 
 
-def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, str]]:
-    """(author, text), from JSON Lines or CSV with those fields, or from a folder.
+def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, Document]]:
+    """Yields (author, document), from JSON Lines or CSV with those fields, or from a folder.
 
     A folder has a subfolder for each author, or files named `Author_Title`.
     """
     if not source.exists():
         raise StyleseamError(f"{source}: no such file or folder")
-    for place, author, text in _files(source, report) if source.is_dir() else _records(source, report):
-        if not VISIBLE.search(author) or not VISIBLE.search(text):
-            report(StyleseamError(f"{place}: the {'text' if VISIBLE.search(author) else 'author'} is empty"))
+    for author, document in _files(source, report) if source.is_dir() else _records(source, report):
+        if not VISIBLE.search(author):
+            report(StyleseamError(f"{document.name}: the author is empty"))
+        elif not VISIBLE.search(document.text):
+            report(StyleseamError(f"{document.name}: the text is empty"))
         else:
-            yield author.strip(), text
+            yield author.strip(), document
 
 
-def _records(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
+def _records(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
     for place, fields in read_records(source, ["author", "text"], report):
         if type(fields["author"]) in (str, int) and isinstance(fields["text"], str):
-            yield place, str(fields["author"]), fields["text"]
+            try:
+                yield str(fields["author"]), Document.plain(place, fields["text"])
+            except StyleseamError as error:
+                report(error)
         else:
             report(StyleseamError(f"{place}: the author and the text must both be strings"))
 
@@ -55,19 +60,13 @@ def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
     return paths, questioned
 
 
-def _files(source: Path, report: Report) -> Iterator[tuple[str, str, str]]:
+def _files(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
     paths, questioned = list_files(source, report)
     flat, seen = all(path.parent == source for path in paths), set[str]()
     for path in paths:
         try:
             if (author := author_of(path, source, flat=flat)).lower() not in questioned:
-                document = read_document(path)
-                for caution in cautions(document):
-                    log.warning("%s: %s", path, caution)
-                if document.all_passed_over:
-                    log.warning("%s: %s", path, NO_PROSE)
-                else:
-                    yield str(path), author, document.prose
+                yield author, read_document(path)
             elif author not in seen:
                 log.warning("%s: %s is left out, because it names questioned texts and no author", source, author)
             seen.add(author)

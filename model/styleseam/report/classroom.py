@@ -41,7 +41,9 @@ def cells(row: Row, known: bool) -> list[str]:
     if not analysis:
         return [name, UNREAD, row.submission.error or ""]
     ratio, whole = analysis.log10_likelihood_ratio, "no earlier work"
-    if result := analysis.known:
+    if analysis.known and not analysis.known.judged:
+        whole = "not judged"
+    elif result := analysis.known:
         side = "for" if result.log10_likelihood_ratio > 0 else "against"
         whole = result.strength + f", {side} that writer" * (result.strength != "inconclusive")
         whole += f" ({wording.factor(result.log10_likelihood_ratio)})"
@@ -52,12 +54,14 @@ def about_pairs(survey: Survey) -> str:
     count = len(survey.analyses) * (len(survey.analyses) - 1) // 2
     if not survey.pairs:
         return "No two submissions seem to be by one hand."
-    return f"These seem to be by one hand. Among {count:,} pairs, some will be strangers who write alike."
+    return f"These share passages, or seem to be by one hand. Of {count:,} pairs, some will look alike by chance."
 
 
 def pair(found: OneHand) -> str:
-    copied = f"; they share about {found.shared_words:,} words, and copying is not style" * bool(found.shared_words)
-    return f"{found.first} and {found.second}: odds {wording.factor(found.log10_likelihood_ratio)}{copied}"
+    odds = f"odds {wording.factor(found.log10_likelihood_ratio)}"
+    if found.shared_words:
+        odds = f"they share {found.shared_words:,} words; for the rest, {odds}"
+    return f"{found.first} and {found.second}: {odds}"
 
 
 def for_terminal(survey: Survey) -> str:

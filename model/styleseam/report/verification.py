@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from styleseam.report import pages
+from styleseam.report import pages, wording
 
 if TYPE_CHECKING:
     from styleseam import Verification
@@ -12,12 +12,17 @@ REACH = 3  # of the scale, in powers of ten either way; no ratio passes it
 
 
 def headline(result: "Verification") -> str:
+    if not result.judged:
+        return "Not judged: too little of the writers' own English is left to compare."
     if result.strength == "inconclusive":
         return "Inconclusive: these texts say little either way."
     return f"{result.strength.capitalize()} evidence for {_sides(result)[0]}."
 
 
 def statements(result: "Verification") -> list[str]:
+    set_aside = wording.set_aside(span for spans in result.passed_over for span in spans)
+    if not result.judged:
+        return [set_aside] if set_aside else []
     ratio, (favoured, other) = result.log10_likelihood_ratio, _sides(result)
     odds = f"Such texts are about {10 ** abs(ratio):.0f} times as likely from {favoured} as from {other}."
     return [
@@ -27,6 +32,7 @@ def statements(result: "Verification") -> list[str]:
         f"Reference: {result.reference_writers:,} other writers."
         if result.reference_writers
         else "Reference: none. Other writers of the same kind (--reference) make the answer surer.",
+        *filter(None, [set_aside]),
     ]
 
 

@@ -1,8 +1,12 @@
 """An analysis in plain words, for the terminal and for the HTML report."""
 
 import textwrap
+from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from styleseam.formats.document import PassedOver
+from styleseam.own_words.choice import EXPLANATIONS
 from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND, NOT_JUDGED, Analysis
 
 if TYPE_CHECKING:
@@ -13,7 +17,7 @@ HEADLINES = {
     FOUND: "Found: part of this text stands apart from the rest.",
     NONE_FOUND: "None found: no part stands apart from the rest.",
     INCONCLUSIVE: "Inconclusive: the text does not settle whether a second writer took part.",
-    NOT_JUDGED: "Not judged: there is too little prose.",
+    NOT_JUDGED: "Not judged: there is too little of the writer's own English prose.",
 }
 CLAIMS = {
     FOUND: "It may be by someone else. A passage that the writer took from another text of theirs can look the same.",
@@ -37,8 +41,7 @@ def statements(analysis: Analysis) -> list[str]:
     if analysis.authors_range and (most := analysis.authors_range[1]) > 1:
         least = analysis.authors_range[0]
         lines.append(f"Number of writers: {'probably' if least == most else f'from {least} to'} {most}.")
-    if quoted := sum(each.reason == "quotation" for each in analysis.passed_over):
-        lines.append(f"Quotations that were not judged: {quoted:,}.")
+    lines.append(set_aside(analysis.passed_over))
     if analysis.rolling:
         lines.append("A name means only the likest author in the index. Writers who are not in it often get one too.")
     if analysis.reference_writers:
@@ -46,9 +49,20 @@ def statements(analysis: Analysis) -> list[str]:
     return [line for line in lines if line]
 
 
+def set_aside(spans: Iterable[PassedOver]) -> str | None:
+    """Says what was not judged because it is not the writer's own English, and in how many places."""
+    counts = Counter(span.reason for span in spans if span.reason in EXPLANATIONS)
+    if not counts:
+        return None
+    kinds = (f"{EXPLANATIONS[reason]} ({count:,})" for reason, count in counts.items())
+    return f"Set aside, and not judged: {'; '.join(kinds)}."
+
+
 def _whole(analysis: Analysis) -> str | None:
     if not (known := analysis.known):
         return None
+    if not known.judged:
+        return "The whole text, against earlier work: not judged, because too little is left to compare."
     side = "that one person wrote both" if known.log10_likelihood_ratio > 0 else "that someone else wrote it"
     strength = "inconclusive" if known.strength == "inconclusive" else f"{known.strength} evidence {side}"
     evidence = _times(known.log10_likelihood_ratio, "from that writer", "from a stranger")

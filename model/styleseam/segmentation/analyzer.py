@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from styleseam.formats.cautions import cautions, is_english
-from styleseam.formats.document import Document
+from styleseam import own_words
+from styleseam.own_words import OwnWords
 from styleseam.segmentation import authors
-from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND, Analysis, Boundary, Passage, Segment
+from styleseam.segmentation.analysis import FOUND, NONE_FOUND, Analysis, Boundary, Passage, Segment
 from styleseam.segmentation.earlier import EarlierWork
 from styleseam.segmentation.layout import Layout
 from styleseam.segmentation.naming import names, rolling
@@ -20,7 +20,6 @@ from styleseam.segmentation.reasons import Explainer
 from styleseam.segmentation.scan import Scan
 from styleseam.segmentation.segmenter import Segmenter, chances, read
 from styleseam.segmentation.verdict import Decision
-from styleseam.style.overlap import Runs
 from styleseam.stylometry.habits import Habit
 from styleseam.verification.population import Population
 
@@ -34,24 +33,26 @@ class Analyzer:
         self._record = (segmenter.fast if question.fast else segmenter.full).record
 
     def analyze(self, cases: Sequence[Case]) -> list[Analysis]:
-        layouts = [Layout.of(document, self._question.unit) for document, _ in cases]
+        cases = [_apart(text, known) for text, known in cases]
+        layouts = [Layout.of(text, self._question.unit) for text, _ in cases]
         heard = [] if self._question.fast else [i for i, layout in enumerate(layouts) if _can_be_judged(layout)]
         logits = dict(zip(heard, self._segmenter.logits([layouts[i].prose for i in heard]), strict=True))
         return [self._analyze(layouts[i], logits.get(i), known) for i, (_, known) in enumerate(cases)]
 
-    def _analyze(self, layout: Layout, logits: np.ndarray | None, known: Sequence[Document]) -> Analysis:
+    def _analyze(self, layout: Layout, logits: np.ndarray | None, known: Sequence[OwnWords]) -> Analysis:
         if logits is not None:
             logits = np.where(layout.gaps[:, None], np.minimum(logits, EXPECTED_BREAK), logits)
         reading, tokens = read(self._verifier, layout.prose, logits, layout.allowed)
         roster, earlier = self._verifier.roster, EarlierWork(known, self._verifier)
-        population, warnings = roster.without([Runs.of(tokens), *earlier.runs]) if roster else (None, [])
+        population, warnings = roster.without([layout.own, *known]) if roster else (None, [])
         scans, decision = [], Decision(self._record, self._question.prior, self._question.sensitivity, len(tokens))
-        if _can_be_judged(layout) and (english := is_english(layout.text(0, len(layout.prose)))):
+        if _can_be_judged(layout):
             scans = self._segmenter.scans(reading, decision, population.reference if population else None)
         found = [scan.sentences for scan in scans if decision.verdict(scan.logit) == FOUND]
         runs = authors.runs(found, reading, self._verifier) if layout.units else [(0, 0, 0)]
-        whole, cautioned = earlier.verify(layout, tokens)
-        warnings = [*cautions(layout.document, layout.passed_over), *warnings, *cautioned]
+        whole, cautioned = earlier.verify(layout)
+        about_text = layout.own.warnings(layout.passed_over) if scans else layout.document.warnings
+        warnings = [*about_text, *warnings, *cautioned]
         analysis = Analysis(
             authors=len({author for *_, author in runs}),
             probability=None,
@@ -68,9 +69,7 @@ class Analyzer:
         if scans:
             explainer = Explainer(self._verifier.encoder, layout, reading, tokens)
             return self._judged(analysis, layout, scans, decision, explainer)
-        if _can_be_judged(layout) and not english:
-            return replace(analysis, verdict=INCONCLUSIVE, probability=analysis.prior, log10_likelihood_ratio=0.0)
-        return replace(analysis, warnings=(*warnings, self._question.too_short))
+        return replace(analysis, warnings=(*warnings, self._question.why_not_judged(layout.own)))
 
     def _judged(
         self, analysis: Analysis, layout: Layout, scans: Sequence[Scan], decision: Decision, explainer: Explainer
@@ -115,6 +114,13 @@ class Analyzer:
             habits[start] = self._verifier.habits(a, b)[1]
         at = (np.flatnonzero(reading.allowed) + 1).tolist()
         return tuple(Boundary(layout.offset(i), float(probabilities[i]), i in habits, habits.get(i, ())) for i in at)
+
+
+def _apart(text: OwnWords, known: Sequence[OwnWords]) -> Case:
+    """Sets aside what a document shares with its writer's earlier work."""
+    if known:
+        known, (text,) = own_words.against(known, [text])
+    return text, known
 
 
 def _can_be_judged(layout: Layout) -> bool:

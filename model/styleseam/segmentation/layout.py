@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.formats.document import Document, PassedOver, overlaid, tidied
-from styleseam.formats.units import Unit, split_document
-from styleseam.segmentation import quotations
+from styleseam.formats.document import Document, PassedOver
+from styleseam.formats.units import Unit
+from styleseam.own_words import OwnWords
 from styleseam.segmentation.prose import Prose
 from styleseam.stylometry.tokens import count_words
 
-QUOTATION = "quotation"
+LEAST_GAP = 60  # characters; a few quoted words do not interrupt a text
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Layout:
     For each boundary: `allowed`, whether the author may change, and `gaps`, whether text was passed over there.
     """
 
-    document: Document
+    own: OwnWords
     units: list[Unit]
     passed_over: tuple[PassedOver, ...]
     prose: Prose
@@ -29,19 +29,20 @@ class Layout:
     gaps: np.ndarray
 
     @classmethod
-    def of(cls, document: Document, unit: str) -> "Layout":
-        quoted = list(quotations.find(document))
-        units, passed = split_document(document, "sentence", quotations.blanked(document.text, quoted))
-        whole = overlaid([(each.start, each.end, each.reason) for each in passed], [(*span, "") for span in quoted])
-        passed = tidied(
-            document.text, sorted([*(each for each in whole if each[2]), *((*q, QUOTATION) for q in quoted)])
-        )
-        prose, starts = Prose.of(document, units), [each.start for each in units]
-        skipped = [each.start for each in passed if each.reason != "note mark"]
+    def of(cls, own: OwnWords, unit: str) -> "Layout":
+        units, passed = own.split("sentence")
+        prose = Prose.of(own.document, units)
+        starts = [each.start for each in units]
+        slight = {each.start for each in own.set_aside if each.end - each.start < LEAST_GAP}
+        skipped = [each.start for each in passed if each.reason != "note mark" and each.start not in slight]
         gaps = np.isin(np.arange(1, len(units)), np.searchsorted(starts, skipped, "right"))
         allowed = np.array(prose.opens[1:], dtype=bool) | (unit == "sentence")
         words = np.cumsum([0, *map(count_words, prose.sentences)])
-        return cls(document, units, passed, prose, words, allowed, gaps)
+        return cls(own, units, passed, prose, words, allowed, gaps)
+
+    @property
+    def document(self) -> Document:
+        return self.own.document
 
     def offset(self, sentence: int) -> int:
         """Where a sentence starts, or the text ends."""

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from styleseam.errors import StyleseamError
-from styleseam.formats.document import Document
 from styleseam.formats.units import UNITS
+from styleseam.own_words import OwnWords
 
 if TYPE_CHECKING:
     from styleseam import AuthorIndex
     from styleseam.verification.population import Source
 
 LEAST_WORDS = 40
-Case = tuple[Document, Sequence[Document]]  # with its writer's earlier work
+Case = tuple[OwnWords, Sequence[OwnWords]]  # with its writer's earlier work
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Question:
         check_share("sensitivity", self.sensitivity)
         check_share("prior", self.prior)
 
-    @property
-    def too_short(self) -> str:
-        return f"is too short to judge; that takes two {self.unit}s and {LEAST_WORDS} words of prose"
+    def why_not_judged(self, text: OwnWords) -> str:
+        cause = text.why_empty if text.set_aside else "is too short to judge"
+        return f"{cause}; a verdict takes two {self.unit}s and {LEAST_WORDS} words of prose"
 
 
 def check_share(name: str, value: float) -> None:

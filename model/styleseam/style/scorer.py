@@ -15,7 +15,9 @@ OWN_VARIANCE = 0.004  # how much one writer's texts differ however long they are
 PRIOR_CHUNKS = 4  # what the training texts' variance counts for, beside two texts' own
 BETWEEN_TEXTS = 0.00065  # the variance between a typical training writer's texts, beyond that of their tokens
 PRIOR_TEXTS = 3  # what that counts for, beside a writer's own texts
-REMOTE = (2, 3)  # times chance: where the tempered cosine stops counting, and past the farthest training genre
+# These were chosen on held-out training writers, with each genre taken out of the centres in turn.
+REMOTE = (3.0, 3.5)  # times chance: where a pair begins to count as remote, and where it fully does
+DOUBT_WEIGHT = 2  # how much further a pair counts when it resembles no one training genre
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,14 @@ class Scorer:
         return float(calibration.logits(self.measures(a, b, reference)[None], np.array([[a.tokens, b.tokens]]))[0])
 
     def remoteness(self, a: Embedding, b: Embedding, reference: Reference | None = None) -> float:
-        """From 0 to 1, as what the two share goes beyond what the writers of any known genre share."""
+        """Says, from 0 to 1, how surely two texts are of a genre that the model does not know.
+
+        Such texts depart from the usual in one direction, and fall between the training genres.
+        """
         x, y, chance = self._centred(a, b, reference)
-        return float(np.interp((x + y) @ (x + y) / (self.variance * chance), REMOTE, (0, 1)))
+        departure = (x + y) @ (x + y) / (self.variance * chance)
+        doubt = 0 if reference else 1 - self.genres(a, b).max()
+        return float(np.interp(departure * (1 + DOUBT_WEIGHT * doubt), REMOTE, (0, 1)))
 
     def _centred(self, a: Embedding, b: Embedding, reference: Reference | None) -> tuple[np.ndarray, np.ndarray, float]:
         """With their squared distance by chance, against 1 for a token."""

@@ -4,9 +4,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from styleseam.own_words import OwnWords
 from styleseam.stylometry.habits import Habit
+from styleseam.stylometry.tokens import count_words
 
-Sides = tuple[Sequence[str], Sequence[str]]
+Texts = tuple[Sequence[str], Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Two sides, once what they share has been set aside. `texts` and `words` are what is left."""
+
+    first: Sequence[OwnWords]
+    second: Sequence[OwnWords]
+    texts: Texts
+    words: tuple[int, int]
+
+    @classmethod
+    def of(cls, first: Sequence[OwnWords], second: Sequence[OwnWords], questioned: str | None = None) -> "Sides":
+        """`questioned` is the second side's prose, from a caller that has left more of it out."""
+        texts = _distinct(first), _distinct(second) if questioned is None else [questioned]
+        words = sum(map(count_words, texts[0])), sum(map(count_words, texts[1]))
+        return cls(first, second, texts, words)
+
+    @property
+    def both(self) -> list[OwnWords]:
+        return [*self.first, *self.second]
 
 
 @dataclass(frozen=True)
@@ -20,4 +43,9 @@ class Evidence:
 
 class Comparator(Protocol):
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
-        """Each side has one or more texts, and at least one word."""
+        """Weighs pairs whose sides each have one or more texts, and at least one word."""
+
+
+def _distinct(side: Sequence[OwnWords]) -> list[str]:
+    """Neither the order of a side's texts nor a repeat is evidence."""
+    return sorted({text.prose for text in side if text.prose.strip()})

@@ -1,18 +1,16 @@
 """The verifier's model: the style scorer and Delta, fused, and for short texts the trunk as well."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from styleseam.formats.cautions import is_english
 from styleseam.model_folder import ModelFolder, PathLike, Stored, merged, nested
 from styleseam.style.calibration import Calibration, log10_ratios
 from styleseam.style.encoder import StyleEncoder
-from styleseam.style.overlap import Runs
 from styleseam.style.reference import pooled
 from styleseam.style.scorer import Scorer
-from styleseam.style.tokens import tokens
 from styleseam.stylometry.delta import Delta
 from styleseam.stylometry.habits import Habit
 from styleseam.stylometry.tags import Tags
@@ -24,17 +22,19 @@ from styleseam.verification.snippets import Snippets, is_short
 
 Habits = tuple[Habit, ...]
 REMOTE = (
-    "these texts are unlike any kind that the model knows, so their likeness may be their genre's, and counts for "
-    "less; a reference of other writers of the same kind would tell"
+    "these texts are of a kind that the model does not know, in which strangers look alike too; to get an "
+    "answer, give ten or more other writers of that kind with --reference"
 )
+INCONCLUSIVE = math.log(2)
+REMOTE_LIMIT = 0.95 * INCONCLUSIVE  # the highest logit for one author in a remote genre
 
 
 @dataclass(frozen=True)
 class Hybrid:
     """`alone` and `referenced` fuse the `measures`, without a reference and with one.
 
-    What two remote texts share may be one writer's habits, or an unknown genre's. `allowance` is the logit that
-    strangers reach in a remote genre, and only what passes it counts for one author there.
+    In a remote genre, what two texts share may be one writer's habits or the genre's. A `cautious`
+    model then gives no evidence for one author. One that was fitted to the user's genre need not be.
     """
 
     encoder: StyleEncoder
@@ -43,7 +43,7 @@ class Hybrid:
     alone: Calibration
     referenced: Calibration
     tags: Tags | None = None
-    allowance: float = 0.0
+    cautious: bool = False
     snippets: Snippets | None = None
     roster: Roster | None = None
 
@@ -54,7 +54,7 @@ class Hybrid:
         alone, referenced = (Calibration(folder.arrays[f"fusion.{name}"]) for name in ("alone", "referenced"))
         tags = Tags(found.pop("codes"), Delta(**found)) if (found := folder.under("tags.")) else None
         scorer, delta = Scorer.read(folder.under("scorer.")), Delta(**folder.under("delta."))
-        return cls(encoder, scorer, delta, alone, referenced, tags, float(folder.arrays["fusion.allowance"]))
+        return cls(encoder, scorer, delta, alone, referenced, tags, bool(folder.arrays["fusion.allowance"]))
 
     @classmethod
     def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Hybrid":
@@ -64,7 +64,7 @@ class Hybrid:
 
     def stored(self) -> Stored:
         fusions = {"alone": self.alone.weights, "referenced": self.referenced.weights}
-        fusions["allowance"] = np.array(self.allowance)
+        fusions["allowance"] = np.array(float(self.cautious))
         groups = {"scorer": self.scorer.stored(), "delta": vars(self.delta), "fusion": fusions}
         groups |= {"tags": {"codes": self.tags.codes, **vars(self.tags.delta)}} if self.tags else {}
         arrays = {f"{group}.{name}": value for group, each in groups.items() for name, value in each.items()}
@@ -97,14 +97,19 @@ class Hybrid:
         return np.array(measures)
 
     def logit(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+        """Returns the natural log of the ratio for one author."""
+        return _shrunk(self.fused(a, b, population), self.remoteness(a, b, population))
+
+    def fused(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+        """Returns the logit as it would be in a known genre."""
         fusion = self.referenced if population else self.alone
-        logit = float(fusion.logits(self.measures(a, b, population)[None], lengths(a, b))[0])
-        return logit - float(np.clip(logit, 0, self.allowance * self.remoteness(a, b, population)))
+        return float(fusion.logits(self.measures(a, b, population)[None], lengths(a, b))[0])
 
     def remoteness(self, a: Profile, b: Profile, population: Population | None = None) -> float:
-        """Short texts are too noisy to tell."""
-        reference = population.reference if population else None
-        return 0.0 if is_short(lengths(a, b))[0] else self.scorer.remoteness(a.embedding, b.embedding, reference)
+        """Says, from 0 to 1, how far evidence for one author is to be distrusted."""
+        if not self.cautious or is_short(lengths(a, b))[0]:  # Short texts are too noisy to tell.
+            return 0.0
+        return self.scorer.remoteness(a.embedding, b.embedding, population.reference if population else None)
 
     def ratio(self, a: Profile, b: Profile, population: Population | None = None) -> float:
         """In log10, and without the trunk."""
@@ -115,29 +120,30 @@ class Hybrid:
         return self.delta.habits(self.encoder.masks.kept, a.counts, b.counts, self.usual(a, b, population))
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
-        pairs = [(_english(a), _english(b)) for a, b in pairs]
-        texts = dict.fromkeys(text for pair in pairs for side in pair for text in side)
+        texts = dict.fromkeys(text for pair in pairs for side in pair.texts for text in side)
         profiles = {text: self.profile(text) for text in texts}
-        return [self._compare(pair, *(total(profiles[text] for text in side) for side in pair)) for pair in pairs]
+        return [self._compare(pair, *(total(map(profiles.__getitem__, side)) for side in pair.texts)) for pair in pairs]
 
     def _compare(self, pair: Sides, a: Profile, b: Profile) -> Evidence:
-        texts = [*pair[0], *pair[1]]
-        if not all(map(is_english, texts)):
-            return Evidence(0.0)
-        population, warnings = self.roster.without(Runs.of(tokens(t)) for t in texts) if self.roster else (None, [])
-        logit = self.logit(a, b, population)
-        if self.snippets and is_short(lengths(a, b))[0]:
-            more = self.snippets.measures(pair, self.encoder.masks, self.scorer.genres(a.embedding, b.embedding))
-            logit = self.snippets.calibration.logits(np.append(logit, more)[None], lengths(a, b))[0]
-        if self.allowance and logit >= 0 and self.remoteness(a, b, population) > 0.5:
+        population, warnings = self.roster.without(pair.both) if self.roster else (None, [])
+        fused = self.fused(a, b, population)
+        remoteness = self.remoteness(a, b, population)
+        logit = _shrunk(fused, remoteness)
+        if 0 < logit < INCONCLUSIVE and (remoteness == 1 or fused >= INCONCLUSIVE):
             warnings.append(REMOTE)
+        if self.snippets and is_short(lengths(a, b))[0]:
+            more = self.snippets.measures(pair.texts, self.encoder.masks, self.scorer.genres(a.embedding, b.embedding))
+            logit = self.snippets.calibration.logits(np.append(logit, more)[None], lengths(a, b))[0]
         ratio = float(log10_ratios(np.array([logit]), lengths(a, b))[0])
         return Evidence(ratio, *self.habits(a, b, population), tuple(warnings), len(population or ()))
 
 
-def _english(side: Sequence[str]) -> Sequence[str]:
-    """One text in another language must not void the others' evidence."""
-    return [*filter(is_english, side)] or side
+def _shrunk(logit: float, remoteness: float) -> float:
+    """Draws evidence for one author towards none. The order of pairs is kept, and evidence against stays."""
+    if logit <= 0:
+        return logit
+    limited = REMOTE_LIMIT * math.tanh(logit / REMOTE_LIMIT / 2)
+    return (1 - remoteness) * logit + remoteness * limited
 
 
 def lengths(a: Profile, b: Profile) -> np.ndarray:

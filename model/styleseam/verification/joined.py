@@ -52,7 +52,7 @@ class Joined:
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
         if not pairs:
             return []
-        joined = [("\n".join(a), "\n".join(b)) for a, b in pairs]
+        joined = [("\n".join(a), "\n".join(b)) for a, b in (pair.texts for pair in pairs)]
         logits = self._head(self._run(self._encoder, joined)[1], joined)
         # The logit includes the prior that it was trained at, which the threshold is there to take out.
         return [Evidence(logit / math.log(10) + self._threshold) for logit in logits.tolist()]

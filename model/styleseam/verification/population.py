@@ -1,28 +1,31 @@
 """Reads a reference population, and keeps the compared texts' own writers out of it."""
 
 import os
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 
+from styleseam import own_words
 from styleseam.errors import StyleseamError
-from styleseam.formats.arguments import as_document
-from styleseam.formats.cautions import is_english
+from styleseam.formats.arguments import Text, as_document
 from styleseam.formats.corpus import read_corpus
-from styleseam.model_folder import PathLike
+from styleseam.own_words import OwnWords
+from styleseam.own_words.sharing import Words, distinct_codes
 from styleseam.style.encoder import StyleEncoder
-from styleseam.style.overlap import Runs
 from styleseam.style.reference import Reference
-from styleseam.style.tokens import tokens
 from styleseam.verification.profiles import Profile, total
 
-Source = PathLike | Iterable[tuple[str, PathLike]]
-LEAST_WRITERS, LEAST_WORDS = 10, 100
+Source = str | os.PathLike[str] | Iterable[tuple[str, Text | OwnWords]]
+
+LEAST_WRITERS = 10
+LEAST_WORDS = 100
 MOST_CHARACTERS = 30_000_000
-SAME_TEXT = 0.5  # the share of the shorter text; an assignment's question, which all of them quote, is less
+SAME_TEXT = 0.15  # the share of its runs of words that a copy keeps after one word in five is edited
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,16 @@ class Population:
 
     @classmethod
     def of(cls, writers: Sequence[Profile]) -> "Population":
-        vectors, rates = zip(*((writer.embedding.vector, writer.rates) for writer in writers), strict=True)
-        return cls(Reference(np.array(vectors)), np.array(rates))
+        vectors = np.array([writer.embedding.vector for writer in writers])
+        rates = np.array([writer.rates for writer in writers])
+        return cls(Reference(vectors), rates)
 
     def __len__(self) -> int:
         return len(self.rates)
+
+    def only(self, kept: np.ndarray) -> "Population":
+        """Returns the writers whom `kept` marks."""
+        return Population(Reference(self.reference.vectors[kept]), self.rates[kept])
 
 
 class Roster:
@@ -47,60 +55,101 @@ class Roster:
     def __init__(self, source: Source, encoder: StyleEncoder) -> None:
         name = str(source) if isinstance(source, str | os.PathLike) else "the reference"
         texts = _by_writer(source, name)
-        split = {writer: [tokens(text) for text in own] for writer, own in texts.items()}
-        self._names = [w for w in texts if sum(t[0].isalnum() for each in split[w] for t in each) >= LEAST_WORDS]
+        words = {text: _words(text) for own in texts.values() for text in own}
+        self._names = [writer for writer, own in texts.items() if sum(len(words[text]) for text in own) >= LEAST_WORDS]
         if len(self._names) < LEAST_WRITERS:
             raise StyleseamError(
                 f"{name}: a reference needs {LEAST_WRITERS} writers with {LEAST_WORDS} words of English each, "
                 f"and this has {len(self._names)}; 25 are better"
             )
-        self._profiles = {_key(text): Profile.of(encoder, text) for writer in self._names for text in texts[writer]}
-        self._all = Population.of([total(self._profiles[_key(text)] for text in texts[w]) for w in self._names])
-        runs = [(number, Runs.of(each).codes) for number, writer in enumerate(self._names) for each in split[writer]]
-        self._owners, self._sizes = np.array([(number, len(codes)) for number, codes in runs]).T
-        codes = np.concatenate([codes for _, codes in runs])
+        used = [(number, text) for number, writer in enumerate(self._names) for text in texts[writer]]
+        self._profiles = {_key(text): Profile.of(encoder, text) for _, text in used}
+        totals = [total(self._profiles[_key(text)] for text in texts[writer]) for writer in self._names]
+        self._all = Population.of(totals)
+        self._spellings = np.array([_spelling(writer) for writer in self._names])
+
+        runs = [distinct_codes([words[text].runs()]) for _, text in used]
+        self._owners = np.array([number for number, _ in used])
+        self._sizes = np.array([len(codes) for codes in runs])
+        codes = np.concatenate(runs)
         order = np.argsort(codes)
-        self._codes, self._texts = codes[order], np.repeat(np.arange(len(runs)), self._sizes)[order]
+        self._codes = codes[order]
+        self._holders = np.repeat(np.arange(len(runs)), self._sizes)[order]
 
     def profile(self, text: str) -> Profile | None:
-        """If it is one of the writers' texts, as every text of a class is."""
+        """Returns the profile of a text that is in the reference, as every text of a class is."""
         return self._profiles.get(_key(text))
 
-    def without(self, compared: Iterable[Runs]) -> tuple[Population | None, list[str]]:
-        """All the writers who wrote none of the compared texts, if they are enough, and warnings about the others."""
+    def without(self, compared: Iterable[OwnWords]) -> tuple[Population | None, list[str]]:
+        """Returns the writers of none of the compared texts, if they are enough, and notes on the rest.
+
+        A writer is known by a copy of a compared text, or by the name that it is filed under.
+        """
         kept = np.ones(len(self._names), dtype=bool)
-        for runs in compared:
-            starts, ends = (np.searchsorted(self._codes, runs.codes, side) for side in ("left", "right"))
-            holders = [self._texts[a:b] for a, b in zip(starts[starts < ends], ends[starts < ends], strict=True)]
-            shared = np.bincount(np.concatenate([np.zeros(0, int), *holders]), minlength=len(self._sizes))
-            kept[self._owners[shared > SAME_TEXT * np.minimum(self._sizes, len(runs.codes))]] = False
-        warnings = [left_out(self._names[i]) for i in np.flatnonzero(~kept)]
-        if kept.sum() < LEAST_WRITERS - 2:  # the two writers of a pair may well be in it
-            return None, [*warnings, f"the reference is not used, because only {kept.sum()} of its writers are left"]
-        return Population(Reference(self._all.reference.vectors[kept]), self._all.rates[kept]), warnings
+        for text in compared:
+            kept[self._owners[self._copies(text)]] = False
+            kept &= ~np.isin(self._spellings, _filed_under(text.name))
+        notes = [left_out(self._names[number]) for number in np.flatnonzero(~kept)]
+        if kept.sum() < LEAST_WRITERS - 2:  # The two writers of a pair may well be in it.
+            return None, [*notes, f"the reference is not used, because only {kept.sum()} of its writers are left"]
+        return self._all.only(kept), notes
 
-
-def _key(text: str) -> str:
-    return " ".join(text.split())
+    def _copies(self, text: OwnWords) -> np.ndarray:
+        """Marks the reference's texts that are near copies of `text`."""
+        runs = distinct_codes([text.words.runs()])
+        starts = np.searchsorted(self._codes, runs, "left")
+        ends = np.searchsorted(self._codes, runs, "right")
+        found = starts < ends
+        holders = [self._holders[start:end] for start, end in zip(starts[found], ends[found], strict=True)]
+        shared = np.bincount(np.concatenate([np.zeros(0, int), *holders]), minlength=len(self._sizes))
+        return shared > SAME_TEXT * np.minimum(self._sizes, len(runs))
 
 
 def left_out(writer: str) -> str:
     return f"{writer} is left out of the reference, because a text of theirs is among those compared"
 
 
+def _key(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _words(text: str) -> Words:
+    return Words.of(text, [(0, len(text))])
+
+
+def _spelling(name: str) -> str:
+    return " ".join(re.split(r"[\s_.,-]+", unicodedata.normalize("NFKC", name).casefold().strip()))
+
+
+def _filed_under(name: str) -> list[str]:
+    """Returns the writers' names that a path may hold: `Ann/essay.txt`, `Ann_essay.txt` or `Ann.txt`."""
+    path = PurePath(name)
+    if not path.suffix:
+        return []
+    return [_spelling(part) for part in (path.parent.name, path.stem, path.stem.partition("_")[0])]
+
+
 def _by_writer(source: Source, name: str) -> dict[str, list[str]]:
-    """In sorted order, so that the source's own cannot move an answer."""
-    texts, size = defaultdict[str, set[str]](set), 0
-    for writer, text in read_corpus(Path(source)) if isinstance(source, str | os.PathLike) else _given(source):
-        if (size := size + len(text)) > MOST_CHARACTERS:
+    """Reads each writer's own words, in sorted order, so that the source's cannot move an answer."""
+    writers = []
+    texts = []
+    size = 0
+    for writer, text in _read(source):
+        size += len(text.document.text)
+        if size > MOST_CHARACTERS:
             raise StyleseamError(f"{name}: has more than the limit of {MOST_CHARACTERS:,} characters; give a sample")
-        if is_english(text):
-            texts[writer].add(text)
-    return {writer: sorted(texts[writer]) for writer in sorted(texts)}
+        writers.append(writer)
+        texts.append(text)
+    own = defaultdict[str, set[str]](set)
+    for writer, text in zip(writers, own_words.among(texts, writers), strict=True):
+        if text.prose.strip():
+            own[writer].add(text.prose)
+    return {writer: sorted(own[writer]) for writer in sorted(own)}
 
 
-def _given(source: Iterable[tuple[str, PathLike]]) -> Iterator[tuple[str, str]]:
-    for item in source:
+def _read(source: Source) -> Iterator[tuple[str, OwnWords]]:
+    for item in read_corpus(Path(source)) if isinstance(source, str | os.PathLike) else source:
         if not isinstance(item, tuple | list) or len(item) != 2:
             raise StyleseamError("a reference is the path of a corpus, or a list of (author, text) pairs")
-        yield str(item[0]), as_document(item[1]).prose
+        writer, text = item
+        yield str(writer), text if isinstance(text, OwnWords) else own_words.choose(as_document(text))

@@ -15,7 +15,7 @@ from styleseam.stylometry.habits import cosine
 from styleseam.stylometry.tokens import neutral
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.lazy import LazyEncoder, lazy_encoder
-from styleseam.verification.evidence import Sides
+from styleseam.verification.evidence import Texts
 
 if TYPE_CHECKING:
     from styleseam.trunk.encoder import Encoder
@@ -54,7 +54,7 @@ class Snippets:
         projection, weights = self.projection.astype(np.float16), self.calibration.weights
         return {"centre": self.centre, "projection": projection, "genres": self.genres, "weights": weights}
 
-    def measures(self, pair: Sides, masks: Masks, shares: np.ndarray) -> np.ndarray:
+    def measures(self, pair: Texts, masks: Masks, shares: np.ndarray) -> np.ndarray:
         """(MEASURES,). `shares` are the pair's, of the background's genres."""
         texts = ["\n\n".join(text[: READ_CHARACTERS // len(side)] for text in side) for side in pair]
         trunk = cosine(*((states - self.centre) @ self.projection for states in mean_states(self.trunk(), texts)))

@@ -6,19 +6,16 @@ from dataclasses import dataclass, field
 
 from scipy.special import expit, logit
 
-from styleseam import model_folder
-from styleseam.batching import map_batches
+from styleseam import model_folder, own_words
 from styleseam.errors import StyleseamError
 from styleseam.formats.arguments import as_document
-from styleseam.formats.cautions import cautions
 from styleseam.formats.document import Document, PassedOver
 from styleseam.model_folder import PathLike
-from styleseam.style.overlap import Runs
-from styleseam.style.tokens import tokens
+from styleseam.own_words import OwnWords
 from styleseam.stylometry.habits import Habit
-from styleseam.stylometry.tokens import count_words
 from styleseam.tabular import Tabular
-from styleseam.verification.evidence import Comparator, Evidence
+from styleseam.threads import map_batches_within
+from styleseam.verification.evidence import Comparator, Evidence, Sides
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.population import Source
 
@@ -36,7 +33,7 @@ class Verification(Tabular):
     `log10_likelihood_ratio` is positive when the texts are likelier from one author than from two. `probability`
     combines it with `prior`. `same` is the decision, and `strength` puts the ratio's size into words.
     `reference_writers` is 0 if no reference was used. `passed_over` has each text's spans that were not judged, in the
-    order given.
+    order given. Where too little is left, `judged` is false, the ratio is 1, and `warnings` say why.
     """
 
     same: bool
@@ -50,12 +47,14 @@ class Verification(Tabular):
     warnings: tuple[str, ...] = field(default=(), compare=False)
     reference_writers: int = 0
     passed_over: tuple[tuple[PassedOver, ...], ...] = field(default=(), compare=False)
+    judged: bool = True
 
 
 class Verifier:
     """Tells whether one author wrote two texts. Make one with `Verifier.load()`."""
 
-    def __init__(self, model: Comparator, threshold: float) -> None:
+    def __init__(self, model: Comparator, threshold: float, threads: int | None = None) -> None:
+        self._threads = threads
         self._model, self._threshold = model, threshold
 
     @classmethod
@@ -73,12 +72,14 @@ class Verifier:
         if folder.config["recipe"] == "paper":
             from styleseam.verification.joined import Joined
 
-            return cls(Joined(folder, device=device, threads=threads), threshold)
+            return cls(Joined(folder, device=device, threads=threads), threshold, threads)
         if folder.version == 1:
             from styleseam.format1 import hybrid
 
-            return cls(hybrid.Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold)
-        return cls(Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold)
+            return cls(
+                hybrid.Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold, threads
+            )
+        return cls(Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold, threads)
 
     def verify(
         self, first: Side, second: Side, *, prior: float | None = 0.5, reference: Source | None = None
@@ -109,8 +110,11 @@ class Verifier:
         def size(pair: Pair) -> int:
             return sum(len(document.text) for side in pair for document in side)
 
+        def work(batch: list[Pair]) -> list[Verification]:
+            return verifications(model, [_chosen(pair) for pair in batch], belief)
+
         read = ((as_documents(first), as_documents(second)) for first, second in pairs)
-        return map_batches(lambda batch: verifications(model, batch, belief), read, size=size, limit=BATCH_CHARACTERS)
+        return map_batches_within(self._threads, work, read, size=size, limit=BATCH_CHARACTERS)
 
 
 def as_documents(side: Side) -> list[Document]:
@@ -118,39 +122,56 @@ def as_documents(side: Side) -> list[Document]:
     return [as_document(source) for source in sources]
 
 
-def verifications(model: Comparator, pairs: Sequence[Pair], prior: float) -> list[Verification]:
-    texts = [(_texts(a), _texts(b)) for a, b in pairs]
-    words = [(sum(map(count_words, a)), sum(map(count_words, b))) for a, b in texts]
-    found = iter(model.compare([pair for pair, sizes in zip(texts, words, strict=True) if all(sizes)]))
-    return [
-        _conclude(next(found) if all(sizes) else Evidence(0.0), pair, sizes, prior)
-        for pair, sizes in zip(pairs, words, strict=True)
-    ]
+def _chosen(pair: Pair) -> Sides:
+    first, second = ([own_words.choose(document) for document in side] for side in pair)
+    return Sides.of(*own_words.between(first, second))
 
 
-def _texts(side: Sequence[Document]) -> Sequence[str]:
-    return sorted({document.prose for document in side})  # neither order nor a repeat is evidence
+def verifications(model: Comparator, pairs: Sequence[Sides], prior: float) -> list[Verification]:
+    """Weighs the pairs that have enough words left, and says of the others what was set aside."""
+    found = iter(model.compare([pair for pair in pairs if not _exhausted(pair)]))
+    return [_conclude(None if _exhausted(pair) else next(found), pair, prior) for pair in pairs]
 
 
-def _warnings(pair: Pair, sizes: tuple[int, int]) -> Iterator[str]:
-    if 0 < min(sizes) < LEAST_WORDS:
-        yield f"one side has {min(sizes)} words; under {LEAST_WORDS} are too few to judge"
-    for document in (*pair[0], *pair[1]):
-        yield from (f"{document.name}: {caution}" for caution in cautions(document))
-        if not any(map(str.isalnum, document.prose)):
-            yield f"{document.name}: has no words, so it gives no evidence"
-    first, second = (sum((Runs.of(tokens(each.prose)) for each in side), Runs.of([])) for side in pair)
-    if words := first.shared(second):
-        yield f"the two sides share about {words:,} words of long passages; copying is not style, but looks like it"
+def _exhausted(pair: Sides) -> list[OwnWords]:
+    """Returns the texts of each side that has no words, or lost so many that too few are left."""
+    texts: list[OwnWords] = []
+    for side, words in zip((pair.first, pair.second), pair.words, strict=True):
+        if not words or (words < LEAST_WORDS <= sum(len(text.words) for text in side) and _lost_words(side)):
+            texts += side or [own_words.choose(Document.plain("one side", ""))]
+    return texts
 
 
-def _conclude(evidence: Evidence, pair: Pair, words: tuple[int, int], prior: float) -> Verification:
+def _lost_words(side: Sequence[OwnWords]) -> bool:
+    return any(text.set_aside for text in side)
+
+
+def _warnings(pair: Sides) -> Iterator[str]:
+    exhausted = _exhausted(pair)
+    if not exhausted and min(pair.words) < LEAST_WORDS:
+        yield f"one side has {min(pair.words)} words; under {LEAST_WORDS} are too few to judge"
+    for text in exhausted:
+        yield f"{text.name}: {text.why_empty}, so the texts are not judged"
+    for text in pair.both:
+        warnings = text.document.warnings if text in exhausted else text.warnings()
+        yield from (f"{text.name}: {warning}" for warning in warnings)
+
+
+def _conclude(found: Evidence | None, pair: Sides, prior: float) -> Verification:
+    evidence = found or Evidence(0.0)
     ratio = evidence.log10_ratio
     probability = prior if ratio == 0 else float(expit(logit(prior) + ratio * math.log(10)))
-    strength = next(name for least, name in STRENGTHS if least == 0 or abs(ratio) >= math.log10(least))
     return Verification(
-        *(probability > 0.5, probability, prior, ratio, strength, words, evidence.shared, evidence.differing),
-        warnings=tuple(dict.fromkeys([*_warnings(pair, words), *evidence.warnings])),
+        same=probability > 0.5,
+        probability=probability,
+        prior=prior,
+        log10_likelihood_ratio=ratio,
+        strength=next(name for least, name in STRENGTHS if least == 0 or abs(ratio) >= math.log10(least)),
+        words=pair.words,
+        shared_habits=evidence.shared,
+        differing_habits=evidence.differing,
+        warnings=tuple(dict.fromkeys([*_warnings(pair), *evidence.warnings])),
         reference_writers=evidence.reference_writers,
-        passed_over=tuple(document.passed_over for side in pair for document in side),
+        passed_over=tuple(text.passed_over for text in pair.both),
+        judged=found is not None,
     )

@@ -1,0 +1,9 @@
+"""Chooses the words that count: those of a text that are its writer's own, and that can be judged.
+
+`choose` looks at one text. `between` then compares two sides, and `among` a whole corpus.
+"""
+
+from styleseam.own_words.choice import OwnWords, choose
+from styleseam.own_words.sides import against, among, between
+
+__all__ = ["OwnWords", "against", "among", "between", "choose"]

@@ -1,0 +1,158 @@
+"""One text, with the parts of it that are not its writer's own set aside."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from styleseam.formats.document import Document, Marked, PassedOver, Span, overlaid, tidied
+from styleseam.formats.paragraphs import paragraphs
+from styleseam.formats.units import Split, split_document
+from styleseam.own_words.language import foreign_spans
+from styleseam.own_words.quotations import quotation_spans
+from styleseam.own_words.sharing import Words
+
+QUOTATION = "quotation"
+LANGUAGE = "language"
+SHARED = "shared text"
+COPY = "copy"
+EXPLANATIONS = {
+    QUOTATION: "quotations",
+    LANGUAGE: "text in a language other than English",
+    SHARED: "text that is shared with the others",
+    COPY: "a copy of another text that is compared",
+}
+
+FINAL_MARK = re.compile(r"([.!?,;:])\W{0,3}\Z")
+OPEN_SENTENCE = re.compile(r"[\w,:;(—–-][ \t]*(?:\r?\n[ \t]*)?\Z")
+MAY_QUOTE = re.compile(r"[\"“”„«»‘`:]|(?<!\w)'")
+QUOTED_TERM = 5  # words; to put such a term in marks is the writer's own habit
+
+
+@dataclass(frozen=True)
+class OwnWords:
+    """A document and the words of it that count.
+
+    `pieces` cover the document's blocks, in order. Each has the reason why it is set aside, or None
+    if it counts. `words` are all those of the blocks, for finding what two texts share.
+    """
+
+    document: Document
+    pieces: tuple[Marked, ...]
+    words: Words = field(compare=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.document.name
+
+    def without(self, spans: Iterable[Span], reason: str) -> "OwnWords":
+        """Sets `spans`, which are in order, aside too. What already has a reason keeps it."""
+        marked = [(start, end, reason) for start, end in spans]
+        if not marked:
+            return self
+        cut = overlaid([piece for piece in self.pieces if not piece[2]], marked)
+        earlier = [piece for piece in self.pieces if piece[2]]
+        pieces = [piece for piece in (*cut, *earlier) if piece[0] < piece[1]]
+        return replace(self, pieces=tuple(sorted(pieces)))
+
+    @functools.cached_property
+    def set_aside(self) -> tuple[PassedOver, ...]:
+        """The spans of the document's prose that do not count."""
+        return tidied(self.document.text, self.pieces)
+
+    @functools.cached_property
+    def passed_over(self) -> tuple[PassedOver, ...]:
+        """Every span that does not count, whether the file's format or this step set it aside."""
+        spans = [*self.document.passed_over, *self.set_aside]
+        return tidied(self.document.text, sorted((each.start, each.end, each.reason) for each in spans))
+
+    @functools.cached_property
+    def blanked(self) -> str:
+        """The document's text with spaces for the words that are set aside, so that offsets hold."""
+        text = self.document.text
+        parts = []
+        done = 0
+        for start, end, reason in self.pieces:
+            if reason:
+                parts += [text[done:start], self._blank(start, end, reason)]
+                done = end
+        return "".join([*parts, text[done:]])
+
+    @functools.cached_property
+    def prose(self) -> str:
+        """The words that count, as one text."""
+        if not self.set_aside:
+            return self.document.prose
+        blocks = (re.sub(" {2,}", " ", self.blanked[start:end]).strip() for start, end in self.document.blocks)
+        return "\n\n".join(filter(None, blocks))
+
+    @functools.cached_property
+    def counted(self) -> np.ndarray:
+        """Marks each of `words` that counts."""
+        edges = [edge for each in self.set_aside for edge in (each.start, each.end)]
+        return np.searchsorted(edges, self.words.starts, "right") % 2 == 0
+
+    def warnings(self, passed_over: Sequence[PassedOver] | None = None) -> list[str]:
+        """Says what the user should know of the text. A caller that left more out gives it all."""
+        spans = self.passed_over if passed_over is None else passed_over
+        warnings = list(self.document.warnings)
+        if not self.prose.strip():
+            warnings.append(self.why_empty)
+        elif 2 * sum(each.end - each.start for each in spans) > len(self.document.text.strip()):
+            warnings.append(f"is mostly set aside: {_explanation(spans)}")
+        return warnings
+
+    @property
+    def why_empty(self) -> str:
+        """Says what was set aside, for a text that has too little left."""
+        if not self.passed_over:
+            return "has no words"
+        return f"has too little left once this is set aside: {_explanation(self.passed_over)}"
+
+    def split(self, unit: str) -> Split:
+        """Cuts the words that count into sentences or paragraphs. What is not prose is passed over."""
+        units, passed = split_document(self.document, unit, self.blanked)
+        set_aside = [(each.start, each.end, each.reason) for each in self.set_aside]
+        cut = overlaid(
+            [(each.start, each.end, each.reason) for each in passed],
+            [(start, end, "") for start, end, _ in set_aside],
+        )
+        others = [span for span in cut if span[2]]
+        return Split(units, tidied(self.document.text, sorted([*others, *set_aside])))
+
+    def _blank(self, start: int, end: int, reason: str) -> str:
+        """Returns what stands in for a span: spaces, and the marks that are the writer's own.
+
+        Within a sentence, those are a quotation's last mark, and the quotation marks round a term.
+        """
+        text = self.document.text
+        size = end - start
+        final = FINAL_MARK.search(text, max(start, end - 4), end)
+        if reason != QUOTATION or (final and not OPEN_SENTENCE.search(text, max(0, start - 20), start)):
+            return " " * size
+        mark = final[1] if final else ""
+        if size > 3 and len(text[start:end].split(maxsplit=QUOTED_TERM)) <= QUOTED_TERM:
+            return '"' + mark.rjust(size - 2) + '"'
+        return mark.ljust(size)
+
+
+def _explanation(spans: Iterable[PassedOver]) -> str:
+    """Names the kinds of text in `spans`, the largest first."""
+    sizes = Counter[str]()
+    for span in spans:
+        sizes[EXPLANATIONS.get(span.reason, span.reason)] += span.end - span.start
+    return ", ".join(name for name, _ in sizes.most_common())
+
+
+def choose(document: Document, *, english_only: bool = True) -> OwnWords:
+    """Sets aside a document's quotations and, for a model that knows only English, other languages."""
+    words = Words.of(document.text, document.blocks)
+    own = OwnWords(document, tuple((start, end, None) for start, end in document.blocks), words)
+    if english_only:
+        own = own.without(foreign_spans(document.text, document.blocks, words), LANGUAGE)
+    if MAY_QUOTE.search(own.blanked):
+        own = own.without(quotation_spans(own.blanked, list(paragraphs(document))), QUOTATION)
+    return own

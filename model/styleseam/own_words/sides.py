@@ -1,0 +1,83 @@
+"""Sets aside what texts share with each other: prompts, cover sheets and copies."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from styleseam.own_words.choice import COPY, SHARED, OwnWords
+from styleseam.own_words.sharing import RUN, Fingerprints, covered, distinct_codes, is_among, passages
+
+MOSTLY = 0.8  # the share of a text's words that makes it a copy
+CORPUS_PASSAGE = 20  # words; among many texts, some share a shorter phrase by chance
+
+Side = Sequence[OwnWords]
+
+
+def between(first: Side, second: Side) -> tuple[list[OwnWords], list[OwnWords]]:
+    """Sets aside what two sides share. The answer does not depend on which side is which.
+
+    A copy is taken out of the side with more texts, or else more words, and its original counts.
+    """
+    if _size(first) >= _size(second):
+        return against(first, second)
+    second, first = against(second, first)
+    return first, second
+
+
+def against(known: Side, questioned: Side) -> tuple[list[OwnWords], list[OwnWords]]:
+    """Takes copies of the `questioned` texts out of the `known`, and other shared text out of both."""
+    asked = Fingerprints.of([text.words for text in questioned])
+    chosen = []
+    sources = []  # the known texts that share something with the questioned, and are no copies
+    for text in known:
+        shared = asked.shared_words(text.words)
+        if not shared.any():
+            chosen.append(text)
+        elif not _holds_copy(text, float(shared.mean()), questioned):
+            chosen.append(_without(text, shared, SHARED))
+            sources.append(text.words)
+        elif shared.mean() >= MOSTLY:
+            chosen.append(text.without(text.document.blocks, COPY))
+        else:
+            chosen.append(_without(text, shared, COPY))
+    theirs = Fingerprints.of(sources)
+    return chosen, [_without(text, theirs.shared_words(text.words), SHARED) for text in questioned]
+
+
+def among(texts: Side, writers: Sequence[Hashable], *, least_writers: int = 3) -> list[OwnWords]:
+    """Sets aside the passages that are in the texts of `least_writers` or more of their `writers`.
+
+    A text that is mostly such passages is a copy. It stays whole, and `between` deals with it.
+    """
+    by_writer: dict[Hashable, list[OwnWords]] = {}
+    for writer, text in zip(writers, texts, strict=True):
+        by_writer.setdefault(writer, []).append(text)
+    runs = [distinct_codes([text.words.runs() for text in own]) for own in by_writer.values()]
+    ordered = np.concatenate([np.zeros(0, np.uint64), *runs])
+    ordered.sort()
+    later = ordered[least_writers - 1 :]
+    common = distinct_codes([later[later == ordered[: len(later)]]])
+
+    def chosen(text: OwnWords) -> OwnWords:
+        anchors = covered(is_among(text.words.runs(), common), RUN, len(text.words))
+        if not anchors.any():
+            return text
+        shared = passages(anchors, anchors, CORPUS_PASSAGE)
+        return text if shared.mean() >= MOSTLY else _without(text, shared, SHARED)
+
+    return [chosen(text) for text in texts]
+
+
+def _size(side: Side) -> tuple[int, int]:
+    return len(side), sum(len(text.words) for text in side)
+
+
+def _holds_copy(text: OwnWords, share: float, questioned: Side) -> bool:
+    """Says whether `text` has nearly all of a questioned text, or is a draft of half of one."""
+    own = Fingerprints.of([text.words])
+    needed = 0.5 if share >= MOSTLY else MOSTLY
+    return any(len(each.words) and own.shared_words(each.words).mean() >= needed for each in questioned)
+
+
+def _without(text: OwnWords, shared: np.ndarray, reason: str) -> OwnWords:
+    return text.without(text.words.spans(text.document.text, shared), reason)
