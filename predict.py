@@ -4,7 +4,9 @@
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent / "model"))  # a checkout runs without being installed
+sys.path.insert(
+    0, str(Path(__file__).resolve().parent / "model")
+)  # a checkout runs without being installed
 
 from styleseam.cli.predict import predict
 

@@ -72,8 +72,19 @@ PARTS = {
 
 @click.command(cls=Command)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--data", type=PATH, default="data", show_default=True, help="A folder with a subfolder for each corpus.")
-@click.option("--docs", type=PATH, default=ROOT / "docs", help="Where results.md and its plots go.  [default: docs]")
+@click.option(
+    "--data",
+    type=PATH,
+    default="data",
+    show_default=True,
+    help="A folder with a subfolder for each corpus.",
+)
+@click.option(
+    "--docs",
+    type=PATH,
+    default=ROOT / "docs",
+    help="Where results.md and its plots go.  [default: docs]",
+)
 @device_option
 @threads_option
 def main(parts: tuple[str, ...], data: Path, docs: Path, device: str, threads: int | None) -> None:

@@ -26,7 +26,12 @@ def parts(bench: Bench) -> str:
     """Every row is calibrated on the held-out problems, as the shipped expert is, and scored on validation too."""
     extras = [bench.corpus("pan24"), bench.corpus("pan23")]
     whole = read_splits(bench.corpus("pan25"), extras, limit=None, extra_limit=None)
-    splits = Splits(*([d for d in part if (d.corpus, d.level) == ("pan25", "hard")] for part in vars(whole).values()))
+    splits = Splits(
+        *(
+            [d for d in part if (d.corpus, d.level) == ("pan25", "hard")]
+            for part in vars(whole).values()
+        )
+    )
     shipped = model_folder.read(None, "changes")
     run = Run(splits, Settings(adapt_epochs=0), bench.space, shipped.backbone(None), shipped)
     fit, tests = run.examples(splits.fit), [run.held_out, run.examples(splits.validation)]
@@ -34,14 +39,20 @@ def parts(bench: Bench) -> str:
     heads = [head for head in expert.heads if isinstance(head, Head)]
 
     def alone(
-        name: str, *, seed: int = 0, cut: Callable[[Reading], Reading] = replace, recurrent: bool = True
+        name: str,
+        *,
+        seed: int = 0,
+        cut: Callable[[Reading], Reading] = replace,
+        recurrent: bool = True,
     ) -> Logits:
         def prepare(examples: list[Example]) -> list[Example]:
             return [replace(e, reading=cut(e.reading)) for e in examples]
 
         start = new_head(run.ensemble.reader, fit, seed, recurrent=recurrent).to(bench.space.device)
         schedule = run.schedule(EPOCHS, seed)
-        head = experts.fit_head(start, prepare(fit), prepare(tests[0]), schedule, run.checkpoint(name, schedule))
+        head = experts.fit_head(
+            start, prepare(fit), prepare(tests[0]), schedule, run.checkpoint(name, schedule)
+        )
         return lambda examples: experts.head_logits(head, prepare(examples))
 
     variants: dict[str, Logits] = {
@@ -52,19 +63,29 @@ def parts(bench: Bench) -> str:
             "uncounted", cut=lambda x: replace(x, counted=0 * x.counted)
         ),
         "… without the GRU": alone("flat", recurrent=False),
-        "One shipped head, which learned from all levels and editions": lambda x: experts.head_logits(heads[0], x),
-        f"The {len(heads)} shipped heads": lambda x: torch.stack([experts.head_logits(h, x) for h in heads]).mean(0),
+        "One shipped head, which learned from all levels and editions": lambda x: (
+            experts.head_logits(heads[0], x)
+        ),
+        f"The {len(heads)} shipped heads": lambda x: torch.stack(
+            [experts.head_logits(h, x) for h in heads]
+        ).mean(0),
     }
     rows = [[name, *_scores(expert, logits, tests)] for name, logits in variants.items()]
     return table(["F1-macro on `pan25` hard", "Held out", "Validation"], rows)
 
 
 def _inattentive(reading: Reading) -> Reading:
-    return replace(reading, pairs=reading.pairs and replace(reading.pairs, attention=0 * reading.pairs.attention))
+    return replace(
+        reading,
+        pairs=reading.pairs and replace(reading.pairs, attention=0 * reading.pairs.attention),
+    )
 
 
 def _scores(expert: Expert, logits: Logits, tests: list[list[Example]]) -> list[str]:
     tables = [torch.stack([x, 0 * x, torch.ones_like(x)], dim=1) for x in map(logits, tests)]
     calibrate(expert, tables[0], labels(tests[0]), torch.zeros(len(tables[0])))
     decisions = [each @ expert.blend[0] > expert.thresholds[0] for each in tables]
-    return [f"{f1_macro(confusion(labels(x), said)):.3f}" for x, said in zip(tests, decisions, strict=True)]
+    return [
+        f"{f1_macro(confusion(labels(x), said)):.3f}"
+        for x, said in zip(tests, decisions, strict=True)
+    ]

@@ -25,7 +25,9 @@ DELTA_WORDS, GRAMS, ROUNDS, TRIALS = 300, 20_000, 100, 40
 def cosine_delta(writers: Mapping[str, Sequence[Writer]]) -> Answer:
     """On the commonest words and marks, standardised over all the training genres."""
     texts = [plain(writer.passages[0]) for genre in writers.values() for writer in genre[:150]]
-    counter = CountVectorizer(tokenizer=tokenize, token_pattern=None, max_features=DELTA_WORDS).fit(texts)
+    counter = CountVectorizer(tokenizer=tokenize, token_pattern=None, max_features=DELTA_WORDS).fit(
+        texts
+    )
 
     def rates(each: Sequence[str]) -> np.ndarray:
         return normalize(counter.transform(map(plain, each)).toarray(), "l1")
@@ -49,7 +51,9 @@ def impostors(writers: Mapping[str, Sequence[Writer]]) -> Answer:
         joined: dict[str, str] = {}
         for name, text in reference(writers[genre]):
             joined[name] = f"{joined.get(name, '')} {plain(text)}"
-        counter = TfidfVectorizer(analyzer="char", ngram_range=(4, 4), sublinear_tf=True, max_features=GRAMS)
+        counter = TfidfVectorizer(
+            analyzer="char", ngram_range=(4, 4), sublinear_tf=True, max_features=GRAMS
+        )
         size = len(counter.fit(joined.values()).vocabulary_)
         halves = (np.random.default_rng(0).random((size, ROUNDS)) < 0.5).astype(np.float32)
         others = {
@@ -58,8 +62,14 @@ def impostors(writers: Mapping[str, Sequence[Writer]]) -> Answer:
         }
 
         def wins(first: str, second: str) -> float:
-            own, rivals = counter.transform([plain(first), plain(second)]), others[len(second) // 500 + 1]
-            cosines = [(x.multiply(own[0]) @ halves) / np.sqrt(x.power(2) @ halves + 1e-9) for x in (own[1], rivals)]
+            own, rivals = (
+                counter.transform([plain(first), plain(second)]),
+                others[len(second) // 500 + 1],
+            )
+            cosines = [
+                (x.multiply(own[0]) @ halves) / np.sqrt(x.power(2) @ halves + 1e-9)
+                for x in (own[1], rivals)
+            ]
             return float((cosines[0] > cosines[1].max(0)).mean())
 
         return [(wins(a, b) + wins(b, a)) / 2 for a, b in pairs]
@@ -67,16 +77,29 @@ def impostors(writers: Mapping[str, Sequence[Writer]]) -> Answer:
     return answer
 
 
-def calibrated(answer: Answer, writers: Mapping[str, Sequence[Writer]], words: tuple[int, int]) -> Answer:
+def calibrated(
+    answer: Answer, writers: Mapping[str, Sequence[Writer]], words: tuple[int, int]
+) -> Answer:
     """Scores become log10 ratios, by a logistic fit to trials among training writers who are not in the reference."""
     scores: list[float] = []
     for name, members in writers.items():
         used = {writer for writer, _ in reference(members)}
         others = [writer for writer in members if writer.name not in used]
-        if trials := list(Genre(others).trials(words, TRIALS, random.Random(name))) if others else []:
-            scores += answer(name, [(trial.known, text) for trial in trials for text in (trial.own, trial.stranger)])
-    model = LogisticRegression(C=100).fit(np.array(scores)[:, None], np.arange(len(scores)) % 2 == 0)
-    return lambda genre, pairs: model.decision_function(np.array(answer(genre, pairs))[:, None]) / np.log(10)
+        if (
+            trials := list(Genre(others).trials(words, TRIALS, random.Random(name)))
+            if others
+            else []
+        ):
+            scores += answer(
+                name,
+                [(trial.known, text) for trial in trials for text in (trial.own, trial.stranger)],
+            )
+    model = LogisticRegression(C=100).fit(
+        np.array(scores)[:, None], np.arange(len(scores)) % 2 == 0
+    )
+    return lambda genre, pairs: (
+        model.decision_function(np.array(answer(genre, pairs))[:, None]) / np.log(10)
+    )
 
 
 def released(bench: Bench) -> Answer:
@@ -86,10 +109,19 @@ def released(bench: Bench) -> Answer:
 
     def answer(genre: str, pairs: list[Sequence[str]]) -> Sequence[float]:
         if not (kept := space.file(RELEASE, pairs)).exists():
-            texts = progress({text for pair in pairs for text in pair}, desc=f"{RELEASE}, {genre}", unit="text")
+            texts = progress(
+                {text for pair in pairs for text in pair}, desc=f"{RELEASE}, {genre}", unit="text"
+            )
             profiles = {text: hybrid.profiler.read(hybrid.encoder, [text])[0] for text in texts}
             atomic.write_bytes(
-                kept, save({"ratios": np.array([hybrid.ratio(*map(profiles.__getitem__, p)) for p in pairs])})
+                kept,
+                save(
+                    {
+                        "ratios": np.array(
+                            [hybrid.ratio(*map(profiles.__getitem__, p)) for p in pairs]
+                        )
+                    }
+                ),
             )
         return load_file(kept)["ratios"].tolist()
 

@@ -33,7 +33,9 @@ class Bench:
 
     def corpus(self, name: str) -> Path:
         if not (self.data / name).is_dir():
-            raise StyleseamError(f"{self.data / name}: no such folder; docs/training.md says where to get it")
+            raise StyleseamError(
+                f"{self.data / name}: no such folder; docs/training.md says where to get it"
+            )
         return self.data / name
 
     def released(self, kind: str) -> Path:
@@ -63,13 +65,27 @@ def timed(*arguments: object, **variables: str) -> Usage:
             "pathlib.Path(sys.argv[1]).write_text(str(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)); "
             "sys.exit(status)"
         )
-        command = [sys.executable, "-S", "-c", launcher, str(report), sys.executable, *map(str, arguments)]
-        environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+        command = [
+            sys.executable,
+            "-S",
+            "-c",
+            launcher,
+            str(report),
+            sys.executable,
+            *map(str, arguments),
+        ]
+        environment = {
+            name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")
+        }
         start = time.perf_counter()
-        done = subprocess.run(command, cwd=ROOT, env=environment | variables, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=ROOT, env=environment | variables, capture_output=True, text=True
+        )
         seconds = time.perf_counter() - start
         if done.returncode:
-            raise StyleseamError(f"python {' '.join(map(str, arguments))} failed: {done.stderr[-500:]}")
+            raise StyleseamError(
+                f"python {' '.join(map(str, arguments))} failed: {done.stderr[-500:]}"
+            )
         return Usage(seconds, int(report.read_text()) * 1024 / 1e6, done.stdout)
 
 

@@ -20,7 +20,14 @@ class Cases:
 
     @classmethod
     def read(cls, bench: Bench, name: str) -> "Cases":
-        return cls([fields for _, fields in read_jsonl(bench.corpus("genres") / "cases" / f"{name}.jsonl", ["genre"])])
+        return cls(
+            [
+                fields
+                for _, fields in read_jsonl(
+                    bench.corpus("genres") / "cases" / f"{name}.jsonl", ["genre"]
+                )
+            ]
+        )
 
     def __getitem__(self, key: str) -> np.ndarray:
         return np.array([record[key] for record in self.records])
@@ -36,11 +43,16 @@ class Cases:
         """From a function of a genre and its pairs."""
         values = np.zeros(len(self.records))
         for genre in self.genres:
-            values[self["genre"] == genre] = answer(genre, [record["pair"] for record in self.only([genre]).records])
+            values[self["genre"] == genre] = answer(
+                genre, [record["pair"] for record in self.only([genre]).records]
+            )
         return values
 
     def by_genre(self, measure: Callable[..., float | None], *columns: np.ndarray) -> np.ndarray:
-        return np.array([measure(*(each[self["genre"] == genre] for each in columns)) for genre in self.genres], float)
+        return np.array(
+            [measure(*(each[self["genre"] == genre] for each in columns)) for genre in self.genres],
+            float,
+        )
 
 
 def training_writers(bench: Bench) -> dict[str, list[Writer]]:

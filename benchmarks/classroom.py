@@ -17,28 +17,69 @@ def one_hand(bench: Bench) -> str:
     genres, rows = by_genre(read_genres([bench.corpus("genres") / "measure"])), []
     for genre in GENRES:
         writers, folder = genres[genre][:SIZE], bench.space.output / genre
-        ghosts = [number for number, writer in enumerate(writers) if len(writer.passages) > 1][:GHOSTS]
+        ghosts = [number for number, writer in enumerate(writers) if len(writer.passages) > 1][
+            :GHOSTS
+        ]
         texts = {f"{number}": writer.passages[0] for number, writer in enumerate(writers)}
-        _write(folder, texts | {f"{number} again": writers[number].passages[1] for number in ghosts})
+        _write(
+            folder, texts | {f"{number} again": writers[number].passages[1] for number in ghosts}
+        )
         result = json.loads(styleseam("analyze", folder, "--fast", "--json", *bench.where).stdout)
-        right = sum(pair["first"] == pair["second"].replace(".txt", " again.txt") for pair in result["pairs"])
+        right = sum(
+            pair["first"] == pair["second"].replace(".txt", " again.txt")
+            for pair in result["pairs"]
+        )
         alarms = sum(row["analysis"]["verdict"] == "found" for row in result["submissions"])
         counts = [f"{right} of {len(ghosts)}", len(result["pairs"]) - right]
-        rows.append([genre, len(result["submissions"]), *counts, f"{result['expected_false_alarms']:.0f}", alarms])
-    header = ["Submissions", "Pairs by one hand listed", "Strangers listed", "False alarms expected", "… and raised"]
+        rows.append(
+            [
+                genre,
+                len(result["submissions"]),
+                *counts,
+                f"{result['expected_false_alarms']:.0f}",
+                alarms,
+            ]
+        )
+    header = [
+        "Submissions",
+        "Pairs by one hand listed",
+        "Strangers listed",
+        "False alarms expected",
+        "… and raised",
+    ]
     return table(["`genres/measure`, with `--fast`", *header], rows)
 
 
 def cost(bench: Bench) -> str:
     """There are too few writers, so each stands in for several."""
-    out, writers = bench.space.output, by_genre(read_genres([bench.corpus("genres") / "measure"]))["essays"]
-    chosen: list[Writer] = list(itertools.islice(itertools.cycle(w for w in writers if len(w.passages) > 1), SIZE))
+    out, writers = (
+        bench.space.output,
+        by_genre(read_genres([bench.corpus("genres") / "measure"]))["essays"],
+    )
+    chosen: list[Writer] = list(
+        itertools.islice(itertools.cycle(w for w in writers if len(w.passages) > 1), SIZE)
+    )
     for name, passage in (("class", 0), ("earlier", 1)):
-        _write(out / name, {f"{number}": writer.passages[passage] for number, writer in enumerate(chosen)})
+        _write(
+            out / name,
+            {f"{number}": writer.passages[passage] for number, writer in enumerate(chosen)},
+        )
     words = sum(len(writer.passages[0].split()) for writer in chosen) // SIZE
-    asked: list[object] = ["analyze", out / "class", "--fast", "--html", out / "class.html", *bench.where]
-    usages = {"`--fast --html`": styleseam(*asked), "… with `--known`": styleseam(*asked, "--known", out / "earlier")}
-    rows = ([name, f"{usage.seconds:.1f}", f"{usage.megabytes:,.0f}"] for name, usage in usages.items())
+    asked: list[object] = [
+        "analyze",
+        out / "class",
+        "--fast",
+        "--html",
+        out / "class.html",
+        *bench.where,
+    ]
+    usages = {
+        "`--fast --html`": styleseam(*asked),
+        "… with `--known`": styleseam(*asked, "--known", out / "earlier"),
+    }
+    rows = (
+        [name, f"{usage.seconds:.1f}", f"{usage.megabytes:,.0f}"] for name, usage in usages.items()
+    )
     return table([f"{SIZE} essays of about {words} words", "Seconds", "Peak MB"], rows)
 
 

@@ -26,7 +26,11 @@ ALARMS = ["One author, change reported", "Several, change reported"]
 
 
 def predicted(bench: Bench) -> str:
-    return _table("`everyday`", scoring.cached_detector(None, bench.space), [_read(bench, genre) for genre in GENRES])
+    return _table(
+        "`everyday`",
+        scoring.cached_detector(None, bench.space),
+        [_read(bench, genre) for genre in GENRES],
+    )
 
 
 def unseen_genre(bench: Bench) -> str:
@@ -34,23 +38,39 @@ def unseen_genre(bench: Bench) -> str:
     editions = [bench.corpus(name) for name in ("pan25", "pan24", "pan23")]
     pan = read_splits(editions[0], editions[1:], limit=None, extra_limit=None)
     base = model_folder.read(None, "changes")
-    writers = read_writers([bench.corpus("genres") / "train", bench.corpus("writers")]).without(LEFT_OUT)
+    writers = read_writers([bench.corpus("genres") / "train", bench.corpus("writers")]).without(
+        LEFT_OUT
+    )
     style = default_recipe.learn_style(writers, default_recipe.Settings(), bench.space)[0]
     stored = recipe.train(base, pan, writers, style, recipe.Settings(), bench.space)
     model_folder.save(bench.space.output, "changes", *stored)
     splicer = Splicer(read_genres([bench.corpus("genres") / "measure"]))
     groups = [of_genre(splicer, genre, PROBLEMS, "measure") for genre in LEFT_OUT]
-    return _table("Left out of training", scoring.cached_detector(bench.space.output, bench.space), groups)
+    return _table(
+        "Left out of training", scoring.cached_detector(bench.space.output, bench.space), groups
+    )
 
 
 def _table(title: str, detector: ChangeDetector, groups: Sequence[Sequence[Document]]) -> str:
     rows = []
     for documents in groups:
         flat, under_hard = (scoring.answers(detector, documents, level) for level in (None, "hard"))
-        f1 = [f"{s.f1:.3f} ({s.low:.3f}–{s.high:.3f})" for s in (scoring.f1(documents, x) for x in (flat, under_hard))]
+        f1 = [
+            f"{s.f1:.3f} ({s.low:.3f}–{s.high:.3f})"
+            for s in (scoring.f1(documents, x) for x in (flat, under_hard))
+        ]
         routed = f"{np.mean([EVERYDAY in answer.experts for answer in flat]):.0%}"
-        rows.append([documents[0].corpus, *f1, routed, *_alarms(documents, [any(each.decisions) for each in flat])])
-    return table([title, "F1-macro, no options", "Under `hard/`", "Sent to everyday", *ALARMS], rows)
+        rows.append(
+            [
+                documents[0].corpus,
+                *f1,
+                routed,
+                *_alarms(documents, [any(each.decisions) for each in flat]),
+            ]
+        )
+    return table(
+        [title, "F1-macro, no options", "Under `hard/`", "Sent to everyday", *ALARMS], rows
+    )
 
 
 def analyzed(bench: Bench) -> str:
@@ -59,7 +79,9 @@ def analyzed(bench: Bench) -> str:
     for genre in GENRES:
         documents = _read(bench, genre)
         for sensitivity in (0.5, 0.7):
-            answers = list(detector.predict_many((each.units for each in documents), sensitivity=sensitivity))
+            answers = list(
+                detector.predict_many((each.units for each in documents), sensitivity=sensitivity)
+            )
             alarms = _alarms(documents, [any(answer.decisions) for answer in answers])
             rows.append([genre, sensitivity, f"{scoring.f1(documents, answers).f1:.3f}", *alarms])
     return table(["`everyday`", "Sensitivity", "F1-macro", *ALARMS], rows)
@@ -68,11 +90,17 @@ def analyzed(bench: Bench) -> str:
 def _read(bench: Bench, genre: str) -> list[Document]:
     documents = []
     for entry in layout.find(bench.corpus("everyday") / genre, layout.PROBLEMS):
-        changes = json.loads(read_text(entry.path.with_name(f"truth-problem-{entry.id}.json")))["changes"]
-        documents.append(Document(genre, EVERYDAY, tuple(problems.read_units(entry.path)), tuple(changes)))
+        changes = json.loads(read_text(entry.path.with_name(f"truth-problem-{entry.id}.json")))[
+            "changes"
+        ]
+        documents.append(
+            Document(genre, EVERYDAY, tuple(problems.read_units(entry.path)), tuple(changes))
+        )
     return documents
 
 
 def _alarms(documents: Sequence[Document], said: Sequence[bool]) -> list[str]:
     several = np.array([any(document.changes) for document in documents])
-    return [f"{np.mean(x):.1%} of {len(x)}" for x in (np.array(said)[~several], np.array(said)[several])]
+    return [
+        f"{np.mean(x):.1%} of {len(x)}" for x in (np.array(said)[~several], np.array(said)[several])
+    ]

@@ -19,24 +19,33 @@ def tenfold(bench: Bench) -> str:
     short = [" ".join(text.split()[:WORDS]) for text in passages]
 
     def units(count: int) -> Usage:
-        every = (line[a:b] for text in passages for line in text.split("\n") for a, b in sentences(line))
-        whole = (unit.strip() for unit in every if 20 < len(unit) < 90 and unit.strip().endswith("."))
+        every = (
+            line[a:b] for text in passages for line in text.split("\n") for a, b in sentences(line)
+        )
+        whole = (
+            unit.strip() for unit in every if 20 < len(unit) < 90 and unit.strip().endswith(".")
+        )
         (out / "long.txt").write_text("\n\n".join(itertools.islice(whole, count)), encoding="utf-8")
         return styleseam("analyze", out / "long.txt", "--json", "--unit", "paragraph", *bench.where)
 
     def documents(count: int) -> Usage:
-        corpus = write_jsonl(out / "corpus.jsonl", ({"id": i, "text": text} for i, text in enumerate(short[:count])))
+        corpus = write_jsonl(
+            out / "corpus.jsonl", ({"id": i, "text": text} for i, text in enumerate(short[:count]))
+        )
         return styleseam("analyze", corpus, *bench.where)
 
     def pairs(count: int) -> Usage:
         write_jsonl(
-            out / "pairs.jsonl", ({"id": i, "pair": [t[:400] for t in short[2 * i : 2 * i + 2]]} for i in range(count))
+            out / "pairs.jsonl",
+            ({"id": i, "pair": [t[:400] for t in short[2 * i : 2 * i + 2]]} for i in range(count)),
         )
         return styleseam("predict", "-i", out, "-o", out / "answers", *bench.where)
 
     def authors(count: int) -> Usage:
         texts = ({"author": str(i // 2), "text": text} for i, text in enumerate(short[: 2 * count]))
-        return styleseam("authors", "add", out / f"index-{count}", write_jsonl(out / "texts.jsonl", texts))
+        return styleseam(
+            "authors", "add", out / f"index-{count}", write_jsonl(out / "texts.jsonl", texts)
+        )
 
     documents(1)  # builds the int8 graphs
     jobs: dict[str, tuple[Callable[[int], Usage], int]] = {
@@ -66,7 +75,9 @@ def one_document(bench: Bench) -> str:
             document.add_paragraph(line)
             words += len(line.split())
     document.save(str(out / "a.docx"))
-    essays = [text.prose for _, text in read_corpus(bench.corpus("genres") / "measure" / "essays.jsonl")]
+    essays = [
+        text.prose for _, text in read_corpus(bench.corpus("genres") / "measure" / "essays.jsonl")
+    ]
     records = [{"id": i, "text": text} for i, text in zip(range(ESSAYS), itertools.cycle(essays))]
     for name, texts in (("a.txt", essays[:5]), ("b.txt", essays[-5:])):
         (out / name).write_text(" ".join(" ".join(texts).split()[:1000]), encoding="utf-8")
@@ -82,13 +93,21 @@ def one_document(bench: Bench) -> str:
         f"`analyze --fast` on {ESSAYS:,} essays of about {length} words": styleseam(
             "analyze", write_jsonl(out / "essays.jsonl", records), "--fast", **bare
         ),
-        "`verify` on two texts of 1,000 words": styleseam("verify", out / "a.txt", out / "b.txt", **bare),
+        "`verify` on two texts of 1,000 words": styleseam(
+            "verify", out / "a.txt", out / "b.txt", **bare
+        ),
         "`--help`": styleseam("--help"),
     }
     return table(
-        ["Command", "Seconds", "Peak MB"], ([n, f"{u.seconds:.2f}", f"{u.megabytes:,.0f}"] for n, u in usages.items())
+        ["Command", "Seconds", "Peak MB"],
+        ([n, f"{u.seconds:.2f}", f"{u.megabytes:,.0f}"] for n, u in usages.items()),
     )
 
 
 def _passages(bench: Bench) -> list[str]:
-    return [text.prose for _, text in itertools.islice(read_corpus(bench.corpus("writers") / "fiction.jsonl"), 3000)]
+    return [
+        text.prose
+        for _, text in itertools.islice(
+            read_corpus(bench.corpus("writers") / "fiction.jsonl"), 3000
+        )
+    ]

@@ -32,7 +32,12 @@ def added_words(bench: Bench) -> str:
     """Measures how far the answers move when a script adds other people's words to the cases."""
     verifier = Verifier.load(threads=bench.space.threads)
     rng = random.Random(0)
-    donors = [passage for genre in training_writers(bench).values() for writer in genre for passage in writer.passages]
+    donors = [
+        passage
+        for genre in training_writers(bench).values()
+        for writer in genre
+        for passage in writer.passages
+    ]
     donors = [text for text in donors if len(text.split()) >= ADDED_WORDS]
 
     def borrowed() -> str:
@@ -41,19 +46,34 @@ def added_words(bench: Bench) -> str:
     pairs = Cases.read(bench, "pairs")["pair"][::EVERY].tolist()
     plain = _field(verifier, pairs, "probability")
     prompts = [borrowed() for _ in pairs]
-    prompted = [[f"{prompt}\n\n{text}" for text in pair] for prompt, pair in zip(prompts, pairs, strict=True)]
-    quoting = [[first, f'{second}\n\nAs one source has it, "{borrowed()}"'] for first, second in pairs]
+    prompted = [
+        [f"{prompt}\n\n{text}" for text in pair]
+        for prompt, pair in zip(prompts, pairs, strict=True)
+    ]
+    quoting = [
+        [first, f'{second}\n\nAs one source has it, "{borrowed()}"'] for first, second in pairs
+    ]
     rows: list[list[object]] = []
-    for name, changed in (("Both texts open with one prompt", prompted), ("One text gains a quotation", quoting)):
+    for name, changed in (
+        ("Both texts open with one prompt", prompted),
+        ("One text gains a quotation", quoting),
+    ):
         moved = np.abs(_field(verifier, changed, "probability") - plain).mean()
         rows.append([f"{name}: mean change in probability", len(pairs), f"{moved:.3f}"])
 
     checks = Cases.read(bench, "checks")["pair"][::EVERY].tolist()
     plain = _field(verifier, checks)
-    for name, share in (("The questioned text", 0.0), ("A copy with one word in 20 changed", EDITED_SHARE)):
-        copied = [([known, _edited(questioned, share, rng)], questioned) for known, questioned in checks]
+    for name, share in (
+        ("The questioned text", 0.0),
+        ("A copy with one word in 20 changed", EDITED_SHARE),
+    ):
+        copied = [
+            ([known, _edited(questioned, share, rng)], questioned) for known, questioned in checks
+        ]
         moved = np.abs(_field(verifier, copied) - plain).mean()
-        rows.append([f"{name} is among the known: mean change in log10", len(checks), f"{moved:.3f}"])
+        rows.append(
+            [f"{name} is among the known: mean change in log10", len(checks), f"{moved:.3f}"]
+        )
     return table(["Changed by a script", "Cases", "Result"], [*rows, _foreign_passages(bench, rng)])
 
 
@@ -68,15 +88,20 @@ def far_genres(bench: Bench) -> str:
         )
     }
     hybrid = Hybrid.read(model_folder.read(None, "verifier"))
-    genres = list(by_genre(read_genres([bench.corpus("genres") / "train", bench.corpus("writers")])))
+    genres = list(
+        by_genre(read_genres([bench.corpus("genres") / "train", bench.corpus("writers")]))
+    )
     records = [*Cases.read(bench, "pairs").records, *Cases.read(bench, "checks").records]
     for genre in sorted({record["genre"] for record in records}):
         background = without(hybrid.scorer.background, genres.index(genre))
         blind = Verifier(replace(hybrid, scorer=replace(hybrid.scorer, background=background)), 0.0)
-        strangers = [record["pair"] for record in records if record["genre"] == genre and not record["same"]]
+        strangers = [
+            record["pair"] for record in records if record["genre"] == genre and not record["same"]
+        ]
         ratios[f"`{genre}`, with its centre taken out of the model"] = _field(blind, strangers)
     rows = [
-        [name, len(each), f"{(each > TWO_TO_ONE).mean():.1%}", int((each > 1).sum())] for name, each in ratios.items()
+        [name, len(each), f"{(each > TWO_TO_ONE).mean():.1%}", int((each > 1).sum())]
+        for name, each in ratios.items()
     ]
     return table(["Strangers", "Pairs", "Over 2 to 1 for one author", "Over 10 to 1"], rows)
 
@@ -84,7 +109,12 @@ def far_genres(bench: Bench) -> str:
 def cost(bench: Bench) -> str:
     """Times the step against all of `analyze --fast`, and as a text and a class grow."""
     writers = read_genres([bench.corpus("genres") / "train"])
-    essays = [passage for writer in writers if writer.genre in ("essays", "news") for passage in writer.passages]
+    essays = [
+        passage
+        for writer in writers
+        if writer.genre in ("essays", "news")
+        for passage in writer.passages
+    ]
     essays = random.Random(0).sample(essays, CLASS_SIZES[-1])
     documents = [Document.plain("an essay", essay) for essay in essays]
     few = documents[: CLASS_SIZES[0]]
@@ -92,13 +122,21 @@ def cost(bench: Bench) -> str:
     detector.analyze(essays[0], fast=True)
     whole = _seconds(lambda: list(detector.analyze_many(few, fast=True)))
     step = _seconds(lambda: [own_words.choose(document).prose for document in few])
-    rows = [[f"The step, on {len(few)} essays and articles", f"{step:.2f}", f"{step / whole:.1%} of `analyze --fast`"]]
+    rows = [
+        [
+            f"The step, on {len(few)} essays and articles",
+            f"{step:.2f}",
+            f"{step / whole:.1%} of `analyze --fast`",
+        ]
+    ]
 
     def one_text(size: int) -> str:
         return own_words.choose(Document.plain("a book", "\n\n".join(essays[:size]))).prose
 
     def one_class(size: int) -> object:
-        return own_words.among([own_words.choose(document) for document in documents[:size]], range(size))
+        return own_words.among(
+            [own_words.choose(document) for document in documents[:size]], range(size)
+        )
 
     for name, work in (("One text", one_text), ("A class", one_class)):
         small, large = (_seconds(work, size) for size in CLASS_SIZES)
@@ -111,9 +149,16 @@ def _foreign_passages(bench: Bench, rng: random.Random) -> list[object]:
     """Counts the appended passages that lie within one that `analyze` found."""
     files = sorted(bench.corpus("languages").glob("*.jsonl"))
     passages = [fields["text"] for file in files for _, fields in read_jsonl(file, ["text"])]
-    hosts = [record["text"] for record in Cases.read(bench, "documents").records if record["kind"] == "one"]
+    hosts = [
+        record["text"]
+        for record in Cases.read(bench, "documents").records
+        if record["kind"] == "one"
+    ]
     hosts = hosts[::EVERY]
-    texts = [f"{host}\n\n{' '.join(rng.choice(passages).split()[: rng.choice(FOREIGN_WORDS)])}" for host in hosts]
+    texts = [
+        f"{host}\n\n{' '.join(rng.choice(passages).split()[: rng.choice(FOREIGN_WORDS)])}"
+        for host in hosts
+    ]
     results = ChangeDetector.load(threads=bench.space.threads).analyze_many(texts)
     called = sum(
         any(passage.found and passage.end > len(host) + 2 for passage in result.passages)
@@ -122,8 +167,12 @@ def _foreign_passages(bench: Bench, rng: random.Random) -> list[object]:
     return ["A passage in another language is appended: called a second writer", len(hosts), called]
 
 
-def _field(verifier: Verifier, pairs: Iterable[Sequence[Any]], name: str = "log10_likelihood_ratio") -> np.ndarray:
-    return np.array([getattr(result, name) for result in verifier.verify_many((a, b) for a, b in pairs)])
+def _field(
+    verifier: Verifier, pairs: Iterable[Sequence[Any]], name: str = "log10_likelihood_ratio"
+) -> np.ndarray:
+    return np.array(
+        [getattr(result, name) for result in verifier.verify_many((a, b) for a, b in pairs)]
+    )
 
 
 def _edited(text: str, share: float, rng: random.Random) -> str:

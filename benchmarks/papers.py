@@ -18,7 +18,9 @@ from train.verifier import paper_recipe as report_recipe
 
 SMALL = "google/bert_uncased_L-2_H-128_A-2"
 PROBLEMS = 300  # a level
-CHANGES = paper_recipe.Settings(backbone=SMALL, epochs=2, batch_size=32, max_tokens=64, gate_epochs=2)
+CHANGES = paper_recipe.Settings(
+    backbone=SMALL, epochs=2, batch_size=32, max_tokens=64, gate_epochs=2
+)
 
 
 def changes(bench: Bench) -> str:
@@ -28,7 +30,10 @@ def changes(bench: Bench) -> str:
 
     def scores(*, known: bool) -> list[float]:
         detector = ChangeDetector.load(bench.space.output, device=bench.space.device.type)
-        return [scoring.f1(g, scoring.answers(detector, g, g[0].level if known else None)).f1 for g in groups]
+        return [
+            scoring.f1(g, scoring.answers(detector, g, g[0].level if known else None)).f1
+            for g in groups
+        ]
 
     paper_recipe.train(splits, replace(CHANGES, augment=False), bench.space)
     rows["Experts, level known"] = scores(known=True)
@@ -39,13 +44,20 @@ def changes(bench: Bench) -> str:
         f"`{SMALL}`, the first {PROBLEMS} training and validation problems of each level, {CHANGES.epochs} epochs, "
         f"batches of {CHANGES.batch_size}, {CHANGES.max_tokens} tokens a pair, and the paper's learning rate."
     )
-    return f"{setting}\n\n" + table(["F1-macro", *LEVELS], ([n, *(f"{x:.3f}" for x in r)] for n, r in rows.items()))
+    return f"{setting}\n\n" + table(
+        ["F1-macro", *LEVELS], ([n, *(f"{x:.3f}" for x in r)] for n, r in rows.items())
+    )
 
 
 def verifier(bench: Bench) -> str:
     pairs = read_labelled(bench.corpus("ling582") / "train.csv")
-    fit, test = train_test_split(pairs, test_size=0.25, stratify=[same for _, same in pairs], random_state=0)
-    truth, plain = [same for _, same in test], report_recipe.Settings(backbone=SMALL, max_tokens=256)
+    fit, test = train_test_split(
+        pairs, test_size=0.25, stratify=[same for _, same in pairs], random_state=0
+    )
+    truth, plain = (
+        [same for _, same in test],
+        report_recipe.Settings(backbone=SMALL, max_tokens=256),
+    )
     rows = []
     for name, settings in {
         "As reported": plain,
@@ -58,6 +70,10 @@ def verifier(bench: Bench) -> str:
         results = list(model.verify_many((pair.texts for pair, _ in test), prior=None))
         said = np.array([result.same for result in results])
         area = auc(truth, [result.probability for result in results])
-        rows.append([name, f"{area:.3f}", f"{f1_macro(confusion(truth, said)):.3f}", f"{said.mean():.0%}"])
-    setting = f"`{SMALL}`, trained on {len(fit)} `ling582` pairs and scored on the other {len(test)}."
+        rows.append(
+            [name, f"{area:.3f}", f"{f1_macro(confusion(truth, said)):.3f}", f"{said.mean():.0%}"]
+        )
+    setting = (
+        f"`{SMALL}`, trained on {len(fit)} `ling582` pairs and scored on the other {len(test)}."
+    )
     return f"{setting}\n\n" + table(["Recipe", "AUC", "F1-macro", 'Answers "same"'], rows)

@@ -31,16 +31,21 @@ def tenfold(bench: Bench) -> str:
         if line.isascii() and not set(line) & set("{\\}")
     ]
     totals = itertools.accumulate(map(len, lines))
-    paragraphs = [line for line, total in zip(lines, totals, strict=True) if line and total <= CHARACTERS]
+    paragraphs = [
+        line for line, total in zip(lines, totals, strict=True) if line and total <= CHARACTERS
+    ]
     files = {
-        f"`{suffix}`": (suffix, write(paragraphs), write(paragraphs * 10)) for suffix, write in samples.WRITERS.items()
+        f"`{suffix}`": (suffix, write(paragraphs), write(paragraphs * 10))
+        for suffix, write in samples.WRITERS.items()
     }
     for name, (suffix, piece) in AWKWARD.items():
         data = (piece * (CHARACTERS // len(piece))).encode()
         files[name] = (suffix, data, data * 10)
     rows = []
     for name, (suffix, *contents) in files.items():
-        jobs = [_job(bench.space.output / f"{size}{suffix}", data) for size, data in enumerate(contents)]
+        jobs = [
+            _job(bench.space.output / f"{size}{suffix}", data) for size, data in enumerate(contents)
+        ]
         small, large = map(min, zip(*([job() for job in jobs] for _ in range(RUNS)), strict=True))
         rows.append([name, f"{1000 * small:.0f}", f"{1000 * large:.0f}", f"{large / small:.1f}×"])
     sizes = [f"{size:,} characters, ms" for size in (CHARACTERS, 10 * CHARACTERS)]

@@ -11,7 +11,8 @@ from fpdf import FPDF
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 OFFICE = " ".join(
-    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text", "style", "table")
+    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+    for name in ("office", "text", "style", "table")
 )
 
 
@@ -35,7 +36,9 @@ def docx(body: str, styles: str = "") -> bytes:
 
 def odt(body: str, styles: str = "") -> bytes:
     content = f"{styles}<office:body><office:text>{body}</office:text></office:body>"
-    return zipped({"content.xml": f"<office:document-content {OFFICE}>{content}</office:document-content>"})
+    return zipped(
+        {"content.xml": f"<office:document-content {OFFICE}>{content}</office:document-content>"}
+    )
 
 
 def epub(chapters: Sequence[str], **others: str) -> bytes:
@@ -46,7 +49,10 @@ def epub(chapters: Sequence[str], **others: str) -> bytes:
         {
             "META-INF/container.xml": '<container><rootfile full-path="book/content.opf"/></container>',
             "book/content.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
-            **{f"book/part {i}.xhtml": html(body) for i, body in reversed(list(enumerate(chapters)))},
+            **{
+                f"book/part {i}.xhtml": html(body)
+                for i, body in reversed(list(enumerate(chapters)))
+            },
             **{f"META-INF/{name}.xml": content for name, content in others.items()},
         }
     )
@@ -90,14 +96,18 @@ def _tagged(template: str, paragraphs: Sequence[str]) -> str:
 
 
 WRITERS: dict[str, Callable[[Sequence[str]], bytes]] = {
-    ".txt": lambda each: "\n\n".join(textwrap.fill(text, break_on_hyphens=False) for text in each).encode(),
+    ".txt": lambda each: "\n\n".join(
+        textwrap.fill(text, break_on_hyphens=False) for text in each
+    ).encode(),
     ".md": lambda each: "\n\n".join(each).encode(),
     ".docx": lambda each: docx(_tagged("<w:p><w:r><w:t>{}</w:t></w:r></w:p>", each)),
     ".odt": lambda each: odt(_tagged("<text:p>{}</text:p>", each)),
     ".rtf": lambda each: rtf("\\par\n".join(each)),
     ".pdf": pdf,
     ".html": lambda each: html(_tagged("<p>{}</p>", each)),
-    ".epub": lambda each: epub([_tagged("<p>{}</p>", each[at : at + 20]) for at in range(0, len(each), 20)]),
+    ".epub": lambda each: epub(
+        [_tagged("<p>{}</p>", each[at : at + 20]) for at in range(0, len(each), 20)]
+    ),
     ".xml": lambda each: tei(_tagged("<p>{}</p>", each)),
     ".eml": lambda each: mail("\n\n".join(each)).as_bytes(),
 }

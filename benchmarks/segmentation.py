@@ -44,21 +44,42 @@ def guests(bench: Bench) -> str:
             if record["kind"] == "guest"
         ]
         areas = [_areas(cases, ratios, other) for other in ("one", "own")]
-        shares = [np.mean(said[kinds == kind] == FOUND) for kind in ("guest", "one", "own")] + [np.mean(located)]
+        shares = [np.mean(said[kinds == kind] == FOUND) for kind in ("guest", "one", "own")] + [
+            np.mean(located)
+        ]
         shares += [
-            np.mean([r.verdict == FOUND for r in _analyzed(detector, each, fast=fast)]) for each in built.values()
+            np.mean([r.verdict == FOUND for r in _analyzed(detector, each, fast=fast)])
+            for each in built.values()
         ]
         cost = cllr(kinds[kinds != "own"] == "guest", ratios[kinds != "own"])
-        rows.append([*(f"{each.mean():.3f}" for each in areas), f"{cost:.2f}", *(f"{share:.0%}" for share in shares)])
-        found = [cases.by_genre(lambda s, k: np.mean(s[k] == FOUND), said, kinds == kind) for kind in ("guest", "one")]
+        rows.append(
+            [
+                *(f"{each.mean():.3f}" for each in areas),
+                f"{cost:.2f}",
+                *(f"{share:.0%}" for share in shares),
+            ]
+        )
+        found = [
+            cases.by_genre(lambda s, k: np.mean(s[k] == FOUND), said, kinds == kind)
+            for kind in ("guest", "one")
+        ]
         genres.append(
-            [name, *(f"{a:.2f}; {hit:.0%} / {alarm:.0%}" for a, hit, alarm in zip(areas[0], *found, strict=True))]
+            [
+                name,
+                *(
+                    f"{a:.2f}; {hit:.0%} / {alarm:.0%}"
+                    for a, hit, alarm in zip(areas[0], *found, strict=True)
+                ),
+            ]
         )
         for kind, about in (("guest", "a guest"), ("one", "untouched")):
             verdicts.append(
                 [
                     f"{name}, {about}",
-                    *(f"{np.mean(said[kinds == kind] == v):.0%}" for v in (FOUND, INCONCLUSIVE, NONE_FOUND)),
+                    *(
+                        f"{np.mean(said[kinds == kind] == v):.0%}"
+                        for v in (FOUND, INCONCLUSIVE, NONE_FOUND)
+                    ),
                 ]
             )
     names = [
@@ -84,24 +105,41 @@ def guests(bench: Bench) -> str:
 def known(bench: Bench) -> str:
     """The whole document's answer does not depend on `--fast`."""
     cases, detector = Cases.read(bench, "checks"), cached(bench)
-    results = (detector.analyze(r["pair"][1], known=r["pair"][0], fast=True).known for r in progress(cases.records))
+    results = (
+        detector.analyze(r["pair"][1], known=r["pair"][0], fast=True).known
+        for r in progress(cases.records)
+    )
     ratios = np.array([result.log10_likelihood_ratio for result in results if result])
     figures = (cases.by_genre(measure, cases["same"], ratios).mean() for measure in (auc, cllr))
-    return table(["`--known`", "AUC", "Cllr"], [[f"`checks`: {len(ratios)}", *(f"{x:.3f}" for x in figures)]])
+    return table(
+        ["`--known`", "AUC", "Cllr"], [[f"`checks`: {len(ratios)}", *(f"{x:.3f}" for x in figures)]]
+    )
 
 
 def long_documents(bench: Bench) -> str:
     """Each document has one writer, and is judged at both lengths."""
     novels = sorted({read_text(path) for path in bench.corpus("pan14").glob("novels/*/*.txt")})
-    collected = ["\n\n".join(writer.passages) for writer in read_genres([bench.corpus("genres") / "measure"])]
+    collected = [
+        "\n\n".join(writer.passages) for writer in read_genres([bench.corpus("genres") / "measure"])
+    ]
     detector, rows = cached(bench), []
-    for name, texts in (("`pan14` novels", novels), ("A writer's separate texts, end to end", collected)):
+    for name, texts in (
+        ("`pan14` novels", novels),
+        ("A writer's separate texts, end to end", collected),
+    ):
         long = [text for text in texts if len(text.split(" ")) >= LENGTHS[-1]]
         long = random.Random(0).sample(long, min(LONG, len(long)))
         cut = [[" ".join(text.split(" ")[:words]) for text in long] for words in LENGTHS]
         results = (_analyzed(detector, each, fast=fast) for fast in MODES.values() for each in cut)
         rows.append([name, len(long), *(sum(r.verdict == FOUND for r in each) for each in results)])
-    return table(["Found, with one writer", "Documents", *(f"{m}, {n:,} words" for m in MODES for n in LENGTHS)], rows)
+    return table(
+        [
+            "Found, with one writer",
+            "Documents",
+            *(f"{m}, {n:,} words" for m in MODES for n in LENGTHS),
+        ],
+        rows,
+    )
 
 
 def cached(bench: Bench) -> ChangeDetector:
@@ -118,27 +156,40 @@ def _analyzed(detector: ChangeDetector, texts: Sequence[str], **options: Any) ->
 
 def _areas(cases: Cases, ratios: np.ndarray, other: str) -> np.ndarray:
     rows = np.isin(cases["kind"], ["guest", other])
-    compared = replace(cases, records=[record for record, kept in zip(cases.records, rows, strict=True) if kept])
+    compared = replace(
+        cases, records=[record for record, kept in zip(cases.records, rows, strict=True) if kept]
+    )
     return compared.by_genre(auc, compared["kind"] == "guest", ratios[rows])
 
 
 def _located(result: Analysis, span: Sequence[int]) -> bool:
-    return any(overlaps(np.array([each.start, each.end]), np.array(span)) >= 0.5 for each in result.passages[:1])
+    return any(
+        overlaps(np.array([each.start, each.end]), np.array(span)) >= 0.5
+        for each in result.passages[:1]
+    )
 
 
 def _spliced(bench: Bench, genres: Sequence[str], kind: str) -> Iterator[str]:
     """From the measure writers of the cases' genres, cut at paragraphs."""
-    splicer = Splicer([w for w in read_genres([bench.corpus("genres") / "measure"]) if w.genre in genres])
+    splicer = Splicer(
+        [w for w in read_genres([bench.corpus("genres") / "measure"]) if w.genre in genres]
+    )
     for name, genre in splicer.genres.items():
         rng = random.Random(f"{name} {kind}")
-        hosts = [(writer, i) for writer, i in genre.places if len(writer.passages[i].split()) >= 500]
+        hosts = [
+            (writer, i) for writer, i in genre.places if len(writer.passages[i].split()) >= 500
+        ]
         for host in rng.sample(hosts, min(SPLICED, len(hosts))):
             guest = splicer.guest(host, kind, rng)
             if kind == "half":
-                runs = [Run(place, excerpt(place, HOST_WORDS / 2, True, rng)) for place in (host, guest)]
+                runs = [
+                    Run(place, excerpt(place, HOST_WORDS / 2, True, rng)) for place in (host, guest)
+                ]
             else:
                 passage = Run(guest, excerpt(guest, rng.randint(*GUEST_WORDS), True, rng))
-                runs = inserted([Run(host, excerpt(host, HOST_WORDS, True, rng))], passage, True, rng)
+                runs = inserted(
+                    [Run(host, excerpt(host, HOST_WORDS, True, rng))], passage, True, rng
+                )
             if splice := join(name, kind, runs, True):
                 yield "".join(
                     ("\n\n" if opens else " ") + text

@@ -24,7 +24,9 @@ def scores(bench: Bench) -> str:
         "fan fiction": by_genre(read_genres([bench.corpus("genres") / "measure"]))["fanfiction"],
         "fiction": by_genre(read_writers([bench.corpus("writers")]).held_out)["fiction"],
     }
-    shipped, release = (scoring.cached_detector(model, bench.space) for model in (None, bench.released("changes")))
+    shipped, release = (
+        scoring.cached_detector(model, bench.space) for model in (None, bench.released("changes"))
+    )
     rows = []
     for name, writers in genres.items():
         levels = problems(writers)
@@ -35,11 +37,16 @@ def scores(bench: Bench) -> str:
             (f"… and {RELEASE} on those", release, True, RELEASED),
         ):
             groups = [levels[level][:count] for level in LEVELS]
-            answers = [scoring.answers(detector, group, group[0].level if known else None) for group in groups]
+            answers = [
+                scoring.answers(detector, group, group[0].level if known else None)
+                for group in groups
+            ]
             f1 = [scoring.f1(*each).f1 for each in zip(groups, answers, strict=True)]
             routed = np.mean([SHUFFLED in answer.experts for each in answers for answer in each])
             rows.append([title, *(f"{x:.3f}" for x in (*f1, np.mean(f1))), f"{routed:.0%}"])
-    return table([f"F1-macro, {PROBLEMS} problems a level", *LEVELS, "Mean", "Sent to `shuffled`"], rows)
+    return table(
+        [f"F1-macro, {PROBLEMS} problems a level", *LEVELS, "Mean", "Sent to `shuffled`"], rows
+    )
 
 
 def problems(writers: list[Writer]) -> dict[str, list[Document]]:
@@ -48,6 +55,11 @@ def problems(writers: list[Writer]) -> dict[str, list[Document]]:
 
     def problem(level: str) -> Document:
         drawn = drawer.draw(genre, level, rng.randint(*LINES[level]), rng)
-        return Document(genre, level, tuple(pool.sentences[row] for row in drawn.rows), tuple(map(int, drawn.changes)))
+        return Document(
+            genre,
+            level,
+            tuple(pool.sentences[row] for row in drawn.rows),
+            tuple(map(int, drawn.changes)),
+        )
 
     return {level: [problem(level) for _ in range(PROBLEMS)] for level in LEVELS}

@@ -16,7 +16,11 @@ from train.card import table
 from train.plots import plot
 
 SAMPLE = 40  # problems a level
-PAPERS_EXPERTS = (0.96, 0.82, 0.82)  # as the paper reports them, on all 900 validation problems a level
+PAPERS_EXPERTS = (
+    0.96,
+    0.82,
+    0.82,
+)  # as the paper reports them, on all 900 validation problems a level
 
 
 def validation(bench: Bench) -> str:
@@ -24,20 +28,29 @@ def validation(bench: Bench) -> str:
     _predict(bench, _sample(bench, "warm", 1, nested=True))  # builds the int8 graphs
     arguments = ["-i", source, "--split", "validation", "-o", out / "all", *bench.where]
     usage = timed("-m", "benchmarks.encoder_share", "predict", *arguments)
-    scores = [score for score in evaluate(out / "all", source, split="validation").levels.values() if score]
+    scores = [
+        score
+        for score in evaluate(out / "all", source, split="validation").levels.values()
+        if score
+    ]
     row = [
         sum(score.documents for score in scores),
         " / ".join(f"{score.f1:.3f}" for score in scores),
         *_cells(usage),
         f"{float(usage.stdout):.0%}",
     ]
-    return table(["`pan25` problems", "F1-macro", "Seconds", "Peak MB", "Encoder's share of CPU time"], [row])
+    return table(
+        ["`pan25` problems", "F1-macro", "Seconds", "Peak MB", "Encoder's share of CPU time"], [row]
+    )
 
 
 def side_by_side(bench: Bench) -> str:
     """With the level known, the paper's system is one cross-encoder; gated, it is all three."""
     paper = ["--model", _untrained_paper_model(bench.space.output / "paper")]
-    known, flat = _sample(bench, "known", SAMPLE, nested=True), _sample(bench, "flat", SAMPLE, nested=False)
+    known, flat = (
+        _sample(bench, "known", SAMPLE, nested=True),
+        _sample(bench, "flat", SAMPLE, nested=False),
+    )
     for name in ("start/hard", "start-flat"):
         (bench.space.output / name).mkdir(parents=True)
         (bench.space.output / name / "problem-1.txt").write_text("One.\nTwo.", encoding="utf-8")
@@ -54,24 +67,40 @@ def side_by_side(bench: Bench) -> str:
         starts[name] = _predict(bench, least, *options).seconds
         usages[name] = _predict(bench, source, *options)
         levels = evaluate(bench.space.output / "answers", source).levels.values()
-        f1[name] = np.mean([score.f1 for score in levels if score]) if not options else np.mean(PAPERS_EXPERTS)
+        f1[name] = (
+            np.mean([score.f1 for score in levels if score])
+            if not options
+            else np.mean(PAPERS_EXPERTS)
+        )
     work = {name: usages[name].seconds - starts[name] for name in systems}
     rows = [
         [
             name,
             *_cells(usage),
             f"{starts[name]:.1f}",
-            *(f"{usages[o].seconds / usage.seconds:.1f}× ({work[o] / work[name]:.1f}×)" for o in list(systems)[2:]),
+            *(
+                f"{usages[o].seconds / usage.seconds:.1f}× ({work[o] / work[name]:.1f}×)"
+                for o in list(systems)[2:]
+            ),
         ]
         for name, usage in usages.items()
     ]
-    with plot(bench.docs / "f1-against-time.png", f"Seconds for {3 * SAMPLE} problems", "F1-macro") as axes:
+    with plot(
+        bench.docs / "f1-against-time.png", f"Seconds for {3 * SAMPLE} problems", "F1-macro"
+    ) as axes:
         for (name, usage), marker in zip(usages.items(), "osD^", strict=True):
             label = name if name.startswith("styleseam") else f"{name} (F1 from the paper)"
             axes.semilogx(usage.seconds, f1[name], marker, markersize=9, label=label)
         axes.set_ylim(0.8, 0.95)
         axes.legend()
-    header = [f"{3 * SAMPLE} problems", "Seconds", "Peak MB", "Start-up", "Against one", "Against three"]
+    header = [
+        f"{3 * SAMPLE} problems",
+        "Seconds",
+        "Peak MB",
+        "Start-up",
+        "Against one",
+        "Against three",
+    ]
     return table(header, rows) + "\n\n![F1-macro against time](f1-against-time.png)"
 
 
@@ -79,7 +108,9 @@ def pairs(bench: Bench) -> str:
     labels = bench.space.output / "labels.csv"
     (bench.space.output / "a.txt").write_text("A few words. " * 10, encoding="utf-8")
     styleseam("verify", *[bench.space.output / "a.txt"] * 2, *bench.where)  # builds the int8 graphs
-    usage = styleseam("verify", "--csv", bench.corpus("ling582") / "test.csv", "-o", labels, *bench.where)
+    usage = styleseam(
+        "verify", "--csv", bench.corpus("ling582") / "test.csv", "-o", labels, *bench.where
+    )
     count = len(labels.read_text(encoding="utf-8").splitlines()) - 1
     return table(["`ling582` test pairs", "Seconds", "Peak MB"], [[count, *_cells(usage)]])
 
@@ -90,7 +121,9 @@ def _cells(usage: Usage) -> list[str]:
 
 def _predict(bench: Bench, source: Path, *options: object) -> Usage:
     shutil.rmtree(bench.space.output / "answers", ignore_errors=True)
-    return timed("predict.py", "-i", source, "-o", bench.space.output / "answers", *bench.where, *options)
+    return timed(
+        "predict.py", "-i", source, "-o", bench.space.output / "answers", *bench.where, *options
+    )
 
 
 def _sample(bench: Bench, name: str, count: int, *, nested: bool) -> Path:
@@ -113,5 +146,7 @@ def _untrained_paper_model(folder: Path) -> Path:
         encoder.save(folder / level)
     gate = Gate(3 * encoder.width, 3)
     config = {"recipe": "paper", "levels": layout.LEVELS, "max_tokens": 512, "gate_size": 128}
-    model_folder.save(folder, "changes", config, {f"gate.{k}": v.numpy() for k, v in gate.state_dict().items()})
+    model_folder.save(
+        folder, "changes", config, {f"gate.{k}": v.numpy() for k, v in gate.state_dict().items()}
+    )
     return folder

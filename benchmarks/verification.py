@@ -38,45 +38,86 @@ def scores(bench: Bench) -> str:
             baselines.RELEASE: release,
         }
         ratios = {system: cases.answered(answer) for system, answer in systems.items()}
-        rows = [[system, *_summary(cases, each), *_by_genre(cases, each)] for system, each in ratios.items()]
+        rows = [
+            [system, *_summary(cases, each), *_by_genre(cases, each)]
+            for system, each in ratios.items()
+        ]
         tables.append(table([f"`{name}`: {len(cases.records)}", *FIGURES, *cases.genres], rows))
-    with plot(bench.docs / "tippett.png", "log10 likelihood ratio", "Share of checks at or above it") as axes:
+    with plot(
+        bench.docs / "tippett.png", "log10 likelihood ratio", "Share of checks at or above it"
+    ) as axes:
         at = np.linspace(-3, 3, 241)
         for number, (system, each) in enumerate(ratios.items()):
             for same, line in ((True, "-"), (False, "--")):
                 above = (each[cases["same"] == same, None] >= at).mean(0)
-                axes.plot(at, above, line, color=f"C{number}", linewidth=1.2, label=system if same else None)
-        axes.legend(title="Solid: one writer. Dashed: strangers", fontsize=8, title_fontsize=8, loc="lower left")
+                axes.plot(
+                    at,
+                    above,
+                    line,
+                    color=f"C{number}",
+                    linewidth=1.2,
+                    label=system if same else None,
+                )
+        axes.legend(
+            title="Solid: one writer. Dashed: strangers",
+            fontsize=8,
+            title_fontsize=8,
+            loc="lower left",
+        )
     return "\n\n".join([*tables, "![A Tippett plot of the checks](tippett.png)"])
 
 
 def new_genres(bench: Bench) -> str:
     """Trains the shipped recipe again, without two genres. These texts are too long for the trunk to count."""
     writers, rows = training_writers(bench), []
-    parts = read_writers([bench.corpus("genres") / "train", bench.corpus("writers")]).without(NEW_GENRES)
-    blind = Verifier(default_recipe.learn_style(parts, default_recipe.Settings(), bench.space)[0], 0.0)
+    parts = read_writers([bench.corpus("genres") / "train", bench.corpus("writers")]).without(
+        NEW_GENRES
+    )
+    blind = Verifier(
+        default_recipe.learn_style(parts, default_recipe.Settings(), bench.space)[0], 0.0
+    )
     for name, given in (("pairs", None), ("checks", None), ("checks", writers)):
         cases = Cases.read(bench, name).only(NEW_GENRES)
         ratios = cases.answered(_answer(blind, given))
         rows.append(
-            [f"`{name}`{', with a reference' * bool(given)}", *_by_genre(cases, ratios), _summary(cases, ratios)[-1]]
+            [
+                f"`{name}`{', with a reference' * bool(given)}",
+                *_by_genre(cases, ratios),
+                _summary(cases, ratios)[-1],
+            ]
         )
-    return table(["AUC / Cllr, trained without these genres", *NEW_GENRES, "Strangers at over 10 to 1"], rows)
+    return table(
+        ["AUC / Cllr, trained without these genres", *NEW_GENRES, "Strangers at over 10 to 1"], rows
+    )
 
 
 def short_texts(bench: Bench) -> str:
     cases, answer, rows = Cases.read(bench, "pairs"), _answer(_shipped(bench)), []
     for words in SHORT_WORDS:
-        cut = Cases([r | {"pair": [" ".join(text.split()[:words]) for text in r["pair"]]} for r in cases.records])
+        cut = Cases(
+            [
+                r | {"pair": [" ".join(text.split()[:words]) for text in r["pair"]]}
+                for r in cases.records
+            ]
+        )
         rows.append([words, *_summary(cut, cut.answered(answer))])
     return table(["`pairs`, cut to so many words", *FIGURES], rows)
 
 
 def classics(bench: Bench) -> str:
     """Far from every training genre but fiction."""
-    verifier, novels, papers = _shipped(bench), bench.corpus("pan14") / "novels", bench.corpus("federalist")
-    truth = dict(line.split() for line in read_text(novels / "truth.txt").splitlines() if line.strip())
-    problems = ((sorted((novels / name).glob("known*.txt")), novels / name / "unknown.txt") for name in truth)
+    verifier, novels, papers = (
+        _shipped(bench),
+        bench.corpus("pan14") / "novels",
+        bench.corpus("federalist"),
+    )
+    truth = dict(
+        line.split() for line in read_text(novels / "truth.txt").splitlines() if line.strip()
+    )
+    problems = (
+        (sorted((novels / name).glob("known*.txt")), novels / name / "unknown.txt")
+        for name in truth
+    )
     ratios, same = (
         [r.log10_likelihood_ratio for r in verifier.verify_many(problems)],
         [*map("Y".__eq__, truth.values())],
@@ -85,7 +126,10 @@ def classics(bench: Bench) -> str:
         ["`pan14`", "Problems", "AUC", "Cllr"],
         [["novels", len(same), f"{auc(same, ratios):.3f}", f"{cllr(same, ratios):.3f}"]],
     )
-    own = {path.name.capitalize(): sorted(path.iterdir()) for path in sorted((papers / "known").iterdir())}
+    own = {
+        path.name.capitalize(): sorted(path.iterdir())
+        for path in sorted((papers / "known").iterdir())
+    }
     rows = []
     for known, writer in itertools.permutations(own, 2):
         if known == "Hamilton" or writer == "Jay":
@@ -101,7 +145,12 @@ def classics(bench: Bench) -> str:
             *_spread(verifier, [*itertools.product(own["Hamilton"], own["Jay"])]),
         ]
     )
-    rows.append(["One of Hamilton's, against his next", *_spread(verifier, [*itertools.pairwise(own["Hamilton"])])])
+    rows.append(
+        [
+            "One of Hamilton's, against his next",
+            *_spread(verifier, [*itertools.pairwise(own["Hamilton"])]),
+        ]
+    )
     header = ["`federalist`", "Pairs", "Called the same", "Median log10 ratio", "Highest"]
     return f"{pan14}\n\n{table(header, rows)}"
 

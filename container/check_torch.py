@@ -18,4 +18,6 @@ if __name__ == "__main__" and torch.version.cuda:
     # torch.cuda.get_arch_list() is empty without a card, and builds have none.
     built_for = torch._C._cuda_getArchFlags() or ""
     if not runs_on_pascal(built_for):
-        sys.exit(f"torch {torch.__version__} has no kernels for Pascal (only {built_for}); use a CUDA 12.6 build")
+        sys.exit(
+            f"torch {torch.__version__} has no kernels for Pascal (only {built_for}); use a CUDA 12.6 build"
+        )

@@ -24,9 +24,13 @@ def main() -> None:
 
 def scorer_options(command: Callable[..., None]) -> Callable[..., None]:
     command = json_option(command)
-    command = click.option("-o", "--output", type=PATH, help="A folder for evaluation.prototext.")(command)
+    command = click.option("-o", "--output", type=PATH, help="A folder for evaluation.prototext.")(
+        command
+    )
     command = click.option("-t", "--truth", type=PATH, required=True, help="The truth.")(command)
-    return click.option("-p", "--predictions", type=PATH, required=True, help="The answers.")(command)
+    return click.option("-p", "--predictions", type=PATH, required=True, help="The answers.")(
+        command
+    )
 
 
 def require_output(folder: Path | None) -> None:
@@ -36,14 +40,19 @@ def require_output(folder: Path | None) -> None:
 
 def write_prototext(folder: Path | None, measures: Mapping[str, float]) -> None:
     if folder:
-        text = "".join(f'measure{{\n  key: "{key}"\n  value: "{value}"\n}}\n' for key, value in measures.items())
+        text = "".join(
+            f'measure{{\n  key: "{key}"\n  value: "{value}"\n}}\n'
+            for key, value in measures.items()
+        )
         atomic.write_text(folder / PROTOTEXT, text)
 
 
 @main.command(cls=Command)
 @scorer_options
 @click.option("--split", help="The split to score against.  [default: the one whose ids match]")
-def changes(predictions: Path, truth: Path, output: Path | None, as_json: bool, split: str | None) -> None:
+def changes(
+    predictions: Path, truth: Path, output: Path | None, as_json: bool, split: str | None
+) -> None:
     """F1-macro of style change solutions, for each level."""
     require_output(output)
     result, faults = evaluate(predictions, truth, split=split), Faults()
@@ -55,7 +64,11 @@ def changes(predictions: Path, truth: Path, output: Path | None, as_json: bool, 
     else:
         click.echo("level   F1-macro  95% interval     documents  boundaries")
         for level, s in result.levels.items():
-            row = f"{s.f1:8.4f}  {s.low:.4f} - {s.high:.4f}  {s.documents:9}  {s.boundaries:10}" if s else "no score"
+            row = (
+                f"{s.f1:8.4f}  {s.low:.4f} - {s.high:.4f}  {s.documents:9}  {s.boundaries:10}"
+                if s
+                else "no score"
+            )
             click.echo(f"{level:8}{row}")
     faults.finish()
 
@@ -72,7 +85,10 @@ def verification(predictions: Path, truth: Path, output: Path | None, as_json: b
             "%d ids have no answer and count as 0.5, such as %s", len(missing), missing[0]
         )
     write_prototext(output, {name: value for name, value in measures.items() if value is not None})
-    rows = (f"{name:10}{'undefined' if value is None else f'{value:.3f}'}" for name, value in measures.items())
+    rows = (
+        f"{name:10}{'undefined' if value is None else f'{value:.3f}'}"
+        for name, value in measures.items()
+    )
     click.echo(json.dumps(measures) if as_json else "\n".join(rows))
     faults.finish()
 

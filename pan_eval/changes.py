@@ -22,7 +22,9 @@ class Evaluation:
 
     def measures(self) -> dict[str, float]:
         """Under the official scorer's keys."""
-        keys = {level: f"task{number}_f1_score" for number, level in enumerate(layout.LEVELS, 1)} | {FLAT: "f1_score"}
+        keys = {
+            level: f"task{number}_f1_score" for number, level in enumerate(layout.LEVELS, 1)
+        } | {FLAT: "f1_score"}
         return {keys[level]: result.f1 for level, result in self.levels.items() if result}
 
 
@@ -31,12 +33,18 @@ def evaluate(predictions: Path, truth: Path, *, split: str | None = None) -> Eva
     solutions = layout.find(predictions, layout.SOLUTIONS)
     truths = layout.find(truth, layout.TRUTHS, split=split or _likeliest_split(truth, solutions))
     if not truths:
-        raise StyleseamError(f"{truth}: no truth-problem-N.json files; name the folder that holds PAN's truth")
+        raise StyleseamError(
+            f"{truth}: no truth-problem-N.json files; name the folder that holds PAN's truth"
+        )
     levels = list(dict.fromkeys(entry.level for entry in truths))
     paths = {(entry.level, entry.id): entry.path for entry in solutions}
-    if len(levels) == 1 and not any(entry.nested for entry in solutions):  # a single level needs no folder
+    if len(levels) == 1 and not any(
+        entry.nested for entry in solutions
+    ):  # a single level needs no folder
         paths = {(levels[0], entry.id): entry.path for entry in solutions}
-    lone_dataset = all(entry.folder in layout.DATASETS and not entry.nested for entry in truths)  # 2023's flat layout
+    lone_dataset = all(
+        entry.folder in layout.DATASETS and not entry.nested for entry in truths
+    )  # 2023's flat layout
     result = Evaluation({}, [])
     for level in levels:
         counts, before = [], len(result.errors)
@@ -47,7 +55,9 @@ def evaluate(predictions: Path, truth: Path, *, split: str | None = None) -> Eva
                     raise StyleseamError(f"{predictions / entry.solution}: missing")
                 expected, given = read_changes(entry.path), read_changes(path)
                 if len(given) != len(expected):
-                    raise StyleseamError(f"{path}: has {len(given)} changes, and its truth has {len(expected)}")
+                    raise StyleseamError(
+                        f"{path}: has {len(given)} changes, and its truth has {len(expected)}"
+                    )
                 counts.append(confusion(expected, given))
             except StyleseamError as error:
                 result.errors.append(str(error))
@@ -59,9 +69,14 @@ def evaluate(predictions: Path, truth: Path, *, split: str | None = None) -> Eva
 def _likeliest_split(truth: Path, solutions: list[layout.Entry]) -> str | None:
     """In a download with several splits, the one whose ids are closest to the solutions'."""
     solved = {entry.id for entry in solutions}
-    ids = {split: {entry.id for entry in layout.find(truth, layout.TRUTHS, split=split)} for split in layout.SPLITS}
+    ids = {
+        split: {entry.id for entry in layout.find(truth, layout.TRUTHS, split=split)}
+        for split in layout.SPLITS
+    }
     ranked = sorted((len(each ^ solved), split) for split, each in ids.items() if each)
     if len(ranked) < 2 or ranked[0][0] == ranked[1][0]:
         return None
-    log.info("scoring against the %s split, whose ids match best; --split chooses another", ranked[0][1])
+    log.info(
+        "scoring against the %s split, whose ids match best; --split chooses another", ranked[0][1]
+    )
     return ranked[0][1]

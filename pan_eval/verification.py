@@ -23,7 +23,9 @@ def auc(same: ArrayLike, values: ArrayLike) -> float | None:
     if truth.all() or not truth.any():
         return None
     others = np.sort(scores[~truth])
-    beaten = np.searchsorted(others, scores[truth], "left") + np.searchsorted(others, scores[truth], "right")
+    beaten = np.searchsorted(others, scores[truth], "left") + np.searchsorted(
+        others, scores[truth], "right"
+    )
     return float(beaten.mean() / 2 / len(others))
 
 
@@ -32,14 +34,18 @@ def cllr(same: ArrayLike, log10_ratios: ArrayLike) -> float | None:
     truth, ratios = np.asarray(same, bool), np.asarray(log10_ratios) * math.log2(10)
     if truth.all() or not truth.any():
         return None
-    return float(np.logaddexp2(0, -ratios[truth]).mean() + np.logaddexp2(0, ratios[~truth]).mean()) / 2
+    return (
+        float(np.logaddexp2(0, -ratios[truth]).mean() + np.logaddexp2(0, ratios[~truth]).mean()) / 2
+    )
 
 
 def measures(same: ArrayLike, values: ArrayLike) -> dict[str, float | None]:
     """Under PAN's names. F1-macro counts no answer as "different", and Cllr reads values as at a prior of 0.5."""
     truth, given = np.asarray(same, bool), np.asarray(values, float)
     answered = given != NO_ANSWER
-    tn, fp, fn, tp = (int(count) for count in confusion(truth[answered], given[answered] > NO_ANSWER))
+    tn, fp, fn, tp = (
+        int(count) for count in confusion(truth[answered], given[answered] > NO_ANSWER)
+    )
     total, unanswered = len(truth), int((~answered).sum())
     pan = {
         "auc": auc(truth, given),
@@ -57,21 +63,29 @@ def measures(same: ArrayLike, values: ArrayLike) -> dict[str, float | None]:
     }
 
 
-def evaluate(predictions: Path, truth: Path, report: Report) -> tuple[dict[str, float | None], list[str]]:
+def evaluate(
+    predictions: Path, truth: Path, report: Report
+) -> tuple[dict[str, float | None], list[str]]:
     """The measures, and the ids with no answer in the file, which count as 0.5."""
     labelled = pairs.locate(truth, "truth.jsonl", "truth.txt")
     labels = pairs.read_labels(labelled)  # a score against a part of the truth would mislead
     if not labels:
         raise StyleseamError(f"{truth}: holds no labelled pairs")
-    names = ["answers.txt", "answers.jsonl"] if is_list(labelled) else ["answers.jsonl", "answers.txt"]
+    names = (
+        ["answers.txt", "answers.jsonl"] if is_list(labelled) else ["answers.jsonl", "answers.txt"]
+    )
     answers = _read_answers(pairs.locate(predictions, *names), report)
     if not answers:
         raise StyleseamError(f"{predictions}: holds no usable answers")
     answers = _under_the_truths_ids(answers, labels)
     if not answers.keys() & labels.keys():
-        raise StyleseamError(f"{predictions}: answers none of the ids in {truth}; check that they belong together")
+        raise StyleseamError(
+            f"{predictions}: answers none of the ids in {truth}; check that they belong together"
+        )
     values = [answers.get(identifier, NO_ANSWER) for identifier in labels]
-    return measures(list(labels.values()), values), [identifier for identifier in labels if identifier not in answers]
+    return measures(list(labels.values()), values), [
+        identifier for identifier in labels if identifier not in answers
+    ]
 
 
 def _under_the_truths_ids(answers: dict[str, float], labels: dict[str, bool]) -> dict[str, float]:
@@ -83,10 +97,17 @@ def _under_the_truths_ids(answers: dict[str, float], labels: dict[str, bool]) ->
 def _read_answers(path: Path, report: Report) -> dict[str, float]:
     listed, answers = is_list(path), {}
     if is_csv(path) and not listed:
-        return {identifier: float(label) for identifier, label in pairs.read_labels(path, report).items()}
-    for place, fields in pairs.identified((read_list if listed else read_jsonl)(path, ["id", "value"], report), report):
+        return {
+            identifier: float(label)
+            for identifier, label in pairs.read_labels(path, report).items()
+        }
+    for place, fields in pairs.identified(
+        (read_list if listed else read_jsonl)(path, ["id", "value"], report), report
+    ):
         value = fields["value"]
-        if isinstance(value, list) and len(value) == 1:  # as a classifier's output often comes; PAN's scorer takes it
+        if (
+            isinstance(value, list) and len(value) == 1
+        ):  # as a classifier's output often comes; PAN's scorer takes it
             (value,) = value
         if listed:
             with suppress(ValueError):

@@ -39,7 +39,9 @@ class Card(TorchFunctionMode):
                 return work(*arguments, **options)
 
         with (
-            mock.patch.object(ThreadPoolExecutor, "submit", lambda pool, *a, **k: submit(pool, within, *a, **k)),
+            mock.patch.object(
+                ThreadPoolExecutor, "submit", lambda pool, *a, **k: submit(pool, within, *a, **k)
+            ),
             mock.patch.multiple(
                 torch.cuda,
                 is_available=lambda: True,
@@ -60,18 +62,24 @@ class Card(TorchFunctionMode):
             return function(*arguments, **options)
         if name in ("to", "cpu", "cuda"):
             return self._move(name, *arguments, **options)
-        tensors = [each for each in tree_leaves((arguments, options)) if isinstance(each, torch.Tensor)]
+        tensors = [
+            each for each in tree_leaves((arguments, options)) if isinstance(each, torch.Tensor)
+        ]
         if "device" in options and options["device"] is not None:
             there = names_card(options["device"])
             options = options | {"device": "cpu"} if there else options
         else:
             there = any(map(on_card, tensors))
             if there and name in MAY_MIX:
-                assert name != "__getitem__" or on_card(tensors[0]), "a CPU tensor was indexed from the card"
+                assert name != "__getitem__" or on_card(tensors[0]), (
+                    "a CPU tensor was indexed from the card"
+                )
                 there = name == "__getitem__"
             elif there:
                 assert name not in ("numpy", "__array__"), "numpy cannot read the card"
-                assert all(on_card(each) or not each.dim() for each in tensors), f"{name} mixes the card and the CPU"
+                assert all(on_card(each) or not each.dim() for each in tensors), (
+                    f"{name} mixes the card and the CPU"
+                )
         result = function(*arguments, **options)
         return self._place(result) if there else result
 
@@ -84,7 +92,9 @@ class Card(TorchFunctionMode):
             if arguments and isinstance(arguments[0], torch.Tensor) and on_card(arguments[0]):
                 device = CUDA
         there = on_card(tensor) if device is None else names_card(device)
-        moved = tensor.to(dtype or tensor.dtype, copy=there != on_card(tensor) or (name == "to" and copy))
+        moved = tensor.to(
+            dtype or tensor.dtype, copy=there != on_card(tensor) or (name == "to" and copy)
+        )
         if on_card(tensor):
             self._use()
         return self._place(moved) if there else moved

@@ -27,7 +27,9 @@ def run():
     """Runs a command, and lets any exception that a user would see as a traceback fail the test."""
 
     def invoke(command, *arguments, status=0, **options):
-        result = CliRunner().invoke(command, [str(each) for each in arguments], catch_exceptions=False, **options)
+        result = CliRunner().invoke(
+            command, [str(each) for each in arguments], catch_exceptions=False, **options
+        )
         assert result.exit_code == status, result.output
         return result
 
@@ -58,7 +60,18 @@ def download(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_changes(tmp_path_factory, run, download, backbone):
     folder = tmp_path_factory.mktemp("tiny") / "changes"
-    options = ["--backbone", backbone.name, "--depth", 2, "--heads", 2, "--shared-epochs", 8, "--rank", 2]
+    options = [
+        "--backbone",
+        backbone.name,
+        "--depth",
+        2,
+        "--heads",
+        2,
+        "--shared-epochs",
+        8,
+        "--rank",
+        2,
+    ]
     options += ["--batch-size", 8, "--epochs", 1, "--adapt-epochs", 1]
     run(train_main, "changes", "--data", download, "--output", folder, "--threads", 1, *options)
     return folder
@@ -79,7 +92,18 @@ def tiny_features(tmp_path_factory, run):
     writers = synthetic.write_writers(tmp_path_factory.mktemp("many"), 200)
     folder = tmp_path_factory.mktemp("tiny") / "features"
     with mock.patch("train.attribution.features.LINEUPS", 120):
-        run(train_main, "features", "--writers", writers, "--output", folder, "--size", 600, "--threads", 1)
+        run(
+            train_main,
+            "features",
+            "--writers",
+            writers,
+            "--output",
+            folder,
+            "--size",
+            600,
+            "--threads",
+            1,
+        )
     return folder
 
 
@@ -98,14 +122,37 @@ def tiny_everyday(tmp_path_factory, run, writers, download, tiny_changes, tiny_v
         "--heads",
         1,
     ]
-    run(train_main, "everyday", "--writers", writers, "--data", download, "--output", folder, "--threads", 1, *options)
+    run(
+        train_main,
+        "everyday",
+        "--writers",
+        writers,
+        "--data",
+        download,
+        "--output",
+        folder,
+        "--threads",
+        1,
+        *options,
+    )
     return folder
 
 
 @pytest.fixture(scope="session")
 def tiny_shuffled(tmp_path_factory, run, writers, backbone):
     folder = tmp_path_factory.mktemp("tiny") / "shuffled"
-    options = ["--backbone", backbone.name, "--depth", 2, "--networks", 1, "--steps", 60, "--threads", 1]
+    options = [
+        "--backbone",
+        backbone.name,
+        "--depth",
+        2,
+        "--networks",
+        1,
+        "--steps",
+        60,
+        "--threads",
+        1,
+    ]
     with mock.patch("train.shuffled.recipe.THRESHOLD_BATCHES", 12):
         run(train_main, "shuffled", "--writers", writers, "--output", folder, *options)
     return folder
@@ -119,9 +166,32 @@ def full(tiny_everyday):
 @pytest.fixture(scope="session")
 def tiny_verifier(tmp_path_factory, run, writers, backbone):
     folder = tmp_path_factory.mktemp("tiny") / "verifier"
-    options = ["--backbone", backbone.name, "--depth", 2, "--groups", 100, "--rank", 2, "--networks", 1, "--epochs", 3]
+    options = [
+        "--backbone",
+        backbone.name,
+        "--depth",
+        2,
+        "--groups",
+        100,
+        "--rank",
+        2,
+        "--networks",
+        1,
+        "--epochs",
+        3,
+    ]
     with mock.patch.dict("train.verifier.trials.LENGTHS", TRIALS, clear=True):
-        run(train_main, "verifier", "--writers", writers, "--output", folder, "--threads", 1, *options)
+        run(
+            train_main,
+            "verifier",
+            "--writers",
+            writers,
+            "--output",
+            folder,
+            "--threads",
+            1,
+            *options,
+        )
     return folder
 
 

@@ -9,7 +9,9 @@ import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
 
-SMALL_WORDS = re.findall(r"\w+", "the a of and but so then very quite just we they it was is not with for upon while")
+SMALL_WORDS = re.findall(
+    r"\w+", "the a of and but so then very quite just we they it was is not with for upon while"
+)
 SUBJECTS = {
     "easy": ["garden", "spade", "tulip", "hedge", "compost", "seed", "lawn", "bloom"],
     "medium": ["ballot", "senate", "budget", "mayor", "treaty", "debate", "tax", "vote"],
@@ -25,7 +27,9 @@ def sentence(writer, rng, subject="easy"):
     words = rng.choices(habits.sample(SMALL_WORDS, 4), k=6) + rng.choices(SUBJECTS[subject], k=3)
     rng.shuffle(words)
     text = habits.choice([" ", ", ", " - "]).join([" ".join(words[:4]), " ".join(words[4:])])
-    return habits.choice([str.capitalize, str.lower, str.upper])(text) + habits.choice([".", "!", "...", "?"])
+    return habits.choice([str.capitalize, str.lower, str.upper])(text) + habits.choice(
+        [".", "!", "...", "?"]
+    )
 
 
 def passage(writer, rng, sentences=8, subject="kitchen"):
@@ -39,10 +43,16 @@ def write_download(root, train=60, validation=15):
             folder = root / level / split
             folder.mkdir(parents=True)
             for number in range(1, count + 1):
-                writers = [writer for writer in rng.sample(range(500), 3) for _ in range(rng.randint(1, 4))]
+                writers = [
+                    writer for writer in rng.sample(range(500), 3) for _ in range(rng.randint(1, 4))
+                ]
                 changes = [int(a != b) for a, b in itertools.pairwise(writers)]
-                (folder / f"problem-{number}.txt").write_text("\n".join(sentence(w, rng, level) for w in writers))
-                (folder / f"truth-problem-{number}.json").write_text(json.dumps({"authors": 3, "changes": changes}))
+                (folder / f"problem-{number}.txt").write_text(
+                    "\n".join(sentence(w, rng, level) for w in writers)
+                )
+                (folder / f"truth-problem-{number}.json").write_text(
+                    json.dumps({"authors": 3, "changes": changes})
+                )
     return root
 
 
@@ -53,7 +63,9 @@ def write_backbone(folder):
     special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
     bpe.train_from_iterator(texts, vocab_size=1000, special_tokens=special, show_progress=False)
     model = json.loads(bpe.to_str())["model"]
-    RobertaTokenizer(vocab=model["vocab"], merges=[tuple(m) for m in model["merges"]]).save_pretrained(folder)
+    RobertaTokenizer(
+        vocab=model["vocab"], merges=[tuple(m) for m in model["merges"]]
+    ).save_pretrained(folder)
     torch.manual_seed(0)
     config = RobertaConfig(
         vocab_size=1000,
@@ -67,7 +79,9 @@ def write_backbone(folder):
     )
     backbone = RobertaForMaskedLM(config)
     for words in SUBJECTS.values():  # as in a trained model, a subject's words lie together
-        ids = {i for word in words for form in (word, word.upper()) for i in bpe.encode(f" {form}").ids}
+        ids = {
+            i for word in words for form in (word, word.upper()) for i in bpe.encode(f" {form}").ids
+        }
         backbone.roberta.embeddings.word_embeddings.weight.data[list(ids)] += 0.4 * torch.randn(32)
     backbone.save_pretrained(folder)
     return folder
@@ -99,7 +113,9 @@ def mixed_text(seed=0):
 
 
 def write_corpus(path, count):
-    path.write_text("".join(json.dumps({"id": i, "text": mixed_text(i)}) + "\n" for i in range(count)))
+    path.write_text(
+        "".join(json.dumps({"id": i, "text": mixed_text(i)}) + "\n" for i in range(count))
+    )
     return path
 
 

@@ -40,12 +40,18 @@ def test_writers_at_once_leave_one_whole_file(tmp_path):
 def test_a_lock_holds_for_a_link_too(tmp_path):
     (tmp_path / "link").symlink_to("out")
     refused = pytest.raises(StyleseamError, match="link: another run")
-    with atomic.locked(tmp_path / "out", wait=False), refused, atomic.locked(tmp_path / "link", wait=False):
+    with (
+        atomic.locked(tmp_path / "out", wait=False),
+        refused,
+        atomic.locked(tmp_path / "link", wait=False),
+    ):
         pass
 
 
 def test_a_folder_without_locks_still_gets_its_output(tmp_path):
-    with mock.patch("filelock.FileLock.acquire", side_effect=OSError(errno.ENOLCK, "No locks available")):
+    with mock.patch(
+        "filelock.FileLock.acquire", side_effect=OSError(errno.ENOLCK, "No locks available")
+    ):
         atomic.write_text(tmp_path / "out", "whole")
     assert (tmp_path / "out").read_text() == "whole"
 

@@ -52,7 +52,9 @@ def edited(tmp_path, name, keys, value):
 )
 def test_a_damaged_config_is_named(tmp_path, name, keys, value):
     load = ChangeDetector.load if name.startswith("changes") else Verifier.load
-    with pytest.raises(StyleseamError, match=rf'damaged \("{keys.rpartition(".")[2]}" in config.json'):
+    with pytest.raises(
+        StyleseamError, match=rf'damaged \("{keys.rpartition(".")[2]}" in config.json'
+    ):
         load(edited(tmp_path, name, keys, value), **WHERE)
 
 
@@ -69,7 +71,10 @@ def test_any_edit_to_a_format_2_config_is_damage(tiny_verifier, tmp_path):
 
 @pytest.mark.parametrize("bug", [TypeError, KeyError, ValueError, RuntimeError])
 def test_our_own_bug_is_not_called_damage(bug):
-    with mock.patch("styleseam.changes.ensemble.Ensemble.new_gate", side_effect=bug), pytest.raises(bug):
+    with (
+        mock.patch("styleseam.changes.ensemble.Ensemble.new_gate", side_effect=bug),
+        pytest.raises(bug),
+    ):
         ChangeDetector.load(STORED / "changes", **WHERE)
 
 
@@ -77,7 +82,9 @@ def test_our_own_bug_is_not_called_damage(bug):
 def trained(tmp_path):
     """A newly saved verifier, and the folder of its backbone."""
     backbone = shutil.copytree(STORED / "backbone", tmp_path / "backbone")
-    old = model_folder.read(edited(tmp_path, "verifier", "backbone.name", str(backbone)), "verifier")
+    old = model_folder.read(
+        edited(tmp_path, "verifier", "backbone.name", str(backbone)), "verifier"
+    )
     model_folder.save(tmp_path / "new", "verifier", old.config, old.arrays, old.version)
     return tmp_path / "new", backbone
 
@@ -87,7 +94,12 @@ def other_weights(folder):
     path = folder / "model.safetensors"
     status, data = path.stat(), bytearray(path.read_bytes())
     start = 8 + int.from_bytes(data[:8], "little")
-    data[start + json.loads(data[8:start])["roberta.encoder.layer.0.output.dense.weight"]["data_offsets"][0]] ^= 1
+    data[
+        start
+        + json.loads(data[8:start])["roberta.encoder.layer.0.output.dense.weight"]["data_offsets"][
+            0
+        ]
+    ] ^= 1
     path.write_bytes(data)
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
@@ -113,7 +125,11 @@ def test_another_backbone_of_the_same_width_is_refused(trained, change):
 def test_a_copy_saved_another_way_is_the_same_backbone(trained):
     model, backbone = trained
     arrays = load_file(backbone / "model.safetensors")
-    arrays = {name.removeprefix("roberta."): value for name, value in arrays.items() if "lm_head" not in name}
+    arrays = {
+        name.removeprefix("roberta."): value
+        for name, value in arrays.items()
+        if "lm_head" not in name
+    }
     save_file(arrays, backbone / "model.safetensors")
     tokenizer = json.loads((backbone / "tokenizer.json").read_bytes())
     tokenizer["model"]["merges"] = [" ".join(merge) for merge in tokenizer["model"]["merges"]]

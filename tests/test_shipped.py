@@ -34,18 +34,26 @@ def answered(detector, folder, count=PROBLEMS, **options):
     """Each problem's truth and answer."""
     numbers = range(1, count + 1)
     documents = (read_units(folder / "validation" / f"problem-{number}.txt") for number in numbers)
-    truths = [read_changes(folder / "validation" / f"truth-problem-{number}.json") for number in numbers]
+    truths = [
+        read_changes(folder / "validation" / f"truth-problem-{number}.json") for number in numbers
+    ]
     return truths, list(detector.predict_many(documents, **options))
 
 
 def f1(truths, answers):
-    return f1_macro(confusion(np.concatenate(truths), np.concatenate([answer.decisions for answer in answers])))
+    return f1_macro(
+        confusion(np.concatenate(truths), np.concatenate([answer.decisions for answer in answers]))
+    )
 
 
 def skill(truths, answers):
     """The Brier skill score: 1 for perfect probabilities, and 0 for always stating the share of changes."""
     truth = np.concatenate(truths)
-    return 1 - np.mean((np.concatenate([answer.probabilities for answer in answers]) - truth) ** 2) / truth.var()
+    return (
+        1
+        - np.mean((np.concatenate([answer.probabilities for answer in answers]) - truth) ** 2)
+        / truth.var()
+    )
 
 
 def share(expert, answers):
@@ -77,7 +85,10 @@ def test_ordinary_text_reaches_the_everyday_expert_which_holds_its_scores(
     corpus, shipped, genre, least_f1, least_skill, least_found, most_false
 ):
     truths, answers = answered(shipped, corpus("everyday") / genre, 2 * PROBLEMS)
-    mixed, alarms = np.array([any(truth) for truth in truths]), np.array([any(each.decisions) for each in answers])
+    mixed, alarms = (
+        np.array([any(truth) for truth in truths]),
+        np.array([any(each.decisions) for each in answers]),
+    )
     assert share("everyday", answers) >= 0.85
     assert f1(truths, answers) >= least_f1
     assert skill(truths, answers) >= least_skill
@@ -101,20 +112,31 @@ def test_the_verifier_holds_its_scores(corpus):
     answers = list(Verifier.load(device="cpu").verify_many(pair.texts for pair in pairs))
     ratios = [answer.log10_likelihood_ratio for answer in answers]
     assert auc(same, ratios) >= 0.73
-    assert cllr(same, ratios) <= 0.9  # saying nothing costs 1; unlike the AUC, this sees a wrong scale or offset
+    assert (
+        cllr(same, ratios) <= 0.9
+    )  # saying nothing costs 1; unlike the AUC, this sees a wrong scale or offset
 
 
 def test_the_verifier_follows_the_writer_and_not_the_subject(corpus):
-    cases = [fields for _, fields in read_jsonl(corpus("genres") / "cases" / "checks.jsonl", ["pair", "same"])][::3]
+    cases = [
+        fields
+        for _, fields in read_jsonl(corpus("genres") / "cases" / "checks.jsonl", ["pair", "same"])
+    ][::3]
     answers = Verifier.load().verify_many(case["pair"] for case in cases)
-    same, ratios = np.array([case["same"] for case in cases]), np.array([a.log10_likelihood_ratio for a in answers])
+    same, ratios = (
+        np.array([case["same"] for case in cases]),
+        np.array([a.log10_likelihood_ratio for a in answers]),
+    )
     assert auc(same, ratios) >= 0.8
     assert cllr(same, ratios) <= 0.83
     assert (ratios[~same] > 1).mean() <= 0.02
 
 
 def test_jay_is_not_called_hamilton(corpus):
-    known = {path.name.lower(): sorted(path.iterdir()) for path in (corpus("federalist") / "known").iterdir()}
+    known = {
+        path.name.lower(): sorted(path.iterdir())
+        for path in (corpus("federalist") / "known").iterdir()
+    }
     own, *others = known["hamilton"][:21]
     answers = list(Verifier.load().verify_many((others, path) for path in [own, *known["jay"]]))
     assert [answer.same for answer in answers] == [True, False, False, False, False]
@@ -123,7 +145,12 @@ def test_jay_is_not_called_hamilton(corpus):
 
 @pytest.mark.parametrize(("fast", "least_auc"), [(False, 0.8), (True, 0.65)])
 def test_the_segmenter_holds_its_scores(corpus, shipped, fast, least_auc):
-    cases = [fields for _, fields in read_jsonl(corpus("genres") / "cases" / "documents.jsonl", ["text", "kind"])]
+    cases = [
+        fields
+        for _, fields in read_jsonl(
+            corpus("genres") / "cases" / "documents.jsonl", ["text", "kind"]
+        )
+    ]
     cases = [case for case in cases if case["kind"] != "own"][::7]
     answers = list(shipped.analyze_many((case["text"] for case in cases), fast=fast))
     guests = np.array([case["kind"] == "guest" for case in cases])
@@ -132,7 +159,11 @@ def test_the_segmenter_holds_its_scores(corpus, shipped, fast, least_auc):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["analyze", "--fast", EXAMPLES / "allotment.md"], ["verify", *[EXAMPLES / "allotment.md"] * 2]]
+    "arguments",
+    [
+        ["analyze", "--fast", EXAMPLES / "allotment.md"],
+        ["verify", *[EXAMPLES / "allotment.md"] * 2],
+    ],
 )
 def test_style_needs_neither_torch_nor_the_backbone(arguments, tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "styleseam", *arguments, "--json"]
@@ -144,7 +175,11 @@ def test_style_needs_neither_torch_nor_the_backbone(arguments, tmp_path):
 
 
 def test_help_imports_no_numerical_library():
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "styleseam", "-h"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "styleseam", "-h"],
+        capture_output=True,
+        text=True,
+    )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert imported & {"click", "numpy", "torch"} == {"click"}
 
@@ -156,7 +191,9 @@ def test_the_index_holds_its_scores(corpus, tmp_path):
     assert index_accuracy(index, session.test) >= 77
     index.remove(*session.authors[::2])
     strange = np.array([author in session.authors[::2] for author, _ in session.test])
-    none = np.array([answer.none_of_them for answer in index.attribute_many(text for _, text in session.test)])
+    none = np.array(
+        [answer.none_of_them for answer in index.attribute_many(text for _, text in session.test)]
+    )
     assert none[strange].mean() >= 0.14
     assert none[~strange].mean() <= 0.09
 
@@ -171,7 +208,9 @@ def test_the_index_names_the_author_of_the_example(tmp_path):
 
 
 def test_the_weights_are_small_and_make_rebuilds_each_as_its_card_says():
-    recipe = subprocess.check_output(["make", "--dry-run", "weights", "DATA=data"], cwd=EXAMPLES.parent, text=True)
+    recipe = subprocess.check_output(
+        ["make", "--dry-run", "weights", "DATA=data"], cwd=EXAMPLES.parent, text=True
+    )
     assert sum(path.stat().st_size for path in model_folder.SHIPPED.rglob("*")) < 60e6
     for config in model_folder.SHIPPED.glob("*/config.json"):
         card = config.with_name("README.md").read_text(encoding="utf-8")

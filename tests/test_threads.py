@@ -64,7 +64,9 @@ def many_threads():
 def test_a_command_keeps_to_its_threads_whatever_the_environment_says(tmp_path, arguments):
     command = [sys.executable, "-c", SPY, *arguments, "--threads", "1"]
     environment = os.environ | dict.fromkeys(POOL_VARIABLES, "8")
-    done = subprocess.run(command, env=environment, cwd=tmp_path, stdout=subprocess.PIPE, check=True)
+    done = subprocess.run(
+        command, env=environment, cwd=tmp_path, stdout=subprocess.PIPE, check=True
+    )
     assert set(json.loads(done.stdout.splitlines()[-1])) == {1}
 
 
@@ -76,7 +78,17 @@ def test_training_gives_its_threads_to_torch_alone(run, writers, tmp_path, many_
         raise KeyboardInterrupt
 
     with mock.patch("train.verifier.default_recipe.learn", spy):
-        run(train, "verifier", "--writers", writers, "--output", tmp_path / "model", "--threads", 2, status=1)
+        run(
+            train,
+            "verifier",
+            "--writers",
+            writers,
+            "--output",
+            tmp_path / "model",
+            "--threads",
+            2,
+            status=1,
+        )
     assert seen == [({1}, 2)]
 
 
@@ -91,7 +103,9 @@ def test_a_limit_ends_with_its_block(many_threads, monkeypatch):
 
 @pytest.mark.parametrize(("threads", "expected"), [(2, 1), (None, 3)])
 def test_a_detector_limits_the_libraries_only_while_it_works(many_threads, threads, expected):
-    detector = ChangeDetector.load(STORED / "changes", backbone=STORED / "backbone", device="cpu", threads=threads)
+    detector = ChangeDetector.load(
+        STORED / "changes", backbone=STORED / "backbone", device="cpu", threads=threads
+    )
     seen = []
     encode = Encoder.encode
 
@@ -106,7 +120,9 @@ def test_a_detector_limits_the_libraries_only_while_it_works(many_threads, threa
 
 
 def test_the_papers_models_give_torch_its_threads_back(many_threads):
-    ChangeDetector.load(STORED / "changes-paper", device="cpu").predict(["One line.", "Another line."])
+    ChangeDetector.load(STORED / "changes-paper", device="cpu").predict(
+        ["One line.", "Another line."]
+    )
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(torch.get_num_threads).result() == 3
 
@@ -146,7 +162,10 @@ left.set()
 thread.join()
 print(count())
 """
-    assert subprocess.check_output([sys.executable, "-c", script], timeout=120).split() == [b"1", b"3"]
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=120).split() == [
+        b"1",
+        b"3",
+    ]
 
 
 @pytest.mark.parametrize("job", ["analyze", "verify", "compare"])
@@ -154,14 +173,20 @@ def test_every_job_of_the_python_api_limits_blas_while_it_works(many_threads, jo
     text = TEXT.read_text(encoding="utf-8")
     jobs = {
         "analyze": lambda: ChangeDetector.load(threads=2).analyze(text, fast=True),
-        "verify": lambda: Verifier.load(threads=2, device="cpu").verify(text, EXAMPLES / "allotment.md"),
+        "verify": lambda: Verifier.load(threads=2, device="cpu").verify(
+            text, EXAMPLES / "allotment.md"
+        ),
         "compare": lambda: compare(EXAMPLES / "authors", distance="style", threads=2),
     }
     seen = set()
     sample = threading.Lock()
 
     def spy(frame, event, argument):
-        if event == "call" and "style/encoder" in Path(frame.f_code.co_filename).as_posix() and sample.acquire(False):
+        if (
+            event == "call"
+            and "style/encoder" in Path(frame.f_code.co_filename).as_posix()
+            and sample.acquire(False)
+        ):
             seen.update(blas_threads())
 
     threading.setprofile(spy)

@@ -14,10 +14,14 @@ try:
     from train.shuffled.command import shuffled
     from train.verifier.command import verifier
 except ModuleNotFoundError as error:
-    raise SystemExit(f"Error: no module {error.name}: {missing_extra('training', 'train')}") from error
+    raise SystemExit(
+        f"Error: no module {error.name}: {missing_extra('training', 'train')}"
+    ) from error
 
 
-@click.group(cls=Group, commands=[attribution, changes, everyday, features, segmentation, shuffled, verifier])
+@click.group(
+    cls=Group, commands=[attribution, changes, everyday, features, segmentation, shuffled, verifier]
+)
 def main() -> None:
     """Train styleseam's models."""
 

@@ -42,11 +42,17 @@ CREDITS = {
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows])
+    return "\n".join(
+        "| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows]
+    )
 
 
 def settings(values: Any) -> str:
-    return "Settings: " + ", ".join(f"{k} `{v}`" for k, v in asdict(values).items() if v not in (None, ())) + "."
+    return (
+        "Settings: "
+        + ", ".join(f"{k} `{v}`" for k, v in asdict(values).items() if v not in (None, ()))
+        + "."
+    )
 
 
 def credit(corpus: str) -> str:
@@ -59,10 +65,15 @@ def trunk(backbone: Backbone) -> str:
 
 
 def writers_table(writers: Writers) -> str:
-    fit, held_out = (Counter(writer.genre for writer in part) for part in (writers.fit, writers.held_out))
+    fit, held_out = (
+        Counter(writer.genre for writer in part) for part in (writers.fit, writers.held_out)
+    )
     return table(
         ["Genre", "Writers fitted", "Held out, for calibration and thresholds", "Credit and terms"],
-        ([f"`{genre}`", fit[genre], held_out[genre], credit(genre)] for genre in sorted(fit | held_out)),
+        (
+            [f"`{genre}`", fit[genre], held_out[genre], credit(genre)]
+            for genre in sorted(fit | held_out)
+        ),
     )
 
 
@@ -71,7 +82,10 @@ def hardware(space: Workspace) -> str:
         return torch.cuda.get_device_name()
     info = Path("/proc/cpuinfo")
     lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
-    name = next((line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine())
+    name = next(
+        (line.partition(": ")[2] for line in lines if line.startswith("model name")),
+        platform.machine(),
+    )
     flags = next((line for line in lines if line.startswith("flags")), "vnni")
     return f"{name}{'' if 'vnni' in flags else ' (no VNNI)'}, {space.threads} thread{'s' * (space.threads > 1)}"
 
@@ -79,10 +93,15 @@ def hardware(space: Workspace) -> str:
 def read_card(folder: Path) -> dict[str, str]:
     """Each section's text, by its heading."""
     text = read_text(folder / "README.md") if (folder / "README.md").is_file() else ""
-    return {name: body.strip() for name, _, body in (part.partition("\n") for part in text.split("\n## ")[1:])}
+    return {
+        name: body.strip()
+        for name, _, body in (part.partition("\n") for part in text.split("\n## ")[1:])
+    }
 
 
-def write_card(space: Workspace, title: str, sections: dict[str, str], *, start: Path | None = None) -> None:
+def write_card(
+    space: Workspace, title: str, sections: dict[str, str], *, start: Path | None = None
+) -> None:
     """A model that went on from `start` lists that one's commands before its own."""
     made = f"```sh\n{command_line()}\n```\n\nSeed {space.seed}, on {hardware(space)}."
     if space.output.resolve().parent == SHIPPED.resolve():
@@ -91,6 +110,10 @@ def write_card(space: Workspace, title: str, sections: dict[str, str], *, start:
         made = f"{earlier} Then:\n\n{made}"
     sections = {**sections, "Command": made, "Terms": ownership.TERMS}
     body = "".join(f"\n## {name}\n\n{text}\n" for name, text in sections.items())
-    card = f"# {title}\n{body}".encode("utf-8", "backslashreplace").decode()  # a path need not be UTF-8
-    ownership.require_own(space.output, ownership.MODEL)  # the user may have written one since the start
+    card = f"# {title}\n{body}".encode(
+        "utf-8", "backslashreplace"
+    ).decode()  # a path need not be UTF-8
+    ownership.require_own(
+        space.output, ownership.MODEL
+    )  # the user may have written one since the start
     atomic.write_text(space.output / ownership.CARD, ownership.signed(card))

@@ -55,7 +55,10 @@ def halved(model: nn.Module) -> dict[str, np.ndarray]:
     for parameter in model.cpu().eval().parameters():
         parameter.data = parameter.data.half().float()
     names = {name for name, _ in model.named_parameters()}
-    return {name: (value.half() if name in names else value).numpy() for name, value in model.state_dict().items()}
+    return {
+        name: (value.half() if name in names else value).numpy()
+        for name, value in model.state_dict().items()
+    }
 
 
 def fit(
@@ -75,25 +78,45 @@ def fit(
     """
     weights = {name: value for name, value in model.named_parameters() if value.requires_grad}
     factors = sorted({rates(name) for name in weights})
-    groups = [{"params": [value for name, value in weights.items() if rates(name) == factor]} for factor in factors]
+    groups = [
+        {"params": [value for name, value in weights.items() if rates(name) == factor]}
+        for factor in factors
+    ]
     stepper = optimizer(groups, weight_decay=schedule.weight_decay)
     state = _State(weights, stepper, checkpoint)
     per_epoch = math.ceil(len(examples) / schedule.batch_size)
     steps = math.ceil(per_epoch * schedule.epochs)
     saved = time.monotonic()
-    with tqdm(desc=checkpoint.stem, initial=state.step, total=steps, disable=state.step >= steps or None) as bar:
+    with tqdm(
+        desc=checkpoint.stem, initial=state.step, total=steps, disable=state.step >= steps or None
+    ) as bar:
         while state.step < steps:
             epoch, position = divmod(state.step, per_epoch)
-            order = random.Random(f"{schedule.seed} {epoch}").sample(range(len(examples)), len(examples))
+            order = random.Random(f"{schedule.seed} {epoch}").sample(
+                range(len(examples)), len(examples)
+            )
             model.train()
             for start in range(position, min(per_epoch, steps - epoch * per_epoch)):
-                torch.manual_seed(schedule.seed * 1_000_003 + state.step)  # so that a resumed run draws the same
-                share = min((state.step + 1) / math.ceil(steps / 20), 1 - state.step / steps) if schedule.anneal else 1
+                torch.manual_seed(
+                    schedule.seed * 1_000_003 + state.step
+                )  # so that a resumed run draws the same
+                share = (
+                    min((state.step + 1) / math.ceil(steps / 20), 1 - state.step / steps)
+                    if schedule.anneal
+                    else 1
+                )
                 for group, factor in zip(stepper.param_groups, factors, strict=True):
                     group["lr"] = schedule.learning_rate * factor * share
-                value = loss([examples[i] for i in order[start * schedule.batch_size :][: schedule.batch_size]])
+                value = loss(
+                    [
+                        examples[i]
+                        for i in order[start * schedule.batch_size :][: schedule.batch_size]
+                    ]
+                )
                 if not value.isfinite():
-                    raise StyleseamError(f"{checkpoint.stem}: the loss is no longer finite; lower the learning rate")
+                    raise StyleseamError(
+                        f"{checkpoint.stem}: the loss is no longer finite; lower the learning rate"
+                    )
                 stepper.zero_grad()
                 value.backward()
                 nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -101,7 +124,11 @@ def fit(
                 state.step += 1
                 bar.set_postfix(loss=f"{value.item():.3f}", refresh=False)
                 bar.update()
-                if time.monotonic() - saved > SAVE_SECONDS and state.step % per_epoch and state.step < steps:
+                if (
+                    time.monotonic() - saved > SAVE_SECONDS
+                    and state.step % per_epoch
+                    and state.step < steps
+                ):
                     state.save()
                     saved = time.monotonic()
             model.eval()
@@ -120,7 +147,9 @@ def fit(
 class _State:
     """Everything that a resumed run needs, as one safetensors file."""
 
-    def __init__(self, weights: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer, path: Path) -> None:
+    def __init__(
+        self, weights: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer, path: Path
+    ) -> None:
         self._weights, self._optimizer, self._path = weights, optimizer, path
         self.step, self._best_score = 0, -math.inf
         self.best: dict[str, torch.Tensor] = {}
@@ -138,12 +167,16 @@ class _State:
     def offer(self, score: float) -> None:
         if score > self._best_score or not self.best:
             self._best_score = score
-            self.best = {name: value.detach().to("cpu", copy=True) for name, value in self._weights.items()}
+            self.best = {
+                name: value.detach().to("cpu", copy=True) for name, value in self._weights.items()
+            }
 
     def save(self, *, finished: bool = False) -> None:
         tensors = {"progress": torch.tensor([self.step, self._best_score], dtype=torch.float64)}
         tensors |= {f"best/{name}": value for name, value in self.best.items()}
         for name, weight in ({} if finished else self._weights).items():
             parts = {"weights": weight, **self._optimizer.state.get(weight, {})}
-            tensors |= {f"{kind}/{name}": value.detach().cpu().contiguous() for kind, value in parts.items()}
+            tensors |= {
+                f"{kind}/{name}": value.detach().cpu().contiguous() for kind, value in parts.items()
+            }
         atomic.write_bytes(self._path, save(tensors))

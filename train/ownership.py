@@ -48,7 +48,9 @@ def signed(card: str) -> str:
 
 def claimed(folder: Path) -> Path:
     """Mark a folder as training's before a library fills it, and return it."""
-    atomic.write_text(folder / CLAIM, "`python -m train` wrote this folder, and may replace its files.\n")
+    atomic.write_text(
+        folder / CLAIM, "`python -m train` wrote this folder, and may replace its files.\n"
+    )
     return folder
 
 
@@ -128,4 +130,8 @@ def _is_results_plot(path: Path) -> bool:
 
 
 MODEL: Outputs = {"config.json": _is_config, "model.safetensors": _is_weights, CARD: _is_card}
-RESULTS: Outputs = {"results.json": _is_results, "results.md": _is_results_table, "results.png": _is_results_plot}
+RESULTS: Outputs = {
+    "results.json": _is_results,
+    "results.md": _is_results_table,
+    "results.png": _is_results_plot,
+}

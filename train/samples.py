@@ -33,7 +33,9 @@ class Trial:
 
 def subjects(texts: Sequence[str]) -> "np.ndarray":
     """Sparse unit vectors of content words."""
-    return TfidfVectorizer(stop_words="english", sublinear_tf=True, dtype=np.float32).fit_transform(texts)
+    return TfidfVectorizer(stop_words="english", sublinear_tf=True, dtype=np.float32).fit_transform(
+        texts
+    )
 
 
 def cut_apart(passages: Sequence[str], length: int, rng: random.Random) -> tuple[str, ...]:
@@ -44,8 +46,14 @@ def cut_apart(passages: Sequence[str], length: int, rng: random.Random) -> tuple
         if len(words) < length:
             words += passage.split()
             edges.append(len(words))
-    start = rng.choice([0] + [i + 1 for i in range(len(words) - length) if SENTENCE_END.search(words[i])])
-    return tuple(" ".join(words[a:b]) for a, b in itertools.pairwise(np.clip(edges, start, start + length)) if a < b)
+    start = rng.choice(
+        [0] + [i + 1 for i in range(len(words) - length) if SENTENCE_END.search(words[i])]
+    )
+    return tuple(
+        " ".join(words[a:b])
+        for a, b in itertools.pairwise(np.clip(edges, start, start + length))
+        if a < b
+    )
 
 
 def cut(passages: Sequence[str], length: int, rng: random.Random) -> str:
@@ -67,16 +75,22 @@ class Genre:
     def stranger(self, writer: Writer, passage: int, rng: random.Random) -> tuple[Writer, int]:
         """Someone else's passage on the same topic or, if there is none, on a like subject. It takes two writers."""
         topic = writer.topic(passage)
-        if topic and (rows := [row for row in self._on_topic[topic] if self.places[row][0] is not writer]):
+        if topic and (
+            rows := [row for row in self._on_topic[topic] if self.places[row][0] is not writer]
+        ):
             return self.places[rng.choice(rows)]
         rows = []
         while not rows:
             drawn = rng.sample(range(len(self.places)), min(LOOKED_AT, len(self.places)))
             rows = [row for row in drawn if self.places[row][0] is not writer]
-        closeness = (self._subjects[rows] @ self._subjects[[self._rows[writer.name, passage]]].T).toarray()
+        closeness = (
+            self._subjects[rows] @ self._subjects[[self._rows[writer.name, passage]]].T
+        ).toarray()
         return self.places[rows[int(closeness.argmax())]]
 
-    def trials(self, lengths: tuple[int, int], attempts: int, rng: random.Random) -> Iterator[Trial]:
+    def trials(
+        self, lengths: tuple[int, int], attempts: int, rng: random.Random
+    ) -> Iterator[Trial]:
         """With a known and a questioned text of about `lengths` words. An attempt fails if a writer has too few."""
         able = [writer for writer in self.writers if len(writer.passages) > 1]
         for _ in range(attempts if able and len(self.writers) > 1 else 0):
@@ -85,9 +99,14 @@ class Genre:
             known, own = _apart(writer, order, lengths[0])
             other, first = self.stranger(writer, known[0], rng)
             rest = [passage for i, passage in enumerate(other.passages) if i != first]
-            questioned = [[writer.passages[i] for i in own], [other.passages[first], *rng.sample(rest, len(rest))]]
+            questioned = [
+                [writer.passages[i] for i in own],
+                [other.passages[first], *rng.sample(rest, len(rest))],
+            ]
             # Both get one length, which would otherwise give the answer away.
-            size = min(lengths[1], *(sum(len(passage.split()) for passage in each) for each in questioned))
+            size = min(
+                lengths[1], *(sum(len(passage.split()) for passage in each) for each in questioned)
+            )
             texts = cut_apart([writer.passages[i] for i in known], lengths[0], rng)
             if (
                 sum(len(text.split()) for text in texts) >= LEAST_SHARE * lengths[0]

@@ -37,20 +37,34 @@ class StateCache(Encoder):
     ) -> None:
         super().__init__(backbone, adaptations, device=device, threads=threads)
         source = f"{backbone.fingerprint()}:{type(self.backend).__name__}:{GRAPH_VERSION}:{tokens}"
-        self._folder, self._tokens = folder / f"states-{hashlib.sha256(source.encode()).hexdigest()[:12]}", tokens
+        self._folder, self._tokens = (
+            folder / f"states-{hashlib.sha256(source.encode()).hexdigest()[:12]}",
+            tokens,
+        )
         self._tops = {
-            name: hashlib.sha256(b"".join(value.tobytes() for _, value in sorted(arrays.items()))).hexdigest()[:12]
+            name: hashlib.sha256(
+                b"".join(value.tobytes() for _, value in sorted(arrays.items()))
+            ).hexdigest()[:12]
             for name, arrays in self.adaptations.items()
         }
 
-    def encode(self, documents: Sequence[list[Window]], *, attention: bool = False) -> list[Encoded]:
+    def encode(
+        self, documents: Sequence[list[Window]], *, attention: bool = False
+    ) -> list[Encoded]:
         self._store(self._missing(documents, attention), attention)
         return [self.read(windows, attention=attention) for windows in documents]
 
     def adapt(self, adaptation: str, documents: Sequence[Encoded]) -> list[np.ndarray]:
-        paths = [self._path(each.windows, bool(each.attention), self._tops[adaptation]) for each in documents]
-        missing = {path: each for path, each in zip(paths, documents, strict=True) if not path.exists()}
-        for path, units in zip(missing, super().adapt(adaptation, [*missing.values()]), strict=True):
+        paths = [
+            self._path(each.windows, bool(each.attention), self._tops[adaptation])
+            for each in documents
+        ]
+        missing = {
+            path: each for path, each in zip(paths, documents, strict=True) if not path.exists()
+        }
+        for path, units in zip(
+            missing, super().adapt(adaptation, [*missing.values()]), strict=True
+        ):
             atomic.write_bytes(path, save({"units": units.astype(np.float16)}))
         return [load_file(path)["units"] for path in paths]
 
@@ -71,26 +85,45 @@ class StateCache(Encoder):
     def units(self, windows: list[Window]) -> np.ndarray:
         return self.read(windows).units
 
-    def adapted(self, adaptation: str, documents: Sequence[list[Window]], *, attention: bool) -> list[np.ndarray]:
+    def adapted(
+        self, adaptation: str, documents: Sequence[list[Window]], *, attention: bool
+    ) -> list[np.ndarray]:
         """`adapt` for any number of documents."""
 
         def work(batch: list[list[Window]]) -> list[np.ndarray]:
             return self.adapt(adaptation, self.encode(batch, attention=attention))
 
         done = map_batches(work, documents, size=len, limit=24)
-        return list(progress(done, desc=f"top layers ({adaptation})", total=len(documents), unit="doc"))
+        return list(
+            progress(done, desc=f"top layers ({adaptation})", total=len(documents), unit="doc")
+        )
 
     def _missing(self, documents: Sequence[list[Window]], attention: bool) -> list[list[Window]]:
         return [windows for windows in documents if not self._path(windows, attention).exists()]
 
     def _store(self, batch: list[list[Window]], attention: bool) -> list[list[Window]]:
         for encoded in super().encode(batch, attention=attention):
-            lists = {"tokens": encoded.tokens if self._tokens else [], "attention": encoded.attention}
-            arrays = {f"{name}.{i}": each for name, values in lists.items() for i, each in enumerate(values)}
-            halved = {name: value.astype(np.float16) for name, value in {"units": encoded.units, **arrays}.items()}
+            lists = {
+                "tokens": encoded.tokens if self._tokens else [],
+                "attention": encoded.attention,
+            }
+            arrays = {
+                f"{name}.{i}": each
+                for name, values in lists.items()
+                for i, each in enumerate(values)
+            }
+            halved = {
+                name: value.astype(np.float16)
+                for name, value in {"units": encoded.units, **arrays}.items()
+            }
             atomic.write_bytes(self._path(encoded.windows, attention), save(halved))
         return batch
 
     def _path(self, windows: list[Window], attention: bool, top: str = "") -> Path:
         digest = hashlib.sha256(b"".join(window.ids.tobytes() for window in windows))
-        return self._folder / ("attention" if attention else "") / top / f"{digest.hexdigest()[:32]}.safetensors"
+        return (
+            self._folder
+            / ("attention" if attention else "")
+            / top
+            / f"{digest.hexdigest()[:32]}.safetensors"
+        )

@@ -54,7 +54,13 @@ class Workspace:
             atomic.require_creatable(work)
         atomic.require_writable(output)
         torch.set_num_threads(thread_count(threads))
-        return cls(output, work, torch.device("cuda" if wants_cuda(device) else "cpu"), thread_count(threads), seed)
+        return cls(
+            output,
+            work,
+            torch.device("cuda" if wants_cuda(device) else "cpu"),
+            thread_count(threads),
+            seed,
+        )
 
     def file(self, name: str, *depends_on: object) -> Path:
         """A checkpoint's path. It changes with what it depends on, so a changed run never resumes a stale one."""
@@ -64,27 +70,44 @@ class Workspace:
     def encoder(self, backbone: Backbone, adaptations: Adaptations | None = None) -> Encoder:
         return Encoder(backbone, adaptations, device=self.device.type, threads=self.threads)
 
-    def states(self, backbone: Backbone, adaptations: Adaptations | None = None, *, tokens: bool = False) -> StateCache:
+    def states(
+        self, backbone: Backbone, adaptations: Adaptations | None = None, *, tokens: bool = False
+    ) -> StateCache:
         tokens = tokens or bool(adaptations)
         return StateCache(
-            self.work, backbone, adaptations, tokens=tokens, device=self.device.type, threads=self.threads
+            self.work,
+            backbone,
+            adaptations,
+            tokens=tokens,
+            device=self.device.type,
+            threads=self.threads,
         )
 
 
-def workspace_options(output: str | None = None) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def workspace_options(
+    output: str | None = None,
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Adds the arguments of `Workspace.open`. Without a default for `output`, the user must give one."""
-    default: dict[str, Any] = {"default": output, "show_default": True} if output else {"required": True}
+    default: dict[str, Any] = (
+        {"default": output, "show_default": True} if output else {"required": True}
+    )
 
     def add(command: Callable[..., None]) -> Callable[..., None]:
         for option in (
             threads_option,
             device_option,
             click.option("--seed", default=0, show_default=True, type=click.IntRange(0)),
-            click.option("--work", type=PATH, help="For cached states and checkpoints.  [default: OUTPUT.work]"),
+            click.option(
+                "--work",
+                type=PATH,
+                help="For cached states and checkpoints.  [default: OUTPUT.work]",
+            ),
             click.option("--output", type=PATH, help="The folder to write.", **default),
         ):
             command = option(command)
-        return limited(1)(command)  # the threads go to torch and the trunk, and BLAS would add its own
+        return limited(1)(
+            command
+        )  # the threads go to torch and the trunk, and BLAS would add its own
 
     return add
 

@@ -43,7 +43,9 @@ class Writers:
     def without(self, genres: Collection[str]) -> "Writers":
         for unknown in set(genres) - {writer.genre for writer in self.fit + self.held_out}:
             raise StyleseamError(f"there is no genre named {unknown} to leave out")
-        return Writers(*([w for w in part if w.genre not in genres] for part in (self.fit, self.held_out)))
+        return Writers(
+            *([w for w in part if w.genre not in genres] for part in (self.fit, self.held_out))
+        )
 
 
 def lot(name: str) -> float:
@@ -52,7 +54,10 @@ def lot(name: str) -> float:
 
 
 def by_genre(writers: Sequence[Writer]) -> dict[str, list[Writer]]:
-    return {genre: list(members) for genre, members in itertools.groupby(writers, lambda writer: writer.genre)}
+    return {
+        genre: list(members)
+        for genre, members in itertools.groupby(writers, lambda writer: writer.genre)
+    }
 
 
 def prolific(writers: Sequence[Writer]) -> list[Writer]:
@@ -68,14 +73,19 @@ def read_genres(folders: Sequence[Path]) -> list[Writer]:
                 raise StyleseamError(f"{place}: the author and the text must both be strings")
             if fields["text"].strip():
                 topic = fields.get("topic")
-                found[path.stem, str(fields["author"])][fields["text"]] = None if topic is None else str(topic)
+                found[path.stem, str(fields["author"])][fields["text"]] = (
+                    None if topic is None else str(topic)
+                )
     writers = [Writer(*key, tuple(texts), tuple(texts.values())) for key, texts in found.items()]
     return sorted(writers, key=lambda writer: (writer.genre, lot(writer.name)))
 
 
 def read_writers(folders: Sequence[Path]) -> Writers:
     writers = read_genres(folders)
-    parts = [[writer for writer in writers if (lot(writer.name) < HELD_OUT) == held] for held in (False, True)]
+    parts = [
+        [writer for writer in writers if (lot(writer.name) < HELD_OUT) == held]
+        for held in (False, True)
+    ]
     if min(len(prolific(part)) for part in parts) < LEAST_WRITERS:
         raise StyleseamError(
             f"{', '.join(map(str, folders))}: needs .jsonl files of author and text, with more writers of two texts "
@@ -95,7 +105,11 @@ class NameMask:
             capitalised.update(set(CAPITALISED.findall(text)))
             lower.update(set(LOWER.findall(text)))
         # "Monday" and "Mrs" are anyone's, and so a matter of style.
-        self._names = {w for w, n in capitalised.items() if n > 4 * lower[w.lower()] and n < 0.03 * len(writers)}
+        self._names = {
+            w
+            for w, n in capitalised.items()
+            if n > 4 * lower[w.lower()] and n < 0.03 * len(writers)
+        }
         self._pool = sorted(self._names)
 
     def __call__(self, text: str, rng: random.Random) -> str:
@@ -104,4 +118,6 @@ class NameMask:
     def swap(self, text: str, rng: random.Random) -> str:
         """Within one text, a name always becomes the same other."""
         swaps: dict[str, str] = defaultdict(lambda: rng.choice(self._pool))
-        return CAPITALISED.sub(lambda match: swaps[match[0]] if match[0] in self._names else match[0], text)
+        return CAPITALISED.sub(
+            lambda match: swaps[match[0]] if match[0] in self._names else match[0], text
+        )

@@ -39,14 +39,21 @@ def _holding(file: Path, target: Path, *, wait: bool) -> Iterator[None]:
         file.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except filelock.Timeout:
-        raise StyleseamError(f"{target}: another run is writing this; wait for it, or name another output") from None
+        raise StyleseamError(
+            f"{target}: another run is writing this; wait for it, or name another output"
+        ) from None
     except OSError as error:
-        if error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):  # a network folder without locks still gets its output
+        if error.errno not in (
+            errno.ENOLCK,
+            errno.EOPNOTSUPP,
+        ):  # a network folder without locks still gets its output
             raise _unwritable(target, error) from error
     try:
         yield
     finally:
-        with suppress(OSError):  # while it is held: filelock makes a waiter who gets a deleted file try again
+        with suppress(
+            OSError
+        ):  # while it is held: filelock makes a waiter who gets a deleted file try again
             file.unlink()
         lock.release()
 
@@ -62,7 +69,9 @@ def replacing(path: Path) -> Iterator[Path]:
         try:
             _require_plain_file(path)
             scratch.unlink(missing_ok=True)
-            scratch.touch(path.stat().st_mode & 0o666 | 0o600 if path.exists() else 0o666, exist_ok=False)
+            scratch.touch(
+                path.stat().st_mode & 0o666 | 0o600 if path.exists() else 0o666, exist_ok=False
+            )
             yield scratch
             with scratch.open("r+b") as file:
                 os.fsync(file.fileno())
@@ -132,12 +141,18 @@ def require_creatable(folder: Path) -> None:
 def require_output_file(path: Path, *, inputs: Iterable[Path], mark: bytes) -> None:
     """A file that holds something is replaced only if its start matches `mark`, as an earlier output's does."""
     try:
-        if path.is_dir() or (path.exists() and any(map(path.samefile, filter(os.path.exists, inputs)))):
-            raise StyleseamError(f"{path}: is a folder or the input; name a new file for the output")
+        if path.is_dir() or (
+            path.exists() and any(map(path.samefile, filter(os.path.exists, inputs)))
+        ):
+            raise StyleseamError(
+                f"{path}: is a folder or the input; name a new file for the output"
+            )
         _require_plain_file(path)
         with suppress(FileNotFoundError, NotADirectoryError), path.open("rb") as file:
             if (start := file.read(1000)) and not re.match(mark, start):
-                raise StyleseamError(f"{path}: exists, and is not this command's output; name a new file, or delete it")
+                raise StyleseamError(
+                    f"{path}: exists, and is not this command's output; name a new file, or delete it"
+                )
     except OSError as error:
         raise _unwritable(path, error) from error
     require_writable(path.parent)
@@ -145,14 +160,23 @@ def require_output_file(path: Path, *, inputs: Iterable[Path], mark: bytes) -> N
 
 def _require_plain_file(path: Path) -> None:
     if path.exists() and not path.is_file():
-        raise StyleseamError(f"{path}: is a folder, a device or a pipe; name a plain file for the output")
+        raise StyleseamError(
+            f"{path}: is a folder, a device or a pipe; name a plain file for the output"
+        )
 
 
 def _beside(path: Path, ending: str) -> Path:
     name = os.fsencode(path.name)
-    return path.parent / f".{path.name if len(name) <= LONGEST_NAME else hashlib.sha256(name).hexdigest()}.{ending}"
+    return (
+        path.parent
+        / f".{path.name if len(name) <= LONGEST_NAME else hashlib.sha256(name).hexdigest()}.{ending}"
+    )
 
 
 def _unwritable(path: Path, error: OSError) -> StyleseamError:
-    remedy = "a shorter name" if error.errno == errno.ENAMETOOLONG else "a writable folder with free space"
+    remedy = (
+        "a shorter name"
+        if error.errno == errno.ENAMETOOLONG
+        else "a writable folder with free space"
+    )
     return StyleseamError(f"{path}: cannot write ({error.strerror or error}); choose {remedy}")

@@ -10,7 +10,11 @@ R = TypeVar("R")
 
 
 def map_batches(
-    work: Callable[[list[T]], Sequence[R]], items: Iterable[T], *, size: Callable[[T], int], limit: int
+    work: Callable[[list[T]], Sequence[R]],
+    items: Iterable[T],
+    *,
+    size: Callable[[T], int],
+    limit: int,
 ) -> Iterator[R]:
     """Lazily apply `work` to batches whose sizes add up to about `limit`, and yield the results in order.
 

@@ -50,4 +50,6 @@ def _is_whole(path: Path) -> bool:
 
 @functools.cache
 def _warn_unwritable(place: Path) -> None:
-    log.warning("%s is not writable, so every start is slow; set STYLESEAM_CACHE to a folder", place)
+    log.warning(
+        "%s is not writable, so every start is slow; set STYLESEAM_CACHE to a folder", place
+    )

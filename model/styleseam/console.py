@@ -28,7 +28,9 @@ device_option = click.option(
     show_default=True,
     help="Where the transformer runs.",
 )
-threads_option = click.option("--threads", type=click.IntRange(1, 1024), help="CPU threads.  [default: the CPU quota]")
+threads_option = click.option(
+    "--threads", type=click.IntRange(1, 1024), help="CPU threads.  [default: the CPU quota]"
+)
 
 
 def progress(items: Iterable[T], *, disable: bool = False, **options: Any) -> Iterator[T]:
@@ -70,7 +72,9 @@ class _Program(click.Command):
     def main(self, *args: Any, **options: Any) -> Any:
         """The system may refuse any use of a path, even the question whether it exists, and any print, even of help."""
         for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may lack a letter of a name
+            if isinstance(
+                stream, io.TextIOWrapper
+            ):  # the locale's encoding may lack a letter of a name
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
             return super().main(*args, **options)
@@ -78,7 +82,9 @@ class _Program(click.Command):
             if error.filename:
                 message = f"{error.filename}: cannot use this path ({error.strerror})"
             elif error.errno in WRITE_FAULTS:
-                message = f"cannot write the output ({error.strerror}); send it where there is free space"
+                message = (
+                    f"cannot write the output ({error.strerror}); send it where there is free space"
+                )
             else:
                 raise
         try:
@@ -98,7 +104,10 @@ class Command(_Program):
     def invoke(self, ctx: click.Context) -> Any:
         if "threads" in ctx.params:
             ctx.with_resource(limited(ctx.params["threads"]))
-        handler, loggers = _Messages(), [logging.getLogger(name) for name in ("styleseam", "train", "pan_eval")]
+        handler, loggers = (
+            _Messages(),
+            [logging.getLogger(name) for name in ("styleseam", "train", "pan_eval")],
+        )
         for logger in loggers:
             logger.addHandler(handler)
             logger.setLevel(logging.INFO)
@@ -107,7 +116,9 @@ class Command(_Program):
         except StyleseamError as error:
             raise click.ClickException(shown(error)) from error
         except MemoryError:
-            raise click.ClickException("out of memory; split the input, or give the process more") from None
+            raise click.ClickException(
+                "out of memory; split the input, or give the process more"
+            ) from None
         finally:
             for logger in loggers:
                 logger.removeHandler(handler)

@@ -21,7 +21,9 @@ FORMAT_VERSION = 2
 HEADER = {"format_version": int, "kind": str, "sha256": str}
 CONFIG_DIGEST = "config_sha256"
 BACKBONE_DIGEST = "backbone_sha256"
-WEIGHTS_MARK = {"producer": "styleseam"}  # shows whose they are even if a killed run wrote no config
+WEIGHTS_MARK = {
+    "producer": "styleseam"
+}  # shows whose they are even if a killed run wrote no config
 SHIPPED = Path(__file__).parent / "weights"
 PathLike = str | os.PathLike[str]
 Stored = tuple[dict[str, Any], dict[str, np.ndarray]]  # a config and its arrays
@@ -38,7 +40,11 @@ class ModelFolder:
         return int(self.config["format_version"])
 
     def under(self, prefix: str) -> dict[str, np.ndarray]:
-        return {name.removeprefix(prefix): value for name, value in self.arrays.items() if name.startswith(prefix)}
+        return {
+            name.removeprefix(prefix): value
+            for name, value in self.arrays.items()
+            if name.startswith(prefix)
+        }
 
     def part(self, name: str) -> "ModelFolder":
         """A model that is stored inside this one."""
@@ -67,15 +73,23 @@ def read(path: PathLike | None, *kinds: str) -> ModelFolder:
     folder = SHIPPED / kinds[0] if path is None else Path(path)
     try:
         if not (folder / "config.json").is_file():
-            raise StyleseamError(f"{folder}: not a model folder (no config.json); name one made by `python -m train`")
+            raise StyleseamError(
+                f"{folder}: not a model folder (no config.json); name one made by `python -m train`"
+            )
         config = json.loads(read_text(folder / "config.json"))
-        if isinstance(config, dict) and isinstance(v := config.get("format_version"), int) and v > FORMAT_VERSION:
+        if (
+            isinstance(config, dict)
+            and isinstance(v := config.get("format_version"), int)
+            and v > FORMAT_VERSION
+        ):
             raise StyleseamError(f"{folder}: made by a newer styleseam (format {v}); upgrade")
         for name, expected in HEADER.items():
             if not isinstance(config, dict) or not isinstance(config.get(name), expected):
                 raise ValueError(f'"{name}" in config.json is missing, or has the wrong type')
         if config["kind"] not in kinds:
-            raise StyleseamError(f"{folder}: holds a model for {config['kind']}, and this needs one for {kinds[0]}")
+            raise StyleseamError(
+                f"{folder}: holds a model for {config['kind']}, and this needs one for {kinds[0]}"
+            )
         data = (folder / "model.safetensors").read_bytes()
         if hashlib.sha256(data).hexdigest() != config["sha256"]:
             raise ValueError("model.safetensors does not match its checksum")
@@ -87,9 +101,13 @@ def read(path: PathLike | None, *kinds: str) -> ModelFolder:
         elif config.get(CONFIG_DIGEST) != _digest(config):
             raise ValueError("config.json does not match its checksum")
     except (FileNotFoundError, ValueError, RecursionError, safetensors.SafetensorError) as error:
-        raise StyleseamError(f"{folder}: the model folder is damaged ({error}); copy or train it again") from error
+        raise StyleseamError(
+            f"{folder}: the model folder is damaged ({error}); copy or train it again"
+        ) from error
     except OSError as error:
-        raise StyleseamError(f"{error.filename or folder}: cannot read ({error.strerror})") from error
+        raise StyleseamError(
+            f"{error.filename or folder}: cannot read ({error.strerror})"
+        ) from error
     return ModelFolder(folder, config, arrays)
 
 
@@ -104,17 +122,27 @@ def nested(name: str, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray
 
 
 def merged(*parts: Stored) -> Stored:
-    configs, arrays = ({key: value for part in parts for key, value in part[i].items()} for i in (0, 1))
+    configs, arrays = (
+        {key: value for part in parts for key, value in part[i].items()} for i in (0, 1)
+    )
     return configs, arrays
 
 
 def save(
-    folder: Path, kind: str, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray], version: int = FORMAT_VERSION
+    folder: Path,
+    kind: str,
+    config: Mapping[str, Any],
+    arrays: Mapping[str, np.ndarray],
+    version: int = FORMAT_VERSION,
 ) -> None:
-    data = safetensors.numpy.save({name: np.asarray(value, order="C") for name, value in arrays.items()}, WEIGHTS_MARK)
+    data = safetensors.numpy.save(
+        {name: np.asarray(value, order="C") for name, value in arrays.items()}, WEIGHTS_MARK
+    )
     header = {"format_version": version, "kind": kind, "sha256": hashlib.sha256(data).hexdigest()}
     if "backbone" in config and BACKBONE_DIGEST not in config:
-        with suppress(StyleseamError):  # a backbone that has gone since training began must not cost the model
+        with suppress(
+            StyleseamError
+        ):  # a backbone that has gone since training began must not cost the model
             header[BACKBONE_DIGEST] = Backbone(**config["backbone"]).digest()
     atomic.write_bytes(folder / "model.safetensors", data)
     whole = {**header, **config, **header}

@@ -34,7 +34,10 @@ class Tabular:
         if not self._rows:
             return {name: [value] for name, value in vars(self).items()}
         kind = typing.get_args(self.__dataclass_fields__[self._rows].type)[0]  # type: ignore[attr-defined]
-        return {f.name: [getattr(row, f.name) for row in getattr(self, self._rows)] for f in dataclasses.fields(kind)}
+        return {
+            f.name: [getattr(row, f.name) for row in getattr(self, self._rows)]
+            for f in dataclasses.fields(kind)
+        }
 
     def _repr_html_(self) -> str:
         facts = [(name, value) for name, value in vars(self).items() if _is_simple(value)]
@@ -45,7 +48,9 @@ class Tabular:
 
     def _details(self) -> list[str]:
         """The HTML that follows the single values."""
-        columns = {name: values for name, values in self._columns().items() if all(map(_is_simple, values))}
+        columns = {
+            name: values for name, values in self._columns().items() if all(map(_is_simple, values))
+        }
         if not self._rows and columns.keys() <= vars(self).keys():  # the one row has been shown
             return []
         rows = list(zip(*columns.values(), strict=True))
@@ -63,7 +68,9 @@ def _is_simple(value: object) -> bool:
 
 def _table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     head = "".join(f"<th>{_cell(name)}</th>" for name in header)
-    body = "".join(f"<tr>{''.join(f'<td>{_cell(value)}</td>' for value in row)}</tr>" for row in rows)
+    body = "".join(
+        f"<tr>{''.join(f'<td>{_cell(value)}</td>' for value in row)}</tr>" for row in rows
+    )
     return f"<table>{head and f'<thead><tr>{head}</tr></thead>'}<tbody>{body}</tbody></table>"
 
 

@@ -132,7 +132,9 @@ _CHANGING_BLAS = threading.Lock()
 
 
 def _quota() -> int:
-    with limited(1):  # joblib imports numpy, which would start a thread for each of the host's cores
+    with limited(
+        1
+    ):  # joblib imports numpy, which would start a thread for each of the host's cores
         import joblib
 
     return int(joblib.cpu_count())

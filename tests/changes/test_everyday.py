@@ -18,9 +18,14 @@ def stream(writers, rng, subject="kitchen"):
 
 def test_the_expert_learns_changes_and_leaves_one_author_alone(full):
     rng = random.Random(0)
-    mixed = list(full.predict_many((stream([w, w + 50, w], rng) for w in range(900, 920)), level="everyday"))
+    mixed = list(
+        full.predict_many((stream([w, w + 50, w], rng) for w in range(900, 920)), level="everyday")
+    )
     truth = np.diff(np.repeat([0, 1, 0], 6)) != 0
-    assert f1_macro(confusion(np.tile(truth, 20), [said for each in mixed for said in each.decisions])) > 0.8
+    assert (
+        f1_macro(confusion(np.tile(truth, 20), [said for each in mixed for said in each.decisions]))
+        > 0.8
+    )
     alone = [stream([w], rng) + stream([w], rng, "voyage") for w in range(900, 920)]
     assert sum(any(each.decisions) for each in full.predict_many(alone, level="everyday")) <= 5
 
@@ -40,14 +45,19 @@ def test_the_router_overrules_a_hint_but_not_a_level(full):
 def test_a_higher_sensitivity_never_finds_less(full):
     documents = [stream([w, w + w % 2], random.Random(w)) for w in range(900, 912)]
     counts = [
-        [sum(each.decisions) for each in full.predict_many(documents, level="everyday", sensitivity=sensitivity)]
+        [
+            sum(each.decisions)
+            for each in full.predict_many(documents, level="everyday", sensitivity=sensitivity)
+        ]
         for sensitivity in (1e-12, 0.5, 1 - 1e-12)
     ]
     assert (np.diff(counts, axis=0) >= 0).all()
     assert sum(counts[0]) < sum(counts[1])
 
 
-def test_a_detector_in_the_image_keeps_its_own_expert(full, tiny_everyday, tiny_shuffled, tmp_path, monkeypatch):
+def test_a_detector_in_the_image_keeps_its_own_expert(
+    full, tiny_everyday, tiny_shuffled, tmp_path, monkeypatch
+):
     (tmp_path / "changes").symlink_to(tiny_everyday)
     (tmp_path / "shuffled").symlink_to(tiny_shuffled)
     monkeypatch.setattr("styleseam.model_folder.SHIPPED", tmp_path)
@@ -62,10 +72,14 @@ def test_a_model_without_the_expert_says_how_to_add_it(tiny_changes):
 
 def test_b_cubed_worked_by_hand():
     assert b_cubed([1, 1, 2, 2], [7, 7, 8, 8]) == 1
-    assert b_cubed([1, 1, 2, 2], [7, 7, 7, 8]) == pytest.approx(2 * (2 / 3) * (3 / 4) / (2 / 3 + 3 / 4))
+    assert b_cubed([1, 1, 2, 2], [7, 7, 7, 8]) == pytest.approx(
+        2 * (2 / 3) * (3 / 4) / (2 / 3 + 3 / 4)
+    )
 
 
-def test_a_flat_folder_is_routed_by_its_company_and_a_levels_folder_is_not(run, tiny_everyday, download, tmp_path):
+def test_a_flat_folder_is_routed_by_its_company_and_a_levels_folder_is_not(
+    run, tiny_everyday, download, tmp_path
+):
     """The folder's router is made to send everything away, so that its reach shows."""
     text = (download / "hard" / "validation" / "problem-1.txt").read_bytes()
     for name in ("problem-1.txt", "problem-2.txt", "hard/problem-3.txt"):
@@ -79,7 +93,15 @@ def test_a_flat_folder_is_routed_by_its_company_and_a_levels_folder_is_not(run, 
 
     with mock.patch.object(Router, "among", among):
         result = run(
-            styleseam, "predict", "--model", tiny_everyday, "-i", tmp_path / "in", "-o", tmp_path / "o", status=1
+            styleseam,
+            "predict",
+            "--model",
+            tiny_everyday,
+            "-i",
+            tmp_path / "in",
+            "-o",
+            tmp_path / "o",
+            status=1,
         )
     assert len(sampled) == 2
     assert "everyday 2, hard 1" in result.stderr

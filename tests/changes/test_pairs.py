@@ -10,9 +10,7 @@ from styleseam.changes.pairs import AHEAD, Band, Pairs, _sums, attention_ahead
 from styleseam.trunk.encoder import Encoder
 from tests.synthetic import sentence
 
-LONG = (
-    "It went on for long enough to be taken for a paragraph, though it never came to a full stop before its very end."
-)
+LONG = "It went on for long enough to be taken for a paragraph, though it never came to a full stop before its very end."
 
 
 @pytest.mark.parametrize(
@@ -38,7 +36,9 @@ def test_a_long_paragraph_keeps_its_two_ends():
 
 def test_the_band_of_attention_follows_each_window(backbone):
     rng, encoder = random.Random(0), Encoder(backbone, device="cpu")
-    (encoded,) = encoder.encode([encoder.windower.windows([sentence(i, rng) for i in range(70)])], attention=True)
+    (encoded,) = encoder.encode(
+        [encoder.windower.windows([sentence(i, rng) for i in range(70)])], attention=True
+    )
     band, last, paid = attention_ahead(encoded), encoded.windows[-1], encoded.attention[-1]
     assert last.first > 0
     assert not np.isnan(band[:-1, 1]).any()
@@ -49,7 +49,10 @@ def test_the_band_of_attention_follows_each_window(backbone):
 def test_sums_of_pairs_match_a_plain_loop_and_never_cross_documents():
     sizes = [[2, 1, 9, 3], [1, 1], [4, 2]]
     documents = [Pairs(None, torch.zeros(sum(each)), torch.tensor(each)) for each in sizes]
-    band, hidden = Band.of(documents, torch.device("cpu")), torch.rand(23, AHEAD, 1, generator=torch.manual_seed(0))
+    band, hidden = (
+        Band.of(documents, torch.device("cpu")),
+        torch.rand(23, AHEAD, 1, generator=torch.manual_seed(0)),
+    )
     rows, first = iter(_sums(hidden, band)), 0
     for each in sizes:
         unit = np.repeat(np.arange(len(each)), each)
@@ -57,7 +60,11 @@ def test_sums_of_pairs_match_a_plain_loop_and_never_cross_documents():
         values = np.array([float(hidden[first + i, j - i - 1]) for i, j in pairs])
         (a, b), near = unit[np.array(pairs).T], 1 / np.diff(pairs)[:, 0]
         for before in range(len(each) - 1):
-            weights = [near * (a <= before) * (b > before), (a == b) * (a == before), (a == before) * (b == before + 1)]
+            weights = [
+                near * (a <= before) * (b > before),
+                (a == b) * (a == before),
+                (a == before) * (b == before + 1),
+            ]
             assert next(rows)[[5, 6, 8]].tolist() == pytest.approx(
                 [values @ w / (w.sum() + 0.3) for w in weights], abs=1e-5
             )

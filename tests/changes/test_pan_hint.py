@@ -13,7 +13,11 @@ from tests.synthetic import sentence
 
 STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 RNG = random.Random(0)
-ALONE = [[sentence(writer, RNG, "hard") for _ in range(size)] for writer in range(900, 906) for size in (2, 8)]
+ALONE = [
+    [sentence(writer, RNG, "hard") for _ in range(size)]
+    for writer in range(900, 906)
+    for size in (2, 8)
+]
 
 
 def load(name):
@@ -35,7 +39,10 @@ def test_pans_experts_keep_every_answer_that_has_a_change():
     detector = load("changes")
     documents = [*ALONE, *(a + b for a, b in zip(ALONE, ALONE[3:], strict=False))]
     for units in documents:
-        plain, hinted = detector.predict(units, level="hard"), detector.predict(units, level="hard", hint="hard")
+        plain, hinted = (
+            detector.predict(units, level="hard"),
+            detector.predict(units, level="hard", hint="hard"),
+        )
         assert hinted.probabilities == plain.probabilities
         marked = np.flatnonzero(plain.decisions).tolist() or [np.argmax(plain.probabilities)]
         assert np.flatnonzero(hinted.decisions).tolist() == marked
@@ -43,8 +50,15 @@ def test_pans_experts_keep_every_answer_that_has_a_change():
 
 def test_the_everyday_experts_probabilities_suppose_several_authors():
     detector = load("changes")
-    units = next(units for units in ALONE[1::2] if not any(detector.predict(units, hint="everyday").decisions))
-    plain, hinted = (detector.predict(units, level="everyday", hint=hint).probabilities for hint in (None, "easy"))
+    units = next(
+        units
+        for units in ALONE[1::2]
+        if not any(detector.predict(units, hint="everyday").decisions)
+    )
+    plain, hinted = (
+        detector.predict(units, level="everyday", hint=hint).probabilities
+        for hint in (None, "easy")
+    )
     mixed = plain[0] / hinted[0]
     assert mixed < 0.9
     assert plain == pytest.approx([mixed * each for each in hinted])
@@ -52,5 +66,9 @@ def test_the_everyday_experts_probabilities_suppose_several_authors():
 
 def test_a_blank_line_is_never_the_change():
     detector = load("changes")
-    assert detector.predict(["", "One line.", "", "Another."], hint="easy").decisions == (False, False, True)
+    assert detector.predict(["", "One line.", "", "Another."], hint="easy").decisions == (
+        False,
+        False,
+        True,
+    )
     assert detector.predict(["One line.", ""], hint="easy").decisions == (False,)

@@ -17,7 +17,14 @@ def stored(run):
     """Runs a command with one of the stored models, which need no training."""
 
     def invoke(model, command, *arguments, backbone=FIXTURES / "format-1" / "backbone", **options):
-        where = ["--model", FIXTURES / "format-1" / model, "--backbone", backbone, "--device", "cpu"]
+        where = [
+            "--model",
+            FIXTURES / "format-1" / model,
+            "--backbone",
+            backbone,
+            "--device",
+            "cpu",
+        ]
         return run(main, command, *where, *arguments, **options)
 
     return invoke

@@ -15,7 +15,9 @@ from tests.synthetic import mixed_text, passage, write_corpus
 
 @pytest.fixture
 def analyze(run, tiny_everyday):
-    return lambda *arguments, **options: run(main, "analyze", "--model", tiny_everyday, *arguments, **options)
+    return lambda *arguments, **options: run(
+        main, "analyze", "--model", tiny_everyday, *arguments, **options
+    )
 
 
 def test_every_kind_of_file_gives_the_same_segments(analyze, tmp_path):
@@ -26,10 +28,15 @@ def test_every_kind_of_file_gives_the_same_segments(analyze, tmp_path):
         document.add_paragraph(paragraph)
     document.save(tmp_path / "a.docx")
     files = [tmp_path / "a.txt", tmp_path / "a.md", tmp_path / "a.docx", "-"]
-    printed = analyze(*files, "--json", "--unit", "paragraph", "--html", tmp_path / "r.html", input=text).stdout
+    printed = analyze(
+        *files, "--json", "--unit", "paragraph", "--html", tmp_path / "r.html", input=text
+    ).stdout
     results = [json.loads(line) for line in printed.splitlines()]
     assert [result["file"] for result in results] == list(map(str, files))
-    words = [[result["text"][s["start"] : s["end"]].split() for s in result["segments"]] for result in results]
+    words = [
+        [result["text"][s["start"] : s["end"]].split() for s in result["segments"]]
+        for result in results
+    ]
     assert len(words[0]) == 3
     assert words == [words[0]] * 4
     assert (tmp_path / "r.html").read_text(encoding="utf-8").count("<article>") == 4
@@ -38,7 +45,10 @@ def test_every_kind_of_file_gives_the_same_segments(analyze, tmp_path):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_the_terminal_counts_lines_however_they_end(analyze, tmp_path, end):
     (tmp_path / "a.txt").write_bytes(mixed_text().replace("\n", end).encode())
-    rows = [line.split()[:2] for line in analyze(tmp_path / "a.txt", "--unit", "paragraph").stdout.splitlines()]
+    rows = [
+        line.split()[:2]
+        for line in analyze(tmp_path / "a.txt", "--unit", "paragraph").stdout.splitlines()
+    ]
     assert [row for row in rows if row[:1] in (["A"], ["B"]) and row[1].isdigit()] == [
         ["A", "1"],
         ["B", "5"],
@@ -76,7 +86,9 @@ def test_a_corpus_skips_bad_records_and_resumes_without_doubling(analyze, tmp_pa
     assert [json.loads(line)["id"] for line in lines] == list(range(6))
     out.write_text("".join(lines[:4]) + lines[4][:30])
     seen, real = [], Analyzer.analyze
-    with mock.patch.object(Analyzer, "analyze", lambda self, cases: seen.extend(cases) or real(self, cases)):
+    with mock.patch.object(
+        Analyzer, "analyze", lambda self, cases: seen.extend(cases) or real(self, cases)
+    ):
         analyze(corpus, "-o", out, status=1)
         analyze(corpus, "-o", out, status=1)
     assert len(seen) == 2
@@ -103,17 +115,24 @@ def test_earlier_work_comes_from_files_a_folder_or_a_record(analyze, tmp_path):
         ["known", "A", "known"]
     ] * 3
     assert len({result["known"]["log10_likelihood_ratio"] for result in results}) == 1
-    assert "absent.txt: cannot read" in analyze(tmp_path / "q.txt", "--known", tmp_path / "absent.txt", status=1).stderr
+    assert (
+        "absent.txt: cannot read"
+        in analyze(tmp_path / "q.txt", "--known", tmp_path / "absent.txt", status=1).stderr
+    )
     analyze(tmp_path / "q.txt", "--known", files[0], "--html", files[0], status=1)
     assert files[0].read_text() == known[0]
 
 
 def test_a_closed_pipe_and_an_ascii_terminal_give_no_traceback(tiny_everyday, tmp_path):
     command = [sys.executable, "-m", "styleseam", "analyze", "--model", tiny_everyday]
-    process = subprocess.Popen([*command, write_corpus(tmp_path / "c.jsonl", 3)], stdout=-1, stderr=-1)
+    process = subprocess.Popen(
+        [*command, write_corpus(tmp_path / "c.jsonl", 3)], stdout=-1, stderr=-1
+    )
     process.stdout.close()
     assert b"Error" not in process.stderr.read()
     assert process.wait() == 1
     (tmp_path / "a.txt").write_text("字 and more.", encoding="utf-8")
-    done = subprocess.run([*command, tmp_path / "a.txt"], env=os.environ | {"PYTHONIOENCODING": "cp1252"}, stdout=-1)
+    done = subprocess.run(
+        [*command, tmp_path / "a.txt"], env=os.environ | {"PYTHONIOENCODING": "cp1252"}, stdout=-1
+    )
     assert "字 and more.".encode() in done.stdout

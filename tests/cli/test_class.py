@@ -30,14 +30,22 @@ def write(folder, texts):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """Twelve honest writers, one with a guest, and one whose essay w3 wrote. The earlier work lies inside."""
-    texts = {f"w{n}.txt": essay(n, 0) for n in range(12)} | {f"earlier/W{n}/a.txt": essay(n, 1) for n in range(12)}
-    texts |= {f"{HOSTILE}.txt": mixed_text(), "cheat/essay.md": essay(3, 2), "earlier/cheat_1.txt": essay(50, 0)}
+    texts = {f"w{n}.txt": essay(n, 0) for n in range(12)} | {
+        f"earlier/W{n}/a.txt": essay(n, 1) for n in range(12)
+    }
+    texts |= {
+        f"{HOSTILE}.txt": mixed_text(),
+        "cheat/essay.md": essay(3, 2),
+        "earlier/cheat_1.txt": essay(50, 0),
+    }
     return write(tmp_path_factory.mktemp("class"), texts | {"old.doc": "old"})
 
 
 @pytest.fixture(scope="module")
 def analyze(run, tiny_everyday):
-    return lambda *arguments, **options: run(main, "analyze", "--model", tiny_everyday, "--fast", *arguments, **options)
+    return lambda *arguments, **options: run(
+        main, "analyze", "--model", tiny_everyday, "--fast", *arguments, **options
+    )
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +68,11 @@ def test_the_strongest_evidence_comes_first_and_an_unread_file_last(result):
 
 def test_each_writer_gets_their_own_earlier_work_and_the_others_as_a_reference(result):
     rows = {row["writer"]: row for row in result["submissions"]}
-    assert [rows[name]["earlier"] for name in ("w1", "cheat", HOSTILE)] == [["W1/a.txt"], ["cheat_1.txt"], []]
+    assert [rows[name]["earlier"] for name in ("w1", "cheat", HOSTILE)] == [
+        ["W1/a.txt"],
+        ["cheat_1.txt"],
+        [],
+    ]
     honest, cheat, new = (rows[name]["analysis"] for name in ("w1", "cheat", HOSTILE))
     assert honest["known"]["log10_likelihood_ratio"] > 0 > cheat["known"]["log10_likelihood_ratio"]
     assert (honest["known"]["reference_writers"], honest["warnings"]) == (13, [])
@@ -69,14 +81,20 @@ def test_each_writer_gets_their_own_earlier_work_and_the_others_as_a_reference(r
 
 
 def test_two_submissions_by_one_hand_are_listed(result):
-    assert [(p["first"], p["second"], p["shared_words"]) for p in result["pairs"]] == [("cheat/essay.md", "w3.txt", 0)]
+    assert [(p["first"], p["second"], p["shared_words"]) for p in result["pairs"]] == [
+        ("cheat/essay.md", "w3.txt", 0)
+    ]
 
 
 def test_names_stay_text_in_the_spreadsheet(result, folder):
     with (folder / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert [row["File"].removeprefix("'") for row in rows] == [row["file"] for row in result["submissions"]]
-    assert {"File": f"'{HOSTILE}.txt", "Verdict": "found"} in [{k: row[k] for k in ("File", "Verdict")} for row in rows]
+    assert [row["File"].removeprefix("'") for row in rows] == [
+        row["file"] for row in result["submissions"]
+    ]
+    assert {"File": f"'{HOSTILE}.txt", "Verdict": "found"} in [
+        {k: row[k] for k in ("File", "Verdict")} for row in rows
+    ]
 
 
 def test_the_table_links_to_each_report_and_back(result, folder, browser):  # noqa: F811
@@ -97,7 +115,10 @@ def test_the_table_links_to_each_report_and_back(result, folder, browser):  # no
 
 
 def test_a_small_class_is_no_reference_and_a_copy_is_called_one(analyze, tmp_path):
-    write(tmp_path, {"new/a\x1b[2J.txt": essay(1, 0), "new/b.txt": essay(1, 0), "old/b.txt": essay(1, 1)})
+    write(
+        tmp_path,
+        {"new/a\x1b[2J.txt": essay(1, 0), "new/b.txt": essay(1, 0), "old/b.txt": essay(1, 1)},
+    )
     done = analyze(tmp_path / "new", "--known", tmp_path / "old")
     assert "too small to be a reference" in done.stderr
     assert "a\\x1b[2J.txt and b.txt: they share 378 words" in done.stdout
@@ -119,19 +140,29 @@ def test_a_small_class_is_no_reference_and_a_copy_is_called_one(analyze, tmp_pat
 )
 def test_earlier_work_goes_to_one_writer_or_to_none(tmp_path, earlier, owner):
     names = ["Ann Lee_42_file/essay.txt", "ann_smith.txt", "bo.txt", "bo_li.txt", "Zoë.txt"]
-    new, old = write(tmp_path / "new", dict.fromkeys(names, "Text.")), write(tmp_path / "old", {earlier: "Text."})
-    assert [each.writer for each in read_class(new, [old], [], refuse)[0] if each.earlier] == [owner] * bool(owner)
+    new, old = (
+        write(tmp_path / "new", dict.fromkeys(names, "Text.")),
+        write(tmp_path / "old", {earlier: "Text."}),
+    )
+    assert [each.writer for each in read_class(new, [old], [], refuse)[0] if each.earlier] == [
+        owner
+    ] * bool(owner)
 
 
 @pytest.mark.parametrize(
     ("case", "people"),
-    [("first-name", "ann_lee and ann_wu"), ("two-candidates", "Jose Luis Ortega and Jose Luis Vega")],
+    [
+        ("first-name", "ann_lee and ann_wu"),
+        ("two-candidates", "Jose Luis Ortega and Jose Luis Vega"),
+    ],
 )
 def test_where_two_people_fit_one_name_neither_is_used(case, people):
     folder = CASES / "lms" / case
     submissions, _ = read_class(folder / "class", [folder / "earlier"], [], refuse)
     assert not any(each.earlier for each in submissions)
-    assert [people in " ".join(each.doubts) for each in submissions if each.writer != "Bob"] == [True]
+    assert [people in " ".join(each.doubts) for each in submissions if each.writer != "Bob"] == [
+        True
+    ]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +191,11 @@ def test_a_cover_sheet_on_every_essay_changes_no_answer(analyze, tmp_path):
 
 
 def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, browser):  # noqa: F811
-    texts = {"new/Ann.txt": essay(1, 0), "old/ann_lee/a.txt": essay(2, 0), "old/<b>cy/a.txt": essay(3, 0)}
+    texts = {
+        "new/Ann.txt": essay(1, 0),
+        "old/ann_lee/a.txt": essay(2, 0),
+        "old/<b>cy/a.txt": essay(3, 0),
+    }
     texts |= {
         "new/Bo Li.txt": essay(4, 0),
         "old/bo_li_1.txt": essay(4, 1),
@@ -168,8 +203,19 @@ def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, b
         "old/bo_li_3.txt": "",
     }
     write(tmp_path, texts)
-    done = analyze(tmp_path / "new", "--known", tmp_path / "old", "--html", tmp_path / "r.html", "--json", status=1)
-    assert [row["earlier"] for row in json.loads(done.stdout)["submissions"]] == [["ann_lee/a.txt"], ["bo_li_1.txt"]]
+    done = analyze(
+        tmp_path / "new",
+        "--known",
+        tmp_path / "old",
+        "--html",
+        tmp_path / "r.html",
+        "--json",
+        status=1,
+    )
+    assert [row["earlier"] for row in json.loads(done.stdout)["submissions"]] == [
+        ["ann_lee/a.txt"],
+        ["bo_li_1.txt"],
+    ]
     page = browser.new_page(offline=True)
     page.goto((tmp_path / "r.html").as_uri())
     ann, bo = page.locator("#class tr.note").all_inner_texts()
@@ -182,10 +228,18 @@ def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, b
 
 def test_bad_folders_and_outputs_are_refused(analyze, tmp_path):
     assert "holds no files" in analyze(tmp_path, status=1).stderr
-    assert "clas: no such file" in analyze(tmp_path / "clas", "-o", tmp_path / "t.csv", status=1).stderr
+    assert (
+        "clas: no such file"
+        in analyze(tmp_path / "clas", "-o", tmp_path / "t.csv", status=1).stderr
+    )
     write(tmp_path, {"a.txt": "Mine.", "b.txt": "Also mine."})
-    assert "a.txt: not a folder" in analyze(tmp_path, "--known", tmp_path / "a.txt", status=1).stderr
-    assert "is not this command's output" in analyze(tmp_path, "-o", tmp_path / "a.txt", status=1).stderr
+    assert (
+        "a.txt: not a folder" in analyze(tmp_path, "--known", tmp_path / "a.txt", status=1).stderr
+    )
+    assert (
+        "is not this command's output"
+        in analyze(tmp_path, "-o", tmp_path / "a.txt", status=1).stderr
+    )
     assert "is the class itself" in analyze(tmp_path, "--known", tmp_path, status=1).stderr
     analyze(tmp_path, tmp_path / "a.txt", status=2)
     for number in range(999):

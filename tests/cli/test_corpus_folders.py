@@ -43,7 +43,9 @@ def test_a_subfolder_counts_for_more_than_a_files_name(enrol, authors, cases, tm
 def test_pans_questioned_texts_are_not_enrolled(enrol, authors, cases, tmp_path, name):
     folder = shutil.copytree(cases / "pan19-attribution" / "problem00001", tmp_path / "problem")
     (folder / "unknown").rename(folder / name)
-    (info := folder / "problem-info.json").write_text(info.read_text().replace('"unknown"', f'"{name}"'))
+    (info := folder / "problem-info.json").write_text(
+        info.read_text().replace('"unknown"', f'"{name}"')
+    )
     assert enrol(folder).stderr.count(f"{name} is left out") == 1
     assert authors() == {"candidate00001": 1, "candidate00002": 1}
 
@@ -55,6 +57,9 @@ def test_a_collection_of_problems_is_not_a_corpus(enrol, cases, tmp_path):
 
 def test_a_questioned_text_that_is_enrolled_gets_a_warning(run, enrol, cases, tmp_path):
     enrol(folder := cases / "pan19-attribution" / "problem00001")
-    known, new = folder / "candidate00002" / "known00001.txt", folder / "unknown" / "unknown00002.txt"
+    known, new = (
+        folder / "candidate00002" / "known00001.txt",
+        folder / "unknown" / "unknown00002.txt",
+    )
     (line,) = run(main, "attribute", tmp_path / "index", known, new).stderr.splitlines()
     assert line.startswith(f"Warning: {known}: is itself enrolled, under candidate00002")

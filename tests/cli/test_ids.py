@@ -31,7 +31,9 @@ def write_table(path, header, rows):
 def python(locale, *arguments):
     command = [sys.executable, "-X", "warn_default_encoding", "-m", *map(str, arguments)]
     done = subprocess.run(command, env=os.environ | locale, capture_output=True)
-    assert not re.search(rb"(styleseam|pan_eval|train)/[\w/]+\.py:\d+: EncodingWarning", done.stderr)
+    assert not re.search(
+        rb"(styleseam|pan_eval|train)/[\w/]+\.py:\d+: EncodingWarning", done.stderr
+    )
     return done
 
 
@@ -42,13 +44,17 @@ def test_an_id_that_looks_like_a_formula_stays_text(stored, cases):
 
 def test_a_number_comes_back_as_it_is_and_the_scorer_matches_every_id(run, stored, tmp_path):
     ids = ["-5", "+5", "-0.5", "007", "it's", "=1", "'=1", "a;=1", "-x"]
-    table = write_table(tmp_path / "pairs.csv", ["ID", "TEXT"], [[each, "a cat [SNIPPET] a dog"] for each in ids])
+    table = write_table(
+        tmp_path / "pairs.csv", ["ID", "TEXT"], [[each, "a cat [SNIPPET] a dog"] for each in ids]
+    )
     written = ids_of(stored("verifier", "verify", "--csv", table).stdout)
     assert written == [*ids[:5], "'=1", "''=1", "a;'=1", "'-x"]
     labels = [number % 2 for number in range(len(ids))]
     truth = write_table(tmp_path / "truth.csv", ["ID", "LABEL"], zip(ids, labels, strict=True))
     for given in (written, ids):
-        answers = write_table(tmp_path / "answers.csv", ["ID", "LABEL"], zip(given, labels, strict=True))
+        answers = write_table(
+            tmp_path / "answers.csv", ["ID", "LABEL"], zip(given, labels, strict=True)
+        )
         result = run(pan_eval, "verification", "-p", answers, "-t", truth, "--json")
         assert (json.loads(result.stdout)["c@1"], result.stderr) == (1, "")
 
@@ -63,7 +69,9 @@ def test_any_text_is_safe_in_a_cell_and_can_be_restored():
 
 @pytest.mark.parametrize("locale", LOCALES)
 def test_results_are_utf8_under_any_locale(cases, locale):
-    done = python(locale, "styleseam", "verify", "--csv", cases / "files" / "csv-ids.csv", "--device", "cpu")
+    done = python(
+        locale, "styleseam", "verify", "--csv", cases / "files" / "csv-ids.csv", "--device", "cpu"
+    )
     assert ids_of(done.stdout.decode("utf-8")) == ["Łódź-1"]
 
 

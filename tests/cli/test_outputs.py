@@ -51,7 +51,14 @@ def test_a_second_run_is_refused_while_the_first_writes(stored, request, tmp_pat
 
 @pytest.mark.parametrize(
     "theirs",
-    ['{"id": 0, "text": "Mine."}', '{"id": 0}', '{"id": 0, "text": "Mi', '{"id": 0, "digest": "0"}', "a", "\n"],
+    [
+        '{"id": 0, "text": "Mine."}',
+        '{"id": 0}',
+        '{"id": 0, "text": "Mi',
+        '{"id": 0, "digest": "0"}',
+        "a",
+        "\n",
+    ],
 )
 def test_someone_elses_one_line_file_is_left_alone(stored, corpus_job, tmp_path, theirs):
     (tmp_path / "out").write_text(theirs)
@@ -76,14 +83,18 @@ def second_backbone(request, tmp_path):
     folder = shutil.copytree(STORED / "backbone", tmp_path / "backbone")
     if request.param:
         arrays = load_file(folder / "model.safetensors")
-        save_file({name: value * 1.01 for name, value in arrays.items()}, folder / "model.safetensors")
+        save_file(
+            {name: value * 1.01 for name, value in arrays.items()}, folder / "model.safetensors"
+        )
     return folder, request.param
 
 
 def test_a_corpus_resumes_only_on_the_same_backbone(stored, corpus_job, second_backbone):
     folder, differs = second_backbone
     stored(*corpus_job)
-    assert ("name a new file" in stored(*corpus_job, backbone=folder, status=int(differs)).stderr) == differs
+    assert (
+        "name a new file" in stored(*corpus_job, backbone=folder, status=int(differs)).stderr
+    ) == differs
 
 
 def test_predict_resumes_only_on_the_same_backbone(stored, predict_job, second_backbone):
@@ -97,7 +108,9 @@ def test_predict_resumes_only_on_the_same_backbone(stored, predict_job, second_b
 
 def test_a_corpus_resumes_only_with_the_same_enrolled_texts(stored, corpus_job, tmp_path):
     for name in ("first", "second"):
-        AuthorIndex(tmp_path / name, model=STORED / "features").add([("a", "Some words."), ("b", f"The {name}.")])
+        AuthorIndex(tmp_path / name, model=STORED / "features").add(
+            [("a", "Some words."), ("b", f"The {name}.")]
+        )
     for _ in range(2):
         stored(*corpus_job, "--index", tmp_path / "first")
     assert "name a new file" in stored(*corpus_job, "--index", tmp_path / "second", status=1).stderr
@@ -107,12 +120,18 @@ def test_a_corpus_resumes_only_with_the_same_enrolled_texts(stored, corpus_job, 
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize(
     "arguments",
-    [["-m", "styleseam", "authors", "list", STORED / "authors.index"], ["-m", "pan_eval", "-h"], ["predict.py", "-h"]],
+    [
+        ["-m", "styleseam", "authors", "list", STORED / "authors.index"],
+        ["-m", "pan_eval", "-h"],
+        ["predict.py", "-h"],
+    ],
 )
 def test_a_full_stdout_gets_one_line(arguments, unbuffered):
     with Path("/dev/full").open("w") as full:
         environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
-        done = subprocess.run([sys.executable, *arguments], stdout=full, stderr=-1, cwd=ROOT, env=environment)
+        done = subprocess.run(
+            [sys.executable, *arguments], stdout=full, stderr=-1, cwd=ROOT, env=environment
+        )
     (line,) = done.stderr.decode().splitlines()
     assert done.returncode == 1
     assert line.startswith("Error: cannot write the output (No space left")
@@ -149,4 +168,6 @@ def test_a_problem_whose_solution_cannot_be_named_does_not_stop_the_rest(stored,
         (tmp_path / "in" / level / f"problem-{name}.txt").write_text("One.\nTwo.")
     result = stored("changes", "predict", "-i", tmp_path / "in", "-o", tmp_path / "out", status=1)
     assert "choose a shorter name" in result.stderr
-    assert json.loads((tmp_path / "out" / "hard" / "solution-problem-1.json").read_text()) == {"changes": [1]}
+    assert json.loads((tmp_path / "out" / "hard" / "solution-problem-1.json").read_text()) == {
+        "changes": [1]
+    }

@@ -15,7 +15,10 @@ STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 
 
 def solutions(folder):
-    return {p.relative_to(folder).as_posix(): json.loads(p.read_text())["changes"] for p in folder.rglob("*.json")}
+    return {
+        p.relative_to(folder).as_posix(): json.loads(p.read_text())["changes"]
+        for p in folder.rglob("*.json")
+    }
 
 
 def test_datasets_keep_their_folders(stored, cases, tmp_path):
@@ -24,9 +27,12 @@ def test_datasets_keep_their_folders(stored, cases, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("inside", "folder", "level"), [("", "dataset1/", "easy"), ("pan23-multi-author-analysis-dataset1", "", "all")]
+    ("inside", "folder", "level"),
+    [("", "dataset1/", "easy"), ("pan23-multi-author-analysis-dataset1", "", "all")],
 )
-def test_2023s_download_is_solved_and_scored_by_split(stored, run, cases, tmp_path, inside, folder, level):
+def test_2023s_download_is_solved_and_scored_by_split(
+    stored, run, cases, tmp_path, inside, folder, level
+):
     data = cases / "pan23-split" / inside
     assert "--split" in stored("changes", "predict", "-i", data, "-o", tmp_path, status=1).stderr
     stored("changes", "predict", "-i", data, "-o", tmp_path, "--split", "validation")
@@ -37,12 +43,16 @@ def test_2023s_download_is_solved_and_scored_by_split(stored, run, cases, tmp_pa
 
 def test_only_a_levels_folder_rules_out_one_author(stored, tmp_path):
     rng = random.Random(0)
-    texts = ["\n".join(sentence(writer, rng, "hard") for _ in range(8)) for writer in range(900, 906)]
+    texts = [
+        "\n".join(sentence(writer, rng, "hard") for _ in range(8)) for writer in range(900, 906)
+    ]
     for folder in ("easy/test", "dataset3", "plain"):
         (tmp_path / "in" / folder).mkdir(parents=True)
         for number, text in enumerate(texts):
             (tmp_path / "in" / folder / f"problem-{number}.txt").write_text(text)
-    stored("changes", "predict", "-i", tmp_path / "in", "-o", tmp_path / "out", "--level", "everyday")
+    stored(
+        "changes", "predict", "-i", tmp_path / "in", "-o", tmp_path / "out", "--level", "everyday"
+    )
     unchanged = [name for name, changes in solutions(tmp_path / "out").items() if not any(changes)]
     assert {Path(name).parent for name in unchanged} == {Path()}
 
@@ -61,18 +71,25 @@ def folders(tmp_path):
 
 
 def answers(folder):
-    return {name: float(value) for name, value in map(str.split, (folder / "answers.txt").read_text().splitlines())}
+    return {
+        name: float(value)
+        for name, value in map(str.split, (folder / "answers.txt").read_text().splitlines())
+    }
 
 
 def test_each_folders_known_texts_are_taken_together(stored, run, folders, tmp_path):
     stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out")
     verifier = Verifier.load(STORED / "verifier", backbone=STORED / "backbone", device="cpu")
     expected = {
-        folder.name: verifier.verify(list(folder.glob("known*")), folder / "Unknown.TXT").probability
+        folder.name: verifier.verify(
+            list(folder.glob("known*")), folder / "Unknown.TXT"
+        ).probability
         for folder in folders.glob("EN*")
     }
     assert answers(tmp_path / "out") == pytest.approx(expected, abs=1e-6)
-    scored = json.loads(run(pan_eval, "verification", "-p", tmp_path / "out", "-t", folders, "--json").stdout)
+    scored = json.loads(
+        run(pan_eval, "verification", "-p", tmp_path / "out", "-t", folders, "--json").stdout
+    )
     errors = [expected[name] - same for name, same in {"EN001": 1, "EN002": 0, "EN003": 1}.items()]
     assert scored["brier"] == pytest.approx(1 - sum(error**2 for error in errors) / 3, abs=1e-5)
     stored("verifier", "predict", "-i", folders / "EN002", "-o", tmp_path / "one")
@@ -90,15 +107,24 @@ def test_a_bad_folder_gets_one_line_and_the_rest_are_answered(stored, folders, t
         return real(path)
 
     with mock.patch("os.scandir", listed):
-        printed = stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out", status=1).stderr
-    for message in ("EN001: needs one unknown.txt", "known01.txt: not text", "private: cannot list"):
+        printed = stored(
+            "verifier", "predict", "-i", folders, "-o", tmp_path / "out", status=1
+        ).stderr
+    for message in (
+        "EN001: needs one unknown.txt",
+        "known01.txt: not text",
+        "private: cannot list",
+    ):
         assert printed.count(message) == 1
     assert list(answers(tmp_path / "out")) == ["EN003"]
 
 
 def test_two_folders_of_one_name_are_refused(stored, folders, tmp_path):
     shutil.copytree(folders / "EN001", folders / "pan-test" / "EN001")
-    assert "same id" in stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out", status=1).stderr
+    assert (
+        "same id"
+        in stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out", status=1).stderr
+    )
     stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out", "--split", "test")
     assert list(answers(tmp_path / "out")) == ["EN001"]
 
@@ -115,5 +141,8 @@ def test_answers_go_on_from_the_last_whole_line(stored, folders, tmp_path):
 
 def test_someone_elses_answers_are_not_replaced(stored, folders, tmp_path):
     (tmp_path / "answers.txt").write_text("Question 1: b\n")
-    assert "not this command's output" in stored("verifier", "predict", "-i", folders, "-o", tmp_path, status=1).stderr
+    assert (
+        "not this command's output"
+        in stored("verifier", "predict", "-i", folders, "-o", tmp_path, status=1).stderr
+    )
     assert (tmp_path / "answers.txt").read_text() == "Question 1: b\n"

@@ -19,15 +19,22 @@ EXAMPLES = ROOT / "examples" / "changes"
 
 @pytest.fixture
 def predict(run, tiny_changes):
-    return lambda *arguments, **options: run(main, "predict", "--model", tiny_changes, *arguments, **options)
+    return lambda *arguments, **options: run(
+        main, "predict", "--model", tiny_changes, *arguments, **options
+    )
 
 
 def solutions(folder):
-    return {p.relative_to(folder).as_posix(): json.loads(p.read_text())["changes"] for p in folder.rglob("*.json")}
+    return {
+        p.relative_to(folder).as_posix(): json.loads(p.read_text())["changes"]
+        for p in folder.rglob("*.json")
+    }
 
 
 def test_the_script_writes_what_tira_accepts(tiny_changes, download, detector):
-    with tempfile.TemporaryDirectory(prefix="run0") as name:  # the checker trips on a level's name anywhere in the path
+    with tempfile.TemporaryDirectory(
+        prefix="run0"
+    ) as name:  # the checker trips on a level's name anywhere in the path
         out = Path(name)
         (out / "tira.log").write_text("TIRA's own")
         arguments = ["-i", download, "-o", out, "--split", "validation", "--model", tiny_changes]
@@ -37,7 +44,9 @@ def test_the_script_writes_what_tira_accepts(tiny_changes, download, detector):
         assert (out / "tira.log").exists()
     expected = detector.predict(read_units(download / "hard/validation/problem-7.txt"), hint="hard")
     assert len(written) == 45
-    assert json.dumps(written["hard/solution-problem-7.json"]) == json.dumps([int(d) for d in expected.decisions])
+    assert json.dumps(written["hard/solution-problem-7.json"]) == json.dumps(
+        [int(d) for d in expected.decisions]
+    )
 
 
 def test_tiras_variables_stand_in_for_options(predict, tmp_path):
@@ -49,7 +58,10 @@ def test_tiras_variables_stand_in_for_options(predict, tmp_path):
 def test_only_a_dataset_id_reaches_the_client(predict, tmp_path):
     with mock.patch("tira.rest_api_client.Client", autospec=True) as client:
         predict("--dataset", EXAMPLES, "-o", tmp_path / "local")
-        assert "no such folder" in predict("--dataset", tmp_path / "typo", "-o", tmp_path, status=1).stderr
+        assert (
+            "no such folder"
+            in predict("--dataset", tmp_path / "typo", "-o", tmp_path, status=1).stderr
+        )
         client.assert_not_called()
         download = client.return_value.download_dataset
         download.return_value = EXAMPLES
@@ -62,7 +74,9 @@ def test_only_a_dataset_id_reaches_the_client(predict, tmp_path):
 
 def test_the_level_option_beats_the_folder(predict, tmp_path):
     with mock.patch(
-        "styleseam.changes.detector.ChangeDetector.predict_many", autospec=True, side_effect=ChangeDetector.predict_many
+        "styleseam.changes.detector.ChangeDetector.predict_many",
+        autospec=True,
+        side_effect=ChangeDetector.predict_many,
     ) as many:
         predict("-i", EXAMPLES, "-o", tmp_path)
         predict("-i", EXAMPLES, "-o", tmp_path, "--level", "hard")
@@ -84,7 +98,9 @@ def test_an_unreadable_file_is_named_and_the_rest_are_solved(predict, tmp_path):
     (data / "problem-5.txt").write_text("Short.\n" + "word " * 20_000)
     assert "problem-0.txt: not text" in predict("-i", data, "-o", tmp_path / "out", status=1).stderr
     lengths = {name: len(changes) for name, changes in solutions(tmp_path / "out").items()}
-    assert lengths == {f"solution-problem-{n}.json": size for n, size in enumerate([8, 6, 0, 0, 1], 1)}
+    assert lengths == {
+        f"solution-problem-{n}.json": size for n, size in enumerate([8, 6, 0, 0, 1], 1)
+    }
 
 
 def test_bad_folders_get_one_line(predict, tmp_path):

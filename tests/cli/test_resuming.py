@@ -43,7 +43,9 @@ def test_pairs_go_on_from_the_last_whole_line(run, tiny_verifier, tmp_path):
         run(main, *arguments, "-o", answers.parent, status=1)
     whole, seen, real = answers.read_text(), [], Verifier.verify_many
     answers.write_text(whole[: whole.index('{"id": 4') + 9])
-    with mock.patch.object(Verifier, "verify_many", lambda s, x, **o: real(s, (seen.append(p) or p for p in x), **o)):
+    with mock.patch.object(
+        Verifier, "verify_many", lambda s, x, **o: real(s, (seen.append(p) or p for p in x), **o)
+    ):
         run(main, *arguments, "-o", answers.parent)
     assert (len(seen), contents(answers.parent)) == (2, {"answers.jsonl": whole.encode()})
 

@@ -63,7 +63,9 @@ def test_an_interrupted_run_leaves_only_its_own_solutions(stored, solved, tmp_pa
         assert names(tmp_path / "out") == set()
 
 
-def test_a_run_interrupted_while_it_reads_the_model_leaves_no_old_solution(stored, solved, tmp_path):
+def test_a_run_interrupted_while_it_reads_the_model_leaves_no_old_solution(
+    stored, solved, tmp_path
+):
     with mock.patch("styleseam.model_folder.read", side_effect=KeyboardInterrupt):
         stored("changes", "predict", *solved, status=1)
     assert names(tmp_path / "out") == set()
@@ -76,6 +78,9 @@ def test_a_model_that_cannot_load_leaves_no_old_answers(run, stored, tmp_path):
         shutil.copy(EXAMPLES / "questioned.txt", source / "EN001" / name)
     (source / "pairs.jsonl").write_text(json.dumps({"id": 1, "pair": ["A cat sat.", "A dog ran."]}))
     stored("verifier", "predict", "-i", source, "-o", output)
-    assert sorted(path.name for path in output.glob("answers.*")) == ["answers.jsonl", "answers.txt"]
+    assert sorted(path.name for path in output.glob("answers.*")) == [
+        "answers.jsonl",
+        "answers.txt",
+    ]
     run(main, "predict", "-i", source, "-o", output, "--model", tmp_path / "absent", status=1)
     assert not list(output.glob("answers.*"))

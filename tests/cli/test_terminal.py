@@ -20,7 +20,10 @@ def test_an_authors_name_is_shown_as_text_and_stored_whole(run, enrol, cases, tm
     enrol(cases / "terminal" / "escape-author.jsonl")
     index, text = tmp_path / "index", tmp_path / "\x1b[2J.txt"
     text.write_text("The pond lies at the foot of the field.")
-    assert json.loads(run(main, "authors", "list", index, "--json").stdout.splitlines()[0])["author"] == RED
+    assert (
+        json.loads(run(main, "authors", "list", index, "--json").stdout.splitlines()[0])["author"]
+        == RED
+    )
     for arguments, status in [
         (["authors", "list", index], 0),
         (["attribute", index, text, tmp_path / "\x1b[2Jabsent"], 1),

@@ -13,11 +13,17 @@ PAIRS = labelled_pairs(20, seed=2)
 
 @pytest.fixture
 def styleseam(run, tiny_verifier):
-    return lambda command, *arguments, **options: run(main, command, "--model", tiny_verifier, *arguments, **options)
+    return lambda command, *arguments, **options: run(
+        main, command, "--model", tiny_verifier, *arguments, **options
+    )
 
 
 def test_predict_answers_pairs_despite_bad_lines(styleseam, tmp_path):
-    rows = [{"id": 7, "pair": PAIRS[0][:2]}, {"id": "é", "pair": ["", "a"]}, {"id": 7, "pair": ["a", "b"]}]
+    rows = [
+        {"id": 7, "pair": PAIRS[0][:2]},
+        {"id": "é", "pair": ["", "a"]},
+        {"id": 7, "pair": ["a", "b"]},
+    ]
     rows.append({"id": "007", "pair": ["Yes.", "No."]})
     (tmp_path / "pairs.jsonl").write_text("\n".join(["oops", *map(json.dumps, rows)]))
 
@@ -53,38 +59,62 @@ def test_files_get_a_verdict_in_words_and_in_json(styleseam, tmp_path):
     assert "evidence for one author" in styleseam("verify", *files).stdout
     result = json.loads(styleseam("verify", *files, "--json", "--prior", 0.2).stdout)
     assert (result["prior"], result["words"]) == (0.2, [54, 54])
-    assert "absent.txt: cannot read" in styleseam("verify", files[0], tmp_path / "absent.txt", status=1).stderr
+    assert (
+        "absent.txt: cannot read"
+        in styleseam("verify", files[0], tmp_path / "absent.txt", status=1).stderr
+    )
     styleseam("verify", files[0], status=2)
 
 
 def test_a_reference_in_any_form_gives_verify_and_predict_one_answer(styleseam, tmp_path):
-    rows = [{"author": f"w{writer}", "text": passage(writer, random.Random(writer), 14)} for writer in range(12)]
+    rows = [
+        {"author": f"w{writer}", "text": passage(writer, random.Random(writer), 14)}
+        for writer in range(12)
+    ]
     (tmp_path / "others.jsonl").write_text("\n".join(map(json.dumps, rows)))
     files = {f"others/{row['author']}/a.txt": row["text"] for row in rows} | {
         "a.txt": PAIRS[1][0],
         "b.txt": PAIRS[1][1],
     }
-    for name, text in (files | {"in/pairs.jsonl": json.dumps({"id": 1, "pair": PAIRS[1][:2]})}).items():
+    for name, text in (
+        files | {"in/pairs.jsonl": json.dumps({"id": 1, "pair": PAIRS[1][:2]})}
+    ).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     asked = ["verify", tmp_path / "a.txt", tmp_path / "b.txt"]
     assert "Reference: none" in styleseam(*asked).stdout
-    assert "Reference: 12 other writers" in styleseam(*asked, "--reference", tmp_path / "others").stdout
-    result = json.loads(styleseam(*asked, "--reference", tmp_path / "others.jsonl", "--json").stdout)
-    styleseam("predict", "-i", tmp_path / "in", "-o", tmp_path / "out", "--reference", tmp_path / "others")
-    assert json.loads((tmp_path / "out" / "answers.jsonl").read_text())["value"] == result["probability"]
+    assert (
+        "Reference: 12 other writers"
+        in styleseam(*asked, "--reference", tmp_path / "others").stdout
+    )
+    result = json.loads(
+        styleseam(*asked, "--reference", tmp_path / "others.jsonl", "--json").stdout
+    )
+    styleseam(
+        "predict", "-i", tmp_path / "in", "-o", tmp_path / "out", "--reference", tmp_path / "others"
+    )
+    assert (
+        json.loads((tmp_path / "out" / "answers.jsonl").read_text())["value"]
+        == result["probability"]
+    )
 
 
-@pytest.mark.parametrize(("before", "status"), [("", 0), ("ID,LABEL\n9,1\n", 0), ("ID,TEXT,LABEL\n9,Mine.,1\n", 1)])
+@pytest.mark.parametrize(
+    ("before", "status"), [("", 0), ("ID,LABEL\n9,1\n", 0), ("ID,TEXT,LABEL\n9,Mine.,1\n", 1)]
+)
 def test_only_earlier_labels_are_overwritten(styleseam, tmp_path, before, status):
     target = tmp_path / "out.csv"
     target.write_text(before)
-    styleseam("verify", "--csv", write_csv(tmp_path / "pairs.csv", PAIRS[:2]), "-o", target, status=status)
+    styleseam(
+        "verify", "--csv", write_csv(tmp_path / "pairs.csv", PAIRS[:2]), "-o", target, status=status
+    )
     assert (target.read_text() == before) == bool(status)
 
 
 def test_every_job_warns_of_another_language(styleseam, run, tiny_features, tmp_path):
-    french = "Le port était calme quand il est descendu ouvrir la boutique comme tous les matins. " * 3
+    french = (
+        "Le port était calme quand il est descendu ouvrir la boutique comme tous les matins. " * 3
+    )
     text, index = tmp_path / "texts" / "zoé" / "a.txt", tmp_path / "index"
     text.parent.mkdir(parents=True)
     text.write_text(french, encoding="utf-8")
@@ -104,10 +134,21 @@ def test_python_takes_a_path_wherever_it_takes_a_text(tiny_verifier, tiny_featur
     first, second, _ = PAIRS[1]
     path = tmp_path / "a.md"
     path.write_text(f"# A heading\n\n{first}")
-    verifier, index = Verifier.load(tiny_verifier), AuthorIndex(tmp_path / "index", model=tiny_features)
-    assert verifier.verify(path, second) == verifier.verify([path], second) == verifier.verify(first, second)
+    verifier, index = (
+        Verifier.load(tiny_verifier),
+        AuthorIndex(tmp_path / "index", model=tiny_features),
+    )
+    assert (
+        verifier.verify(path, second)
+        == verifier.verify([path], second)
+        == verifier.verify(first, second)
+    )
     assert index.add([("a", path), ("a", first), ("b", second)]) == 2
     assert index.attribute(path) == index.attribute(first)
-    for call in (lambda: verifier.verify(None, first), lambda: index.attribute(7), lambda: index.add([("a", b"x")])):
+    for call in (
+        lambda: verifier.verify(None, first),
+        lambda: index.attribute(7),
+        lambda: index.add([("a", b"x")]),
+    ):
         with pytest.raises(StyleseamError, match="must be a str"):
             call()

@@ -7,14 +7,19 @@ from tests.synthetic import passage
 
 def by_writers(writers=3, texts=3, sentences=60):
     rng = random.Random(0)
-    return [(f"w{writer}", passage(writer, rng, sentences)) for writer in range(writers) for _ in range(texts)]
+    return [
+        (f"w{writer}", passage(writer, rng, sentences))
+        for writer in range(writers)
+        for _ in range(texts)
+    ]
 
 
 def from_one_urn(texts, words, vocabulary, seed=0):
     """Texts that differ by chance alone."""
     rng = random.Random(seed)
     return [
-        " ".join(rng.choices(vocabulary, [1 / (n + 1) for n in range(len(vocabulary))], k=words)) for _ in range(texts)
+        " ".join(rng.choices(vocabulary, [1 / (n + 1) for n in range(len(vocabulary))], k=words))
+        for _ in range(texts)
     ]
 
 

@@ -20,7 +20,10 @@ HINDI = ["का", "की", "के", "को", "में", "मैं", "ह�
 @pytest.mark.parametrize("words", [10, 50, 80])
 def test_burrows_delta_is_faststylometrys(words):
     """That library pools an author's texts, so each text is its own author. It splits and picks the words itself."""
-    texts = [from_one_urn(1, 900 + 400 * seed, VOCABULARY, seed)[0].capitalize() + "." for seed in range(7)]
+    texts = [
+        from_one_urn(1, 900 + 400 * seed, VOCABULARY, seed)[0].capitalize() + "."
+        for seed in range(7)
+    ]
     theirs, again = faststylometry.Corpus(), faststylometry.Corpus()
     for each in (theirs, again):
         for number, text in enumerate(texts):
@@ -35,7 +38,9 @@ def test_burrows_delta_is_faststylometrys(words):
 def test_cosine_delta_is_the_cosine_of_the_z_scores():
     result = compare(from_one_urn(6, 600, VOCABULARY), words=30)
     table = np.array(result.frequencies)
-    np.testing.assert_allclose(result.distances, squareform(pdist((table - table.mean(0)) / table.std(0), "cosine")))
+    np.testing.assert_allclose(
+        result.distances, squareform(pdist((table - table.mean(0)) / table.std(0), "cosine"))
+    )
 
 
 def test_frequencies_and_culling():
@@ -53,7 +58,9 @@ def test_writers_form_firm_clusters_whatever_the_threads(distance):
     result = compare(by_writers(), distance=distance, threads=1)
     assert result == compare(by_writers(), distance=distance, threads=3)
     assert (result.agreement, result.chance) == (1, 0.25)
-    assert is_valid_linkage(np.array([[c.left, c.right, c.height, c.size] for c in result.clusters]))
+    assert is_valid_linkage(
+        np.array([[c.left, c.right, c.height, c.size] for c in result.clusters])
+    )
     bits = structure.members([(each.left, each.right) for each in result.clusters])
     supports = dict(zip(bits, (each.support for each in result.clusters), strict=True))
     assert min(supports[0b111 << 3 * writer] for writer in range(3)) >= FIRM
@@ -64,7 +71,9 @@ def test_writers_form_firm_clusters_whatever_the_threads(distance):
 @pytest.mark.parametrize("distance", ["cosine", "burrows", "style"])
 def test_clusters_that_are_chance_have_little_support(distance):
     texts = from_one_urn(20, 500, ["the", "of", "and", *VOCABULARY])
-    assert np.mean([each.support for each in compare(texts, distance=distance).clusters[:-1]]) < 0.45
+    assert (
+        np.mean([each.support for each in compare(texts, distance=distance).clusters[:-1]]) < 0.45
+    )
 
 
 def test_the_map_recovers_points_in_a_plane():
@@ -105,7 +114,9 @@ def test_delta_is_for_any_language_and_the_encoder_for_english():
 def test_a_language_without_spaces_is_warned_of_until_it_is_segmented():
     texts = from_one_urn(3, 600, ["我们", "的", "是", "不", "在", "没有"])
     assert compare(texts, words=6).warnings == ()
-    unspaced = ["。".join(text.replace(" ", "")[at : at + 12] for at in range(0, 600, 12)) for text in texts]
+    unspaced = [
+        "。".join(text.replace(" ", "")[at : at + 12] for at in range(0, 600, 12)) for text in texts
+    ]
     assert "no spaces between its words" in compare(unspaced).warnings[0]
 
 
@@ -113,8 +124,14 @@ def test_a_language_without_spaces_is_warned_of_until_it_is_segmented():
 def test_copies_and_tiny_texts_give_numbers_and_warnings(distance):
     result = compare(["So it is.", "So it is.", "It.", "It was not so, was it?"], distance=distance)
     assert np.isfinite(result.distances).all()
-    assert (result.texts[0].nearest, result.texts[0].distance, result.agreement) == ("text 2", 0, None)
-    assert result.warnings[0].startswith("text 1, text 2, text 3 and 1 more: each has under 500 words")
+    assert (result.texts[0].nearest, result.texts[0].distance, result.agreement) == (
+        "text 2",
+        0,
+        None,
+    )
+    assert result.warnings[0].startswith(
+        "text 1, text 2, text 3 and 1 more: each has under 500 words"
+    )
     assert result.warnings[1].startswith("text 1, text 2: each is at no distance")
 
 
@@ -130,7 +147,10 @@ def test_copies_and_tiny_texts_give_numbers_and_warnings(distance):
         ([], {"model": "x"}, "Delta needs none"),
         (
             [],
-            {"distance": "style", "model": Path(__file__).parents[1] / "fixtures/format-1/verifier"},
+            {
+                "distance": "style",
+                "model": Path(__file__).parents[1] / "fixtures/format-1/verifier",
+            },
             "no style encoder",
         ),
         ([("a", "b", "c")], {}, "item 1"),

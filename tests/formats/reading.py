@@ -13,7 +13,9 @@ def opened(source):
     """Also checks that each character but white space is either prose or passed over, and never both."""
     document = Document.plain("t", source) if isinstance(source, str) else read_document(source)
     spans = sorted([*document.blocks, *((each.start, each.end) for each in document.passed_over)])
-    assert "".join("".join(document.text[a:b] for a, b in spans).split()) == "".join(document.text.split())
+    assert "".join("".join(document.text[a:b] for a, b in spans).split()) == "".join(
+        document.text.split()
+    )
     return document
 
 

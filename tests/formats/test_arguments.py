@@ -10,13 +10,17 @@ NAME = str(CASES / "verse/poem.txt")
 TEXT = (CASES / "gutenberg/ferry-bare.txt").read_text()
 
 
-@pytest.mark.parametrize("name", [NAME, str(CASES / "verse"), "mistyped/essay.DOCX", r"C:\essays\one.pdf"])
+@pytest.mark.parametrize(
+    "name", [NAME, str(CASES / "verse"), "mistyped/essay.DOCX", r"C:\essays\one.pdf"]
+)
 def test_a_string_that_names_a_file_is_refused(name):
     with pytest.raises(StyleseamError, match=r"pass Path\("):
         as_document(name)
 
 
-@pytest.mark.parametrize("text", ["a" * 300, "a\0b", ".", "", "Please read notes.txt", "https://example.org/a.html"])
+@pytest.mark.parametrize(
+    "text", ["a" * 300, "a\0b", ".", "", "Please read notes.txt", "https://example.org/a.html"]
+)
 def test_any_other_string_is_the_text(text):
     assert as_document(text).text == text
 

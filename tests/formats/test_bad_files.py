@@ -9,31 +9,55 @@ from styleseam.formats.documents import read_document
 from tests.formats.reading import opened, saved
 
 LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
-MULTIPART = "".join(f"Content-Type: multipart/mixed; boundary=b{i}x\n\n--b{i}x\n" for i in range(30))
+MULTIPART = "".join(
+    f"Content-Type: multipart/mixed; boundary=b{i}x\n\n--b{i}x\n" for i in range(30)
+)
 LOCK = '<encryption><CipherReference URI="book/part%200.xhtml"/></encryption>'
 BAD = [
     ("a.xml", lambda: samples.tei("<p>Cut short."), "not well-formed XML"),
     ("a.xml", lambda: b"<orders><order>Rope.</order></orders>", "not TEI"),
     ("a.xml", lambda: samples.tei("<div>" * 300 + "</div>" * 300), "256 levels"),
-    ("a.xml", lambda: samples.tei("<p>&e9;</p>", f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{LAUGHS}]>'), "entities"),
+    (
+        "a.xml",
+        lambda: samples.tei("<p>&e9;</p>", f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{LAUGHS}]>'),
+        "entities",
+    ),
     ("a.html", lambda: samples.html("<div>" * 3000 + "Deep."), "2,048 levels"),
-    ("a.md", lambda: "".join("  " * i + "- An item.\n" for i in range(52)).encode(), "limit of 50 levels"),
+    (
+        "a.md",
+        lambda: "".join("  " * i + "- An item.\n" for i in range(52)).encode(),
+        "limit of 50 levels",
+    ),
     ("a.rtf", lambda: samples.rtf("Cut short.")[:-3], "damaged RTF"),
     ("a.rtf", lambda: samples.rtf("{" * 300 + "}" * 300), "limit of 256 levels"),
     ("a.odt", lambda: samples.odt("<text:p>Cut short.</text:p>")[:-30], "damaged .odt"),
-    ("a.odt", lambda: samples.zipped({"content.xml": "<a><body><spreadsheet/></body></a>"}), "not a text"),
     (
         "a.odt",
-        lambda: samples.zipped({"content.xml": "", "META-INF/manifest.xml": "<a><encryption-data/></a>"}),
+        lambda: samples.zipped({"content.xml": "<a><body><spreadsheet/></body></a>"}),
+        "not a text",
+    ),
+    (
+        "a.odt",
+        lambda: samples.zipped(
+            {"content.xml": "", "META-INF/manifest.xml": "<a><encryption-data/></a>"}
+        ),
         "encrypted",
     ),
     ("a.epub", lambda: samples.epub(["<p>Locked.</p>"], encryption=LOCK), "DRM"),
-    ("a.epub", lambda: samples.zipped(dict.fromkeys(map(str, range(10_001)), "")), "limit of 10,000 files"),
+    (
+        "a.epub",
+        lambda: samples.zipped(dict.fromkeys(map(str, range(10_001)), "")),
+        "limit of 10,000 files",
+    ),
     ("a.zip", lambda: samples.zipped({"a.txt": "Words."}), "a ZIP archive"),
     ("a.eml", lambda: b"Just some words.", "no header"),
     ("a.eml", lambda: f"From: a@example.org\n{MULTIPART}\nDeep.".encode(), "limit of 20"),
     ("a.eml", lambda: b"Content-Type: application/pkcs7-mime\n\nAAAA", "encrypted"),
-    ("a.mbox", lambda: b"From a Mon Jan  1 10:00:00 2001\nTo: b\n\nOne.\n\n" * 2, "several messages"),
+    (
+        "a.mbox",
+        lambda: b"From a Mon Jan  1 10:00:00 2001\nTo: b\n\nOne.\n\n" * 2,
+        "several messages",
+    ),
 ]
 
 
@@ -58,7 +82,10 @@ def test_an_archive_is_refused_by_the_sizes_that_it_declares(tmp_path):
 def test_no_entity_is_expanded_and_no_other_file_is_read(tmp_path, kind):
     outside = saved(tmp_path, "outside.txt", b"OUTSIDE").as_uri()
     definitions = saved(tmp_path, "outside.dtd", b'<!ENTITY mine "OUTSIDE">').as_uri()
-    declared, body = f'<!DOCTYPE TEI [<!ENTITY mine SYSTEM "{outside}">]>', "<p>The boat left.&mine;</p>"
+    declared, body = (
+        f'<!DOCTYPE TEI [<!ENTITY mine SYSTEM "{outside}">]>',
+        "<p>The boat left.&mine;</p>",
+    )
     include = f'<p>The boat left.<include xmlns="http://www.w3.org/2001/XInclude" href="{outside}" parse="text"/></p>'
     files = {
         "inner": ("a.xml", samples.tei(body, '<!DOCTYPE TEI [<!ENTITY mine "OUTSIDE">]>')),
@@ -71,15 +98,22 @@ def test_no_entity_is_expanded_and_no_other_file_is_read(tmp_path, kind):
     document = opened(saved(tmp_path, *files[kind]))
     assert "The boat left." in document.prose
     assert "OUTSIDE" not in document.text
-    assert any("&mine;" in warning for warning in document.warnings) == (kind in ("inner", "file", "dtd"))
+    assert any("&mine;" in warning for warning in document.warnings) == (
+        kind in ("inner", "file", "dtd")
+    )
 
 
 @pytest.mark.parametrize("suffix", samples.WRITERS)
 def test_a_damaged_file_is_read_or_refused_in_one_line(tmp_path, suffix):
-    rng, whole = random.Random(0), samples.WRITERS[suffix](["The café shut. It rained.", "The boat left."])
+    rng, whole = (
+        random.Random(0),
+        samples.WRITERS[suffix](["The café shut. It rained.", "The boat left."]),
+    )
     for _ in range(60):
         at = rng.randrange(len(whole))
-        data = whole[:at] + rng.randbytes(2) + whole[at + rng.choice([2, 2, 2, 0, 40, len(whole)]) :]
+        data = (
+            whole[:at] + rng.randbytes(2) + whole[at + rng.choice([2, 2, 2, 0, 40, len(whole)]) :]
+        )
         try:
             opened(saved(tmp_path, "a" + suffix, data))
         except StyleseamError as error:

@@ -40,7 +40,9 @@ def test_a_mail_is_decoded():
 def test_a_sentence_ends_before_the_mark_of_a_note(name):
     assert len(plain := units(CASES / "footnote-marks/plain.txt", "sentence")) == 6
     assert units(CASES / "footnote-marks" / name, "sentence") == plain
-    assert [reason for reason, _ in passed_over(CASES / "footnote-marks" / name)] == ["note mark"] * 6
+    assert [reason for reason, _ in passed_over(CASES / "footnote-marks" / name)] == [
+        "note mark"
+    ] * 6
 
 
 @pytest.mark.parametrize(
@@ -56,18 +58,28 @@ def test_units_are_counted(case, unit, count):
 
 
 def test_verse_after_prose_is_kept_in_stanzas():
-    stanzas = [" ".join(each.split()) for each in (CASES / "verse/poem.txt").read_text().split("\n\n")]
-    assert units(CASES / "verse/poem.txt") == units(CASES / "verse/poem-after-prose.txt")[2:] == stanzas
+    stanzas = [
+        " ".join(each.split()) for each in (CASES / "verse/poem.txt").read_text().split("\n\n")
+    ]
+    assert (
+        units(CASES / "verse/poem.txt")
+        == units(CASES / "verse/poem-after-prose.txt")[2:]
+        == stanzas
+    )
 
 
 def test_line_numbers_are_left_out_with_a_warning():
-    plain, numbered = (opened(CASES / f"pdf-line-numbers/{name}.pdf") for name in ("plain", "numbered"))
+    plain, numbered = (
+        opened(CASES / f"pdf-line-numbers/{name}.pdf") for name in ("plain", "numbered")
+    )
     assert numbered.text == plain.text
     assert (plain.warnings, numbered.warnings) == ((), ("has line numbers, which were left out",))
 
 
 def test_only_a_typesetters_hyphen_is_taken_out():
-    assert {"well-tempered", "inconvenient"} <= set(opened(CASES / "pdf-hyphen/hyphen.pdf").prose.split())
+    assert {"well-tempered", "inconvenient"} <= set(
+        opened(CASES / "pdf-hyphen/hyphen.pdf").prose.split()
+    )
 
 
 def test_a_docx_from_libreoffice():
@@ -81,12 +93,25 @@ def test_a_docx_from_libreoffice():
         "A control holds controlled words here.",
     ]
     reasons = [reason for reason, _ in passed_over(CASES / "docx-styles/libreoffice.docx")]
-    assert reasons == ["heading", "quotation", "code", "hidden text", "text box", "table", "note", "comment"]
+    assert reasons == [
+        "heading",
+        "quotation",
+        "code",
+        "hidden text",
+        "text box",
+        "table",
+        "note",
+        "comment",
+    ]
 
 
 def test_a_docx_from_pandoc():
     assert units(CASES / "docx-styles/pandoc-quote.docx") == ["Body sentence one is here."]
-    assert [why for why, _ in passed_over(CASES / "docx-styles/pandoc-quote.docx")] == ["quotation", "code", "note"]
+    assert [why for why, _ in passed_over(CASES / "docx-styles/pandoc-quote.docx")] == [
+        "quotation",
+        "code",
+        "note",
+    ]
 
 
 def test_markdown_goes_on_after_a_deep_list():

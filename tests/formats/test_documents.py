@@ -26,7 +26,9 @@ PARAGRAPHS = [
 def units(source, unit="paragraph"):
     document = Document.plain("t", source) if isinstance(source, str) else read_document(source)
     found = split_units(document, unit)
-    assert all(document.text[each.start :].lstrip("-* ").startswith(each.text[:2]) for each in found)
+    assert all(
+        document.text[each.start :].lstrip("-* ").startswith(each.text[:2]) for each in found
+    )
     return [each.text for each in found]
 
 
@@ -62,7 +64,9 @@ def test_markdown_keeps_its_offsets_and_only_its_prose(tmp_path):
     noise = "## Why? A heading.\n\n    Indented code. Two sentences.\n\n| A. | B. |\n|--|--|\n| C. | D. |"
     noise += "\n\n> Quoted words.\n\n#\xa0A heading too?"
     linked = PARAGRAPHS[1].replace("rope", "[rope](https://example.org/a_b.c)")
-    text = f"---\ntitle: Notes.\n\nsum: Up.\n---\n\n{PARAGRAPHS[0]}\n\n{noise}\n\n- {linked}\n".replace("\n", "\r\n")
+    text = f"---\ntitle: Notes.\n\nsum: Up.\n---\n\n{PARAGRAPHS[0]}\n\n{noise}\n\n- {linked}\n".replace(
+        "\n", "\r\n"
+    )
     (tmp_path / "a.MD").write_bytes(text.encode("utf-16"))
     assert read_document(tmp_path / "a.MD").text == text
     assert units(tmp_path / "a.MD") == PARAGRAPHS
@@ -83,13 +87,18 @@ def test_a_docx_gives_its_prose_with_tracked_changes_accepted(tmp_path):
     document.save(tmp_path / "ann" / "a.docx")
     assert units(tmp_path / "ann" / "a.docx") == PARAGRAPHS
     assert "A cell" in read_document(tmp_path / "ann" / "a.docx").text
-    assert [(author, text.prose) for author, text in read_corpus(tmp_path)] == [("ann", "\n\n".join(PARAGRAPHS))]
+    assert [(author, text.prose) for author, text in read_corpus(tmp_path)] == [
+        ("ann", "\n\n".join(PARAGRAPHS))
+    ]
 
 
 def test_a_pdf_is_rejoined_across_lines_and_pages(tmp_path):
     text = "\n".join(PARAGRAPHS)
     cut = text.index(" who had")
-    path = write_pdf(tmp_path / "a.pdf", [f"Harbour Notes\n{text[:cut]}\n1", f"Harbour Notes\n{text[cut + 1 :]}\n2"])
+    path = write_pdf(
+        tmp_path / "a.pdf",
+        [f"Harbour Notes\n{text[:cut]}\n1", f"Harbour Notes\n{text[cut + 1 :]}\n2"],
+    )
     assert units(path, "sentence") == units(text, "sentence")
 
 
@@ -107,7 +116,11 @@ def zipped(path, name, data):
         ("a.pdf", lambda path: write_pdf(path, [" "] * 2001), "limit of 2,000"),
         ("a.docx", lambda path: path.write_bytes(b"PK\x03\x04 cut short"), "damaged .docx"),
         ("a.docx", lambda path: zipped(path, "other.xml", "<a/>"), "not a Word document"),
-        ("a.docx", lambda path: zipped(path, "word/document.xml", bytes(50_000_001)), "limit of 50 MB"),
+        (
+            "a.docx",
+            lambda path: zipped(path, "word/document.xml", bytes(50_000_001)),
+            "limit of 50 MB",
+        ),
         ("a.docx", lambda path: path.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(99)), "old .doc"),
         ("a.txt", lambda path: path.write_bytes(random.Random(0).randbytes(3000)), "not text"),
         ("a.txt", lambda path: path.write_bytes(b"a" * 20_000_001), "limit of 20 MB"),

@@ -25,7 +25,8 @@ def test_cyrillic(name):
 
 
 @pytest.mark.parametrize(
-    "text", ["a\rb\ufeffc\r\n", "cafÃ© is how it was misspelt", "1+AGE- ~{<:Ky~}", "\x1b\x01\x02", ""]
+    "text",
+    ["a\rb\ufeffc\r\n", "cafÃ© is how it was misspelt", "1+AGE- ~{<:Ky~}", "\x1b\x01\x02", ""],
 )
 def test_valid_utf8_comes_back_as_it_is(text):
     assert decode(text.encode(), "a") == text
@@ -38,7 +39,8 @@ def test_a_short_table_is_windows_1252(word):
 
 
 @pytest.mark.parametrize(
-    ("charset", "text"), [("iso-8859-2", "From Łódź."), ("iso-8859-1", "It’s shut."), ("x", "Café.")]
+    ("charset", "text"),
+    [("iso-8859-2", "From Łódź."), ("iso-8859-1", "It’s shut."), ("x", "Café.")],
 )
 def test_a_mails_declared_encoding(tmp_path, charset, text):
     body = text.encode("iso-8859-2" if charset.endswith("2") else "cp1252")

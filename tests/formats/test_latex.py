@@ -26,7 +26,10 @@ def test_commands_and_comments_are_not_judged():
         (r"It left~\citep[see][p.~4]{a}, late (\ref{b}).\label{c}", ["It left, late."]),
         (r"See \href{https://example.org/a%20b}{the page} now.", ["See the page now."]),
         (r"It \iffalse sank { \fi left \textcolor{red}{early}.", ["It left early."]),
-        (r"\begin{itemize}[nosep]\item It left. \item It sank.\end{itemize}", ["It left.", "It sank."]),
+        (
+            r"\begin{itemize}[nosep]\item It left. \item It sank.\end{itemize}",
+            ["It left.", "It sank."],
+        ),
         (r"\begin{abstract}It left.\end{abstract}\noindent It sank.", ["It left.", "It sank."]),
     ],
 )

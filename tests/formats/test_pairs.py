@@ -31,12 +31,17 @@ def test_a_csv_as_spreadsheets_save_it(tmp_path, text, encoding):
 
 
 def test_a_very_long_cell(tmp_path):
-    assert read(tmp_path, "a.csv", b"ID,TEXT\n1,a [SNIPPET] " + b"b" * 500_000)[0] == [("1", ("a", "b" * 500_000))]
+    assert read(tmp_path, "a.csv", b"ID,TEXT\n1,a [SNIPPET] " + b"b" * 500_000)[0] == [
+        ("1", ("a", "b" * 500_000))
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_json_lines_as_people_save_them(tmp_path, encoding):
-    assert read(tmp_path, "a.jsonl", JSONL.replace("\n", "\r\n\r\n").encode(encoding)) == (EXPECTED, [])
+    assert read(tmp_path, "a.jsonl", JSONL.replace("\n", "\r\n\r\n").encode(encoding)) == (
+        EXPECTED,
+        [],
+    )
 
 
 def test_bad_rows_are_named_by_line_and_the_rest_are_read(tmp_path):
@@ -50,15 +55,30 @@ def test_bad_rows_are_named_by_line_and_the_rest_are_read(tmp_path):
     ]
     pairs, errors = read(tmp_path, "a.csv", (CLEAN + "\n".join(rows)).encode())
     assert pairs == [*EXPECTED, ("5", ("y", "z"))]
-    starts = ["line 5: has 0 [", "line 6: has 2 [", "line 7: the id x is rep", "line 8: has 3 cells", "line 9: a quot"]
+    starts = [
+        "line 5: has 0 [",
+        "line 6: has 2 [",
+        "line 7: the id x is rep",
+        "line 8: has 3 cells",
+        "line 9: a quot",
+    ]
     assert [error[: len(start)] for error, start in zip(errors, starts, strict=True)] == starts
 
 
 def test_bad_lines_are_named_and_the_rest_are_read(tmp_path):
-    lines = [b"{", b"[]", b'{"id": 1}', b'{"id": 2, "pair": ["a"]}', b'{"id": [], "pair": []}', b'{"id": "\xe9"}']
+    lines = [
+        b"{",
+        b"[]",
+        b'{"id": 1}',
+        b'{"id": 2, "pair": ["a"]}',
+        b'{"id": [], "pair": []}',
+        b'{"id": "\xe9"}',
+    ]
     pairs, errors = read(tmp_path, "a.jsonl", b"\n".join([*lines, JSONL.encode()]))
     assert pairs == EXPECTED
-    assert [error.partition(":")[0] for error in errors] == [f"line {number}" for number in range(1, 7)]
+    assert [error.partition(":")[0] for error in errors] == [
+        f"line {number}" for number in range(1, 7)
+    ]
 
 
 def test_a_missing_header_or_label_is_an_error(tmp_path):
@@ -75,4 +95,6 @@ def test_a_line_past_the_limit_is_named_and_skipped(tmp_path, monkeypatch):
     path, faults = tmp_path / "pairs.jsonl", []
     path.write_text('{"id": 1, "pair": ["' + "a" * 99 + '", "b"]}\n{"id": 2, "pair": ["a", "b"]}\n')
     assert [pair.place for pair in read_pairs(path, faults.append)] == [f"{path}, line 2"]
-    assert [str(fault) for fault in faults] == [f"{path}, line 1: longer than the limit of 50 characters"]
+    assert [str(fault) for fault in faults] == [
+        f"{path}, line 1: longer than the limit of 50 characters"
+    ]

@@ -12,7 +12,9 @@ from styleseam.formats.units import LONGEST_UNIT
 from tests.formats.reading import CASES, opened, passed_over, units
 
 STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
-FERRY, TAP = ((CASES / f"gutenberg/{name}-bare.txt").read_text().strip() for name in ("ferry", "tap"))
+FERRY, TAP = (
+    (CASES / f"gutenberg/{name}-bare.txt").read_text().strip() for name in ("ferry", "tap")
+)
 ENTRIES = "Dale, B. (1999). Ferries of the north.\nLeeds: Harbour Press.\nOkafor, A. (2004). Rope. Boats, 3, 14-19."
 WRAPPED = {
     "licence": (CASES / "gutenberg/ferry.txt").read_text(),
@@ -40,20 +42,39 @@ def test_a_licence_changes_no_answer(stored, tmp_path):
         AuthorIndex(tmp_path / "i", model=STORED / "features"),
     )
     bare = verifier.verify(FERRY, TAP).log10_likelihood_ratio
-    assert verifier.verify(WRAPPED["licence"], CASES / "gutenberg/tap.txt").log10_likelihood_ratio == bare
-    assert index.add([("clerk", FERRY), ("lodger", TAP), *(("clerk", text) for text in WRAPPED.values())]) == 2
+    assert (
+        verifier.verify(WRAPPED["licence"], CASES / "gutenberg/tap.txt").log10_likelihood_ratio
+        == bare
+    )
+    assert (
+        index.add(
+            [("clerk", FERRY), ("lodger", TAP), *(("clerk", text) for text in WRAPPED.values())]
+        )
+        == 2
+    )
 
 
 def test_a_records_json_lists_each_span(run, stored, tmp_path):
     table = "\n\n" + "Name\tAge\tTown\n" * 200
     texts = [*WRAPPED.values(), FERRY + table]
-    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"id": i, "text": text}) for i, text in enumerate(texts)))
+    (tmp_path / "a.jsonl").write_text(
+        "\n".join(json.dumps({"id": i, "text": text}) for i, text in enumerate(texts))
+    )
     options = ["--model", STORED / "changes", "--backbone", stored["backbone"], "--device", "cpu"]
-    results = [json.loads(line) for line in run(main, "analyze", tmp_path / "a.jsonl", *options).stdout.splitlines()]
+    results = [
+        json.loads(line)
+        for line in run(main, "analyze", tmp_path / "a.jsonl", *options).stdout.splitlines()
+    ]
     assert [result["passed_over"][-1]["reason"] for result in results] == [*WRAPPED, "table"]
-    assert results[1]["passed_over"] == [{"start": len(FERRY) + 2, "end": len(texts[1]), "reason": "quotation"}]
+    assert results[1]["passed_over"] == [
+        {"start": len(FERRY) + 2, "end": len(texts[1]), "reason": "quotation"}
+    ]
     assert len({result["probability"] for result in results}) == 1
-    assert ["is mostly set aside: table" in result["warnings"] for result in results[1:]] == [False, False, True]
+    assert ["is mostly set aside: table" in result["warnings"] for result in results[1:]] == [
+        False,
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -93,13 +114,20 @@ def test_citations_end_no_sentence(sentences):
     assert units(" ".join(sentences), "sentence") == sentences
 
 
-@pytest.mark.parametrize("mark", ["[12]", "[1][2]", "[3, 4]", "[^dale]", "¹²", "†", "12", "[citation needed]"])
+@pytest.mark.parametrize(
+    "mark", ["[12]", "[1][2]", "[3, 4]", "[^dale]", "¹²", "†", "12", "[citation needed]"]
+)
 def test_the_mark_of_a_note_is_no_part_of_a_sentence(mark):
-    assert units(f"The boat sailed.{mark} It returned.{mark}", "sentence") == ["The boat sailed.", "It returned."]
+    assert units(f"The boat sailed.{mark} It returned.{mark}", "sentence") == [
+        "The boat sailed.",
+        "It returned.",
+    ]
 
 
 def test_a_heading_above_prose_is_not_verse():
-    assert passed_over(f"How the ferry is worked\n{FERRY}") == [("heading", "How the ferry is worked")]
+    assert passed_over(f"How the ferry is worked\n{FERRY}") == [
+        ("heading", "How the ferry is worked")
+    ]
 
 
 def test_verse_with_commas_is_kept():
@@ -118,11 +146,15 @@ def test_the_middle_of_an_enormous_unit_is_passed_over():
 @pytest.mark.parametrize("source", ["a.jsonl", "folder"])
 def test_a_text_that_is_all_quotation_does_not_fail_an_enrolment(run, tmp_path, source):
     texts = {"clerk": FERRY, "ann": "> Not mine."}
-    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"author": a, "text": t}) for a, t in texts.items()))
+    (tmp_path / "a.jsonl").write_text(
+        "\n".join(json.dumps({"author": a, "text": t}) for a, t in texts.items())
+    )
     (tmp_path / "folder").mkdir()
     for author, text in texts.items():
         (tmp_path / "folder" / f"{author}_1.txt").write_text(text)
-    result = run(main, "authors", "add", tmp_path / "i", tmp_path / source, "--model", STORED / "features")
+    result = run(
+        main, "authors", "add", tmp_path / "i", tmp_path / source, "--model", STORED / "features"
+    )
     assert "is all quotation" in result.stderr
     assert "ann" in result.stderr
     assert AuthorIndex(tmp_path / "i").add(texts.items()) == 0

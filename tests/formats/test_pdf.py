@@ -17,7 +17,10 @@ def typeset(folder, around, pages=3):
     for page in range(pages):
         pdf.add_page()
         pdf.set_font("courier", size=10)
-        rows = {number: 200 - 5 * size + 5 * (number % size) for number in range(len(LINES))[page * size :][:size]}
+        rows = {
+            number: 200 - 5 * size + 5 * (number % size)
+            for number in range(len(LINES))[page * size :][:size]
+        }
         for number, y in rows.items():
             pdf.text(30, y, LINES[number])
         around(pdf, page + 1, rows)
@@ -38,7 +41,9 @@ def test_a_footer_of_several_lines_cuts_no_sentence(tmp_path, pages, depth):
 
     path = typeset(tmp_path, footer, pages)
     assert opened(path).prose.split() == TEXT.split()
-    expected = " ".join(f"{' '.join(lines)} Printed at the harbour {page + 1}" for page in range(pages))
+    expected = " ".join(
+        f"{' '.join(lines)} Printed at the harbour {page + 1}" for page in range(pages)
+    )
     assert passed_over(path) == [("page furniture", expected)]
 
 
@@ -75,7 +80,10 @@ def test_references_are_passed_over_and_an_appendix_is_not(tmp_path):
     ]
     path = saved(tmp_path, "a.pdf", samples.pdf([TEXT, "References", *entries, "Appendix", TEXT]))
     assert units(path) == [TEXT, TEXT]
-    assert passed_over(path) == [("references", " ".join(["References", *entries])), ("heading", "Appendix")]
+    assert passed_over(path) == [
+        ("references", " ".join(["References", *entries])),
+        ("heading", "Appendix"),
+    ]
 
 
 def test_a_page_without_text_gets_a_warning(tmp_path):

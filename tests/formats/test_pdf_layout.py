@@ -43,7 +43,10 @@ def shared_out(lines, count):
 
 
 def test_columns_stored_by_rows_give_the_text_of_columns_stored_whole():
-    assert opened(FILES / "pdf/stored-by-rows.pdf").text == opened(FILES / "pdf/stored-by-columns.pdf").text
+    assert (
+        opened(FILES / "pdf/stored-by-rows.pdf").text
+        == opened(FILES / "pdf/stored-by-columns.pdf").text
+    )
 
 
 @pytest.mark.parametrize(("count", "width"), [(2, 40), (3, 26)])
@@ -57,12 +60,19 @@ def test_columns_between_a_full_width_abstract_and_ending(tmp_path, count, width
     opening = [(200, 80, "On the ferry and its keepers", 14), *placed(wrapped(QUOTED, 84), 40, 110)]
     ending = placed(["Ending", *wrapped(QUOTED, 84)], 40, max(y for _, y, _ in rows) + 40)
     path = printed(tmp_path, [opening + rows + ending])
-    assert opened(path).text.split() == f"On the ferry and its keepers {QUOTED} {TEXT} Ending {QUOTED}".split()
+    assert (
+        opened(path).text.split()
+        == f"On the ferry and its keepers {QUOTED} {TEXT} Ending {QUOTED}".split()
+    )
 
 
 def test_a_table_is_read_by_rows(tmp_path):
     rows = [(f"Boat number {row}", f"Left the quay at {row}") for row in range(20, 90, 9)]
-    cells = [(50 + 200 * side, 200 + STEP * row, rows[row][side]) for row in range(len(rows)) for side in (0, 1)]
+    cells = [
+        (50 + 200 * side, 200 + STEP * row, rows[row][side])
+        for row in range(len(rows))
+        for side in (0, 1)
+    ]
     assert opened(printed(tmp_path, [cells])).text.split() == " ".join(map(" ".join, rows)).split()
 
 
@@ -74,13 +84,23 @@ FURNITURE = {
     "page of pages": lambda page: [(250, 800, f"Page {page} of 9")],
     "changing date": lambda page: [(50, 800, f"Printed on {page + 8}/03/2024 at 10:{page}5")],
     "roman number": lambda page: [(50, 770, f"Preface {['i', 'ii', 'iii', 'iv', 'v'][page - 1]}")],
-    "alternating": lambda page: [(50, 50, "Ann Lee" if page % 2 else "On the ferry and its keepers")],
-    "alternating with numbers": lambda page: [(50, 80, f"Ann Lee {page}" if page % 2 else f"{page} On the ferry")],
+    "alternating": lambda page: [
+        (50, 50, "Ann Lee" if page % 2 else "On the ferry and its keepers")
+    ],
+    "alternating with numbers": lambda page: [
+        (50, 80, f"Ann Lee {page}" if page % 2 else f"{page} On the ferry")
+    ],
     "a title for each page": lambda page: [(50, 50, TITLES[page - 1])],
     "close to the body": lambda page: [(50, BODY_FOOT + STEP, LONG)],
     "close, with its number": lambda page: [(50, BODY_FOOT + STEP, f"{LONG} {page}")],
-    "in three parts": lambda page: [(500, 800, str(page)), (50, 800, "Ann Lee"), (250, 801, "History")],
-    "small sentence": lambda page: [(50, 810, "This copy is for the use of the examiners only.", 8)],
+    "in three parts": lambda page: [
+        (500, 800, str(page)),
+        (50, 800, "Ann Lee"),
+        (250, 801, "History"),
+    ],
+    "small sentence": lambda page: [
+        (50, 810, "This copy is for the use of the examiners only.", 8)
+    ],
     "browser": lambda page: [
         (25, 22, "3/4/24, 9:15 AM", 8),
         (250, 22, "On the ferry", 8),
@@ -97,7 +117,11 @@ def test_running_heads_and_feet_leave_the_body(tmp_path, kind, count, stored_fir
     pages = []
     for number, lines in enumerate(shared_out(wrapped(TEXT, 45), count), 1):
         furniture = FURNITURE[kind](number)
-        body = placed(lines, 50, BODY_TOP if furniture[0][1] < BODY_TOP else BODY_FOOT - STEP * (len(lines) - 1))
+        body = placed(
+            lines,
+            50,
+            BODY_TOP if furniture[0][1] < BODY_TOP else BODY_FOOT - STEP * (len(lines) - 1),
+        )
         pages.append(furniture + body if stored_first else body + furniture)
     path = printed(tmp_path, pages)
     assert opened(path).prose.split() == TEXT.split()
@@ -112,19 +136,27 @@ def test_a_single_page_loses_its_footer(tmp_path, kind):
 
 def test_a_footer_that_follows_the_body_up_the_page(tmp_path):
     lines = wrapped(TEXT, 70)
-    pages = [placed([*part, "Printed at the harbour"], 50, BODY_TOP) for part in (lines[:9], lines[9:])]
+    pages = [
+        placed([*part, "Printed at the harbour"], 50, BODY_TOP) for part in (lines[:9], lines[9:])
+    ]
     assert opened(printed(tmp_path, pages)).prose.split() == TEXT.split()
 
 
 def test_lone_lines_of_the_body_at_the_edges_of_pages_are_kept(tmp_path):
     pages = [
-        [(50, 40, f"and so we came to {title}."), *placed(lines, 50, 64), (50, 800, f"{title} {LONG[9:]}")]
+        [
+            (50, 40, f"and so we came to {title}."),
+            *placed(lines, 50, 64),
+            (50, 800, f"{title} {LONG[9:]}"),
+        ]
         for title, lines in zip(TITLES, shared_out(wrapped(TEXT, 70), 4), strict=False)
     ]
     assert opened(printed(tmp_path, pages)).passed_over == ()
 
 
-@pytest.mark.parametrize(("width", "citation", "gap"), [(58, "", 8), (58, "", 0), (64, " (Dale, 1999, p. 4)", 0)])
+@pytest.mark.parametrize(
+    ("width", "citation", "gap"), [(58, "", 8), (58, "", 0), (64, " (Dale, 1999, p. 4)", 0)]
+)
 def test_an_inset_block_is_a_quotation(tmp_path, width, citation, gap):
     page = placed(wrapped(f"{TEXT} The committee put it this way:", 70), 50, BODY_TOP)
     page += placed(wrapped(QUOTED + citation, width), 86, page[-1][1] + STEP + gap)

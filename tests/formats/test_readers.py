@@ -51,7 +51,11 @@ def test_a_docx_with_a_page_break_a_fallback_and_a_style_without_a_type(tmp_path
     assert passed_over(path) == [("heading", "Why?")]
 
 
-NOTE, QUOTATION, HIDDEN = ("note", "A note."), ("quotation", "Not mine."), ("hidden text", "Unseen.")
+NOTE, QUOTATION, HIDDEN = (
+    ("note", "A note."),
+    ("quotation", "Not mine."),
+    ("hidden text", "Unseen."),
+)
 MARKED = {
     "a.odt": samples.odt(
         "<text:tracked-changes><text:p>Struck out.</text:p></text:tracked-changes><text:h>Why?</text:h>"
@@ -83,13 +87,17 @@ def test_what_a_format_marks_is_listed_and_cuts_no_sentence(tmp_path, name):
 def test_tei_gives_its_authors_reading(tmp_path):
     body = "<head>Why?</head><p>The <choice><sic>baot</sic><corr>boat</corr></choice><note>A note.</note>"
     body += ' le\n<lb break="no"/>'
-    path = saved(tmp_path, "a.xml", samples.tei(body + "ft<del> early</del>.</p><quote>Not mine.</quote>"))
+    path = saved(
+        tmp_path, "a.xml", samples.tei(body + "ft<del> early</del>.</p><quote>Not mine.</quote>")
+    )
     assert units(path) == ["The boat left."]
     assert passed_over(path) == [("heading", "Why?"), NOTE, QUOTATION]
 
 
 def test_a_page_gives_its_main_part(tmp_path):
-    page = samples.html("<div>Accept our cookies.</div><main><p>The boat left.</p></main><p>Subscribe now.</p>")
+    page = samples.html(
+        "<div>Accept our cookies.</div><main><p>The boat left.</p></main><p>Subscribe now.</p>"
+    )
     assert units(saved(tmp_path, "a.htm", page)) == ["The boat left."]
 
 
@@ -99,7 +107,9 @@ def test_an_epub_is_read_in_the_order_of_its_spine(tmp_path):
 
 
 def test_a_mail_gives_its_senders_words_once_and_tells_of_attachments(tmp_path):
-    message = samples.mail("The boat left.\n\nOn Monday, Ann wrote:\n> Not mine.\n\n-- \nBen Dale, who mends boats.")
+    message = samples.mail(
+        "The boat left.\n\nOn Monday, Ann wrote:\n> Not mine.\n\n-- \nBen Dale, who mends boats."
+    )
     message.add_alternative("<p>The boat left.</p>", subtype="html")
     message.add_attachment("Someone else's essay.", filename="essay.txt")
     path = saved(tmp_path, "a.eml", message.as_bytes())

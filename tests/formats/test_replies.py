@@ -31,7 +31,9 @@ def test_german_outlook():
     assert units(CASES / "files/mail-german-outlook.eml") == [OWN]
 
 
-@pytest.mark.parametrize("beginning", HEADERS + INTRODUCTIONS, ids=range(len(HEADERS + INTRODUCTIONS)))
+@pytest.mark.parametrize(
+    "beginning", HEADERS + INTRODUCTIONS, ids=range(len(HEADERS + INTRODUCTIONS))
+)
 def test_an_earlier_mail_without_marks(tmp_path, beginning):
     text = f"{OWN}\n\n{beginning}\n\n{EARLIER}\n\n{EARLIER}"
     for ending in ("\n", "\r\n", "\r"):
@@ -40,11 +42,15 @@ def test_an_earlier_mail_without_marks(tmp_path, beginning):
     long_mail = samples.mail(f"{OWN}\n\n" * 99 + text)
     assert units(saved(tmp_path, "a.eml", long_mail.as_bytes())) == [OWN] * 100
 
-    long_mail.set_content(text.replace("<", "&lt;").replace("\n\n", "<p>").replace("\n", "<br>"), subtype="html")
+    long_mail.set_content(
+        text.replace("<", "&lt;").replace("\n\n", "<p>").replace("\n", "<br>"), subtype="html"
+    )
     assert units(saved(tmp_path, "a.eml", long_mail.as_bytes())) == [OWN]
 
 
-@pytest.mark.parametrize("introduction", [*INTRODUCTIONS, "Op 3-3-2025 om 09:12 schreef Ann:", "Ann pisze:"])
+@pytest.mark.parametrize(
+    "introduction", [*INTRODUCTIONS, "Op 3-3-2025 om 09:12 schreef Ann:", "Ann pisze:"]
+)
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_the_sender_goes_on_below_a_marked_quotation(tmp_path, introduction, gap):
     text = f"{OWN}\n\n{introduction}{gap}> {EARLIER}\n\n{PROSE[1]}"

@@ -25,7 +25,9 @@ PAGES = (CASES / "files/essay.pages").read_bytes()
     ids=range(8),
 )
 def test_the_message_names_the_format(tmp_path, name, data, what):
-    with pytest.raises(StyleseamError, match=rf"{name}: .*{what}.*; export it as Word \(\.docx\) or PDF"):
+    with pytest.raises(
+        StyleseamError, match=rf"{name}: .*{what}.*; export it as Word \(\.docx\) or PDF"
+    ):
         read_document(saved(tmp_path, name, data))
 
 

@@ -15,9 +15,7 @@ PROSE = [
     "than we used to, and we ate a good deal more than was wise.",
 ]
 POST = "".join(f"<p>{paragraph}</p>" for paragraph in PROSE)
-OTHER = (
-    "<p>All tenants shall remove their bicycles from the stairwell by Friday, or the caretaker will do it for them.</p>"
-)
+OTHER = "<p>All tenants shall remove their bicycles from the stairwell by Friday, or the caretaker will do it for them.</p>"
 
 
 def page(tmp_path, body):
@@ -44,8 +42,24 @@ def test_saved_pages(case, expected):
 @pytest.mark.parametrize(
     "opening",
     [
-        *(f"<{tag}>" for tag in ["aside", "nav", "header", "footer", "h1", "button", "figcaption", "blockquote", "s"]),
-        *(f'<div class="{label}">' for label in ["sidebar", "has-comments", "comments-wrapper", "comment", "navbar"]),
+        *(
+            f"<{tag}>"
+            for tag in [
+                "aside",
+                "nav",
+                "header",
+                "footer",
+                "h1",
+                "button",
+                "figcaption",
+                "blockquote",
+                "s",
+            ]
+        ),
+        *(
+            f'<div class="{label}">'
+            for label in ["sidebar", "has-comments", "comments-wrapper", "comment", "navbar"]
+        ),
         '<article><div class="comment-content">',
         '<div class="sidebar"><div id="footer">',
         '<div style="visibility: hidden">',
@@ -75,7 +89,12 @@ def test_what_follows_a_post_is_not_its_writers(tmp_path, wrapper, replies):
 
 
 def test_a_picture_with_replies_has_no_prose(tmp_path):
-    assert opened(page(tmp_path, f'<h1>Gulls</h1><img src="a.png"><div id="comments">{OTHER * 3}</div>')).prose == ""
+    assert (
+        opened(
+            page(tmp_path, f'<h1>Gulls</h1><img src="a.png"><div id="comments">{OTHER * 3}</div>')
+        ).prose
+        == ""
+    )
 
 
 def test_a_page_of_data_has_no_prose(tmp_path):
@@ -83,7 +102,8 @@ def test_a_page_of_data_has_no_prose(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "struck", ["<s>{}</s>", '<span style="text-decoration: line-through">{}</span>', "<b class=c4>{}</b>"]
+    "struck",
+    ["<s>{}</s>", '<span style="text-decoration: line-through">{}</span>', "<b class=c4>{}</b>"],
 )
 def test_struck_words_are_left_out(tmp_path, struck):
     sheet = "<style>.c3{color:red}.c4{text-decoration:line-through}</style>"
@@ -95,14 +115,17 @@ def test_a_chapter_that_is_one_letter_is_judged():
     assert units(FILES / "epub-letters.epub")[:3] == PROSE
 
 
-@pytest.mark.parametrize(("label", "judged"), [('class="letter"', True), ('class="epigraph"', False), ("", False)])
+@pytest.mark.parametrize(
+    ("label", "judged"), [('class="letter"', True), ('class="epigraph"', False), ("", False)]
+)
 def test_a_books_letter_is_judged_and_its_quotation_is_not(tmp_path, label, judged):
     book = samples.epub([f"{POST}<blockquote {label}>{OTHER}</blockquote>"])
     assert ("tenants" in opened(saved(tmp_path, "a.epub", book)).prose) == judged
 
 
 @pytest.mark.parametrize(
-    ("subject", "judged"), [("Sea stories -- Fiction", True), ("Fiction -- History and criticism", False)]
+    ("subject", "judged"),
+    [("Sea stories -- Fiction", True), ("Fiction -- History and criticism", False)],
 )
 def test_a_novel_needs_no_label_on_its_letters(tmp_path, subject, judged):
     book = samples.zipped(
@@ -131,8 +154,14 @@ def test_a_letter_in_tei_is_judged(tmp_path, letter):
 
 
 def test_a_notice_above_a_loosely_labelled_post_is_not_the_post(tmp_path):
-    assert units(page(tmp_path, f'{OTHER}<div class="content-comments-wrap">{POST}</div>'))[1:] == PROSE
+    assert (
+        units(page(tmp_path, f'{OTHER}<div class="content-comments-wrap">{POST}</div>'))[1:]
+        == PROSE
+    )
 
 
 def test_a_long_reply_to_a_short_post_is_a_reply(tmp_path):
-    assert units(page(tmp_path, f'<p>{PROSE[0]}</p><div class="comment">{OTHER * 20}</div>')) == PROSE[:1]
+    assert (
+        units(page(tmp_path, f'<p>{PROSE[0]}</p><div class="comment">{OTHER * 20}</div>'))
+        == PROSE[:1]
+    )

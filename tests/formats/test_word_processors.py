@@ -31,11 +31,16 @@ class Docx:
         return f"<w:p><w:pPr>{indents}</w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>"
 
     def table(self, rows):
-        cells = ("".join(f"<w:tc>{''.join(map(self.paragraph, cell))}</w:tc>" for cell in row) for row in rows)
+        cells = (
+            "".join(f"<w:tc>{''.join(map(self.paragraph, cell))}</w:tc>" for cell in row)
+            for row in rows
+        )
         return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
 
     def anchored(self, before, texts, after):
-        box = f"<w:pict><w:txbxContent>{''.join(map(self.paragraph, texts))}</w:txbxContent></w:pict>"
+        box = (
+            f"<w:pict><w:txbxContent>{''.join(map(self.paragraph, texts))}</w:txbxContent></w:pict>"
+        )
         return f"<w:p><w:r><w:t>{before}</w:t>{box}<w:t>{after}</w:t></w:r></w:p>"
 
 
@@ -50,13 +55,19 @@ class Odt:
 
     def paragraph(self, text, left=0, right=0, first=0):
         name = f"P{len(self.styles)}"
-        lengths = f'margin-left="{left / 72:.3f}in" margin-right="{right}pt" text-indent="{first}pt"'
-        self.styles.append(f'<style:style style:name="{name}"><style:paragraph-properties {lengths}/></style:style>')
+        lengths = (
+            f'margin-left="{left / 72:.3f}in" margin-right="{right}pt" text-indent="{first}pt"'
+        )
+        self.styles.append(
+            f'<style:style style:name="{name}"><style:paragraph-properties {lengths}/></style:style>'
+        )
         return f'<text:p text:style-name="{name}">{text}</text:p>'
 
     def table(self, rows):
         cell_of = "<table:table-cell>{}</table:table-cell>".format
-        cells = ("".join(cell_of("".join(map(self.paragraph, cell))) for cell in row) for row in rows)
+        cells = (
+            "".join(cell_of("".join(map(self.paragraph, cell))) for cell in row) for row in rows
+        )
         return f"<table:table>{''.join(f'<table:table-row>{row}</table:table-row>' for row in cells)}</table:table>"
 
     def anchored(self, before, texts, after):
@@ -72,11 +83,18 @@ class Rtf:
         return rf"\pard\li{20 * left}\ri{20 * right}\fi{20 * first} {text}\par "
 
     def table(self, rows):
-        cells = ("".join(r"\pard\intbl " + r"\par ".join(cell) + r"\cell " for cell in row) for row in rows)
+        cells = (
+            "".join(r"\pard\intbl " + r"\par ".join(cell) + r"\cell " for cell in row)
+            for row in rows
+        )
         return "".join(rf"\trowd {row}\row " for row in cells)
 
     def anchored(self, before, texts, after):
-        box = r"{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt " + "".join(map(self.paragraph, texts)) + "}}}"
+        box = (
+            r"{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt "
+            + "".join(map(self.paragraph, texts))
+            + "}}}"
+        )
         return rf"\pard {before}{box}{after}\par "
 
 
@@ -116,18 +134,29 @@ def test_an_essay_in_a_text_box_is_judged_and_cuts_no_sentence(tmp_path, writer)
 
 def test_a_sidebar_and_a_boxed_declaration_are_passed_over(tmp_path, writer):
     body = [writer.paragraph(FERRY)] * 6
-    path = written(tmp_path, writer, writer.table([[[SEEDS]]]), *body, writer.anchored("It ", [SEEDS], "rained."))
+    path = written(
+        tmp_path,
+        writer,
+        writer.table([[[SEEDS]]]),
+        *body,
+        writer.anchored("It ", [SEEDS], "rained."),
+    )
     assert passed_over(path) == [("table", SEEDS), ("text box", SEEDS)]
 
 
 def test_a_content_control_gives_its_answer_and_not_its_prompt(tmp_path):
     control = "<w:sdt><w:sdtPr>{}</w:sdtPr><w:sdtContent>{}</w:sdtContent></w:sdt>".format
     empty = control("<w:showingPlcHdr/>", Docx().paragraph("Click here to enter text."))
-    assert opened(written(tmp_path, Docx(), empty, control("", Docx().table([[[FERRY]]])))).prose == FERRY
+    assert (
+        opened(written(tmp_path, Docx(), empty, control("", Docx().table([[[FERRY]]])))).prose
+        == FERRY
+    )
 
 
 def test_an_answer_in_an_opendocument_form_is_judged(tmp_path):
-    form = f'<office:forms><form><textarea current-value="{FERRY}&#10;{SEEDS}"/></form></office:forms>'
+    form = (
+        f'<office:forms><form><textarea current-value="{FERRY}&#10;{SEEDS}"/></form></office:forms>'
+    )
     assert units(written(tmp_path, Odt(), form)) == [FERRY, SEEDS]
 
 
@@ -139,11 +168,15 @@ def test_an_essay_in_a_nested_rtf_table_is_judged(tmp_path):
 
 
 def test_a_shapes_text_cuts_no_sentence():
-    assert units(FILES / "odt-shape-text.fodt")[0] == "The ferry left before we had finished our tea."
+    assert (
+        units(FILES / "odt-shape-text.fodt")[0] == "The ferry left before we had finished our tea."
+    )
     assert passed_over(FILES / "odt-shape-text.fodt") == [("text box", "Harbour map")]
 
 
-@pytest.mark.parametrize("shape", ["ellipse", "line", "polygon", "path", "connector", "caption", "custom-shape"])
+@pytest.mark.parametrize(
+    "shape", ["ellipse", "line", "polygon", "path", "connector", "caption", "custom-shape"]
+)
 def test_any_shape_in_a_group_is_set_aside(tmp_path, shape):
     group = f"<draw:g {DRAW}><draw:{shape}><desc>A picture</desc><text:p>Map</text:p></draw:{shape}></draw:g>"
     path = written(tmp_path, Odt(), f"<text:p>The boat {group}left.</text:p>")
@@ -151,10 +184,14 @@ def test_any_shape_in_a_group_is_set_aside(tmp_path, shape):
     assert passed_over(path) == [("text box", "Map")]
 
 
-@pytest.mark.parametrize(("lead", "left", "right"), [(LEAD, 36, 0), (LEAD, 18, 18), (SEEDS, 36, 36), (SEEDS, 72, 0)])
+@pytest.mark.parametrize(
+    ("lead", "left", "right"), [(LEAD, 36, 0), (LEAD, 18, 18), (SEEDS, 36, 36), (SEEDS, 72, 0)]
+)
 def test_an_indented_block_is_a_quotation(tmp_path, writer, lead, left, right):
     before = [writer.paragraph(FERRY, first=36), writer.paragraph(lead)]
-    path = written(tmp_path, writer, *before, writer.paragraph(QUOTED, left, right), writer.paragraph(FERRY))
+    path = written(
+        tmp_path, writer, *before, writer.paragraph(QUOTED, left, right), writer.paragraph(FERRY)
+    )
     assert passed_over(path) == [("quotation", QUOTED)]
 
 
@@ -167,7 +204,9 @@ def test_an_indented_block_is_a_quotation(tmp_path, writer, lead, left, right):
         pytest.param([(FERRY,), (LEAD,), (f"a) {QUOTED}", 36), (SEEDS,)], id="typed list"),
         pytest.param([(FERRY,), ("Why did it leave?",), (QUOTED, 36), (SEEDS,)], id="answer"),
         pytest.param([(FERRY,), ("The second day",), (QUOTED, 36), (SEEDS,)], id="under a heading"),
-        pytest.param([(FERRY,), (SEEDS,), (FERRY, 36), (SEEDS, 36), (FERRY,)], id="pasted with other margins"),
+        pytest.param(
+            [(FERRY,), (SEEDS,), (FERRY, 36), (SEEDS, 36), (FERRY,)], id="pasted with other margins"
+        ),
         pytest.param([(LEAD,), (FERRY, 36), (SEEDS, 36)], id="most of the essay"),
     ],
 )
@@ -191,7 +230,9 @@ def test_docx_paragraphs_run_on_over_deleted_marks(tmp_path):
 
 
 def test_rtf_from_a_mac():
-    assert opened(FILES / "rtf-mac-charset.rtf").text.startswith("“It doesn’t matter,” she said at the café.")
+    assert opened(FILES / "rtf-mac-charset.rtf").text.startswith(
+        "“It doesn’t matter,” she said at the café."
+    )
 
 
 def test_plain_goes_back_to_the_default_font():
@@ -221,7 +262,11 @@ def test_plain_goes_back_to_the_default_font():
 @pytest.mark.parametrize("escaped", [True, False])
 def test_rtf_is_decoded_in_the_charset_of_its_font(tmp_path, header, font, codec, text, escaped):
     data = text.encode(codec)
-    body = "".join(f"\\'{byte:02x}" for byte in data).encode() if escaped else re.sub(rb"[\\{}]", rb"\\\g<0>", data)
+    body = (
+        "".join(f"\\'{byte:02x}" for byte in data).encode()
+        if escaped
+        else re.sub(rb"[\\{}]", rb"\\\g<0>", data)
+    )
     opening = rf"{{\rtf1{header}\deff1{{\fonttbl\f0\fcharset204 A;\f1{font} B;}}"
     assert opened(saved(tmp_path, "a.rtf", opening.encode() + body + b"}")).text == text
 

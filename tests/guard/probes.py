@@ -14,7 +14,13 @@ from tests.card import Card
 STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 ARCHIVE = STORED / "probes.zip"
 ARCHIVE_2 = STORED.with_name("format-2") / "probes.zip"
-WORDED = {"warnings", "reasons", "habits", "shared_habits", "differing_habits"}  # not recorded: their wording is free
+WORDED = {
+    "warnings",
+    "reasons",
+    "habits",
+    "shared_habits",
+    "differing_habits",
+}  # not recorded: their wording is free
 
 
 def questions_in(archive):
@@ -59,7 +65,11 @@ class Models:
         """A copy of a stored index, or a new one from stored features."""
         source, path = self.folder / name, self.folder / "scratch.index"
         path.unlink(missing_ok=True)
-        index = AuthorIndex(path, model=source) if source.is_dir() else AuthorIndex(shutil.copy(source, path))
+        index = (
+            AuthorIndex(path, model=source)
+            if source.is_dir()
+            else AuthorIndex(shutil.copy(source, path))
+        )
         if enrol:
             index.add(map(tuple, enrol))
         if remove:
@@ -71,7 +81,9 @@ def differences(given, stored, tolerance, place=""):
     """Where `given` departs from `stored`. A result may have gained fields; a mapping of experts may not."""
     if isinstance(stored, dict) and isinstance(given, dict):
         for key in given.keys() | stored.keys() if place.endswith(".experts") else stored:
-            yield from differences(given.get(key, "absent"), stored.get(key, "absent"), tolerance, f"{place}.{key}")
+            yield from differences(
+                given.get(key, "absent"), stored.get(key, "absent"), tolerance, f"{place}.{key}"
+            )
     elif isinstance(stored, list) and isinstance(given, list) and len(given) == len(stored):
         for number, pair in enumerate(zip(given, stored, strict=True)):
             yield from differences(*pair, tolerance, f"{place}[{number}]")
@@ -91,10 +103,14 @@ def record(path):
                 question["answers"] = json.loads(
                     json.dumps(models.ask_in_float32(question)),
                     parse_float=lambda text: round(float(text), 7),
-                    object_hook=lambda fields: {name: value for name, value in fields.items() if name not in WORDED},
+                    object_hook=lambda fields: {
+                        name: value for name, value in fields.items() if name not in WORDED
+                    },
                 )
     with zipfile.ZipFile(path) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()} | {"questions.json": json.dumps(questions)}
+        files = {name: archive.read(name) for name in archive.namelist()} | {
+            "questions.json": json.dumps(questions)
+        }
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 9)

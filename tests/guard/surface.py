@@ -30,14 +30,19 @@ def surface(models, scratch):
 def broken(released, today):
     """The lines that a program written against `released` would trip over."""
     gone = {line for line in released - today if NEEDS not in line}
-    return sorted(gone | {line for line in today - released if NEEDS in line and line.split(NEEDS)[0] in released})
+    return sorted(
+        gone
+        | {line for line in today - released if NEEDS in line and line.split(NEEDS)[0] in released}
+    )
 
 
 def options(name, command):
     yield name
     for word, each in getattr(command, "commands", {}).items():
         yield from options(f"{name} {word}", each)
-    for place, argument in enumerate(each for each in command.params if isinstance(each, click.Argument)):
+    for place, argument in enumerate(
+        each for each in command.params if isinstance(each, click.Argument)
+    ):
         yield f"{name} argument {place}{'...' * (argument.nargs < 0)}"
         yield from [f"{name}{NEEDS}argument {place}"] * argument.required
     for option in (each for each in command.params if isinstance(each, click.Option)):
@@ -83,14 +88,19 @@ def outputs(models, scratch):
     """The keys in what each command really prints and writes."""
 
     def run(command, *arguments):
-        result = CliRunner().invoke(command, [str(each) for each in arguments], catch_exceptions=False)
+        result = CliRunner().invoke(
+            command, [str(each) for each in arguments], catch_exceptions=False
+        )
         assert result.exit_code == 0, result.output
         return result.stdout
 
     def write(name, *rows):
         path = scratch / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("\n".join(row if isinstance(row, str) else json.dumps(row) for row in rows), encoding="utf-8")
+        path.write_text(
+            "\n".join(row if isinstance(row, str) else json.dumps(row) for row in rows),
+            encoding="utf-8",
+        )
         return path
 
     def model(name):
@@ -99,7 +109,11 @@ def outputs(models, scratch):
     text = QUESTIONS["paragraphs"]["inputs"][0][:2500]
     pair = QUESTIONS["verifier, 500 and 600 words"]["inputs"][0]
     pair = [side if isinstance(side, str) else " ".join(side) for side in pair]
-    files, index, out = [write(f"{i}.txt", side) for i, side in enumerate(pair)], models / "factor.index", scratch / "o"
+    files, index, out = (
+        [write(f"{i}.txt", side) for i, side in enumerate(pair)],
+        models / "factor.index",
+        scratch / "o",
+    )
     eager = "--unit", "paragraph", "--sensitivity", 0.999, *model("changes")
     for level in ("easy", "medium", "hard"):
         write(f"in/{level}/test/problem-1.txt", "We sold the engine.\nNobody wanted it.")
@@ -114,16 +128,24 @@ def outputs(models, scratch):
     }
     printed = {
         "styleseam analyze --json": run(main, "analyze", write("a.txt", text), "--json", *eager),
-        "styleseam analyze CORPUS": run(main, "analyze", write("a.jsonl", {"id": 1, "text": text}), *eager),
+        "styleseam analyze CORPUS": run(
+            main, "analyze", write("a.jsonl", {"id": 1, "text": text}), *eager
+        ),
         "styleseam verify --json": run(main, "verify", *files, "--json", *model("verifier")),
         "styleseam attribute --json": run(main, "attribute", index, files[0], "--json"),
         "styleseam authors list --json": run(main, "authors", "list", index, "--json"),
-        "styleseam predict easy/solution-problem-1.json": (out / "easy/solution-problem-1.json").read_text(),
+        "styleseam predict easy/solution-problem-1.json": (
+            out / "easy/solution-problem-1.json"
+        ).read_text(),
         "styleseam predict answers.jsonl": (out / "answers.jsonl").read_text(),
     }
     for task, arguments in scoring.items():
-        printed[f"pan_eval {task} --json"] = run(pan_eval, task, *arguments, "--json", "-o", scratch / task)
-        for key in re.findall(r'key: "(.*)"', (scratch / task / "evaluation.prototext").read_text()):
+        printed[f"pan_eval {task} --json"] = run(
+            pan_eval, task, *arguments, "--json", "-o", scratch / task
+        )
+        for key in re.findall(
+            r'key: "(.*)"', (scratch / task / "evaluation.prototext").read_text()
+        ):
             yield f"pan_eval {task} evaluation.prototext: {key}"
     for name, lines in printed.items():
         yield from keys(json.loads(lines.splitlines()[0]), f"{name}: ")

@@ -15,7 +15,10 @@ RECORD = json.loads((STORED / "answers.json").read_text())
 
 def answers(index):
     found = index.attribute_many(RECORD["asked"])
-    return [[a.none_probability, *(c.probability for c in sorted(a.candidates, key=lambda c: c.author))] for a in found]
+    return [
+        [a.none_probability, *(c.probability for c in sorted(a.candidates, key=lambda c: c.author))]
+        for a in found
+    ]
 
 
 @pytest.mark.parametrize("name", ["factor", "root", "style-only"])

@@ -14,12 +14,22 @@ def stored(tmp_path_factory):
 
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_each_part_gives_its_stored_answers(stored, name):
-    assert not list(differences(stored.ask_in_float32(QUESTIONS[name]), QUESTIONS[name]["answers"], 2e-4))
+    assert not list(
+        differences(stored.ask_in_float32(QUESTIONS[name]), QUESTIONS[name]["answers"], 2e-4)
+    )
 
 
 def test_the_questions_reach_every_expert_and_verdict():
     answers = [answer for question in QUESTIONS.values() for answer in question["answers"]]
-    routed = {name for answer in QUESTIONS["the router and the gate"]["answers"] for name in answer["experts"]}
+    routed = {
+        name
+        for answer in QUESTIONS["the router and the gate"]["answers"]
+        for name in answer["experts"]
+    }
     assert routed == {"easy", "medium", "hard", "everyday"}
-    assert {answer["verdict"] for answer in answers if "verdict" in answer} == {"found", "none found", "not judged"}
+    assert {answer["verdict"] for answer in answers if "verdict" in answer} == {
+        "found",
+        "none found",
+        "not judged",
+    }
     assert {answer["same"] for answer in answers if "same" in answer} == {True, False}

@@ -7,7 +7,10 @@ from tests.guard.surface import RELEASES, broken, surface
 
 def test_all_that_was_released_is_still_there(models, tmp_path):
     today = surface(models, tmp_path)
-    lost = {path.stem: broken(set(path.read_text("utf-8").splitlines()), today) for path in RELEASES.glob("*.txt")}
+    lost = {
+        path.stem: broken(set(path.read_text("utf-8").splitlines()), today)
+        for path in RELEASES.glob("*.txt")
+    }
     assert "b98475f" in lost
     assert not any(lost.values()), lost
 

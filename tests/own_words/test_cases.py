@@ -44,7 +44,9 @@ def test_an_essay_is_not_its_own_earlier_work(ask):
 
 def test_two_writers_are_not_pooled_as_one(run):
     folder = CASES / "others"
-    refused = run(main, "analyze", folder / "text/formal1.txt", "--known", folder / "authors", status=1)
+    refused = run(
+        main, "analyze", folder / "text/formal1.txt", "--known", folder / "authors", status=1
+    )
     assert "(chatty, formal)" in refused.stderr
     assert "name one" in refused.stderr
 
@@ -52,7 +54,11 @@ def test_two_writers_are_not_pooled_as_one(run):
 @pytest.mark.parametrize("language", ["nl", "de"])
 def test_foreign_texts_are_not_judged(ask, language):
     result = ask(f"verify lang/{language}1.txt lang/{language}2.txt")
-    assert (result["judged"], result["log10_likelihood_ratio"], result["probability"]) == (False, 0, 0.5)
+    assert (result["judged"], result["log10_likelihood_ratio"], result["probability"]) == (
+        False,
+        0,
+        0.5,
+    )
     assert [reasons(spans) for spans in result["passed_over"]] == [{"language"}] * 2
     assert ask(f"analyze lang/{language}1.txt")["verdict"] == "not judged"
 

@@ -51,7 +51,9 @@ def set_aside(text, **options):
     ],
 )
 def test_a_quotation_of_any_length_and_marks_is_set_aside(quoted):
-    assert set_aside(f"{ESSAY} The report has {quoted} on its first page.") == [(quoted, "quotation")]
+    assert set_aside(f"{ESSAY} The report has {quoted} on its first page.") == [
+        (quoted, "quotation")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,9 @@ def test_a_block_quotation_is_set_aside(block):
 
 def test_a_quotation_leaves_the_end_of_the_writers_sentence():
     text = f'{ESSAY} The report says "the beams are sound for ten more years." We doubt it.'
-    assert own_words.choose(Document.plain("t", text)).prose.endswith("The report says . We doubt it.")
+    assert own_words.choose(Document.plain("t", text)).prose.endswith(
+        "The report says . We doubt it."
+    )
 
 
 def test_dialogue_in_a_story_stays_but_what_it_cites_does_not():
@@ -125,7 +129,19 @@ def test_plain_english_never_loads_the_identifier(monkeypatch):
 @pytest.mark.parametrize("seed", range(20))
 def test_the_spans_are_in_order_and_apart_whatever_the_text(seed):
     rng = random.Random(seed)
-    parts = [*"\"“”'‘’«»:.", "\n\n", "\n> ", "    ", "word", " ", " ", "İ", "\ud800", *FOREIGN[:2], ESSAY[:90]]
+    parts = [
+        *"\"“”'‘’«»:.",
+        "\n\n",
+        "\n> ",
+        "    ",
+        "word",
+        " ",
+        " ",
+        "İ",
+        "\ud800",
+        *FOREIGN[:2],
+        ESSAY[:90],
+    ]
     text = "".join(rng.choices(parts, k=200))
     own = own_words.choose(Document.plain("t", text))
     for spans in (own.passed_over, own.split("sentence").passed_over):

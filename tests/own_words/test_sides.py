@@ -10,7 +10,8 @@ from tests.formats.reading import CASES
 from tests.synthetic import passage
 
 CHATTY, CHATTY_2, FORMAL, FORMAL_2 = (
-    (CASES / f"others/text/{name}.txt").read_text().strip() for name in ("chatty1", "chatty2", "formal1", "formal2")
+    (CASES / f"others/text/{name}.txt").read_text().strip()
+    for name in ("chatty1", "chatty2", "formal1", "formal2")
 )
 PROMPT = (CASES / "others/prompt/formal.txt").read_text().split("\n\n")[0]
 
@@ -20,7 +21,9 @@ def chosen(*texts):
 
 
 def left(first, second):
-    return [[text.prose for text in side] for side in own_words.between(chosen(*first), chosen(*second))]
+    return [
+        [text.prose for text in side] for side in own_words.between(chosen(*first), chosen(*second))
+    ]
 
 
 def edited(text, share, seed):
@@ -30,7 +33,10 @@ def edited(text, share, seed):
 
 def test_a_cover_sheet_goes_with_the_names_on_it():
     sheet = "I declare that this work is my own, and that I, {}, have read the rules of the school on cheating."
-    texts = [f"{sheet.format('Ann Lee')}\n\n{CHATTY}"], [f"{sheet.format('Bo Ray').upper()}\n\n{FORMAL}"]
+    texts = (
+        [f"{sheet.format('Ann Lee')}\n\n{CHATTY}"],
+        [f"{sheet.format('Bo Ray').upper()}\n\n{FORMAL}"],
+    )
     assert left(*texts) == [[CHATTY], [FORMAL]]
 
 
@@ -53,19 +59,32 @@ def test_texts_by_one_writer_lose_nothing():
 
 def test_a_text_against_itself_is_not_judged_and_the_answer_says_why():
     result = Verifier.load().verify(CHATTY, CHATTY)
-    assert (result.judged, result.log10_likelihood_ratio, result.strength) == (False, 0, "inconclusive")
+    assert (result.judged, result.log10_likelihood_ratio, result.strength) == (
+        False,
+        0,
+        "inconclusive",
+    )
     assert "a copy of another text" in result.warnings[0]
 
 
 def test_a_corpus_loses_what_several_writers_share_but_not_what_one_repeats():
     texts = [f"{PROMPT}\n\n{text}" for text in (CHATTY, FORMAL, FORMAL_2)]
-    assert [text.prose for text in own_words.among(chosen(*texts), "abc")] == [CHATTY, FORMAL, FORMAL_2]
+    assert [text.prose for text in own_words.among(chosen(*texts), "abc")] == [
+        CHATTY,
+        FORMAL,
+        FORMAL_2,
+    ]
     assert [text.prose for text in own_words.among(chosen(*texts), "aab")] == texts
 
 
 def test_a_prompt_and_a_quotation_do_not_move_a_comparison():
     texts = [CHATTY, CHATTY_2, FORMAL, FORMAL_2]
-    changed = [f"{PROMPT}\n\n{CHATTY}", CHATTY_2, f"{PROMPT}\n\n{FORMAL}", f'{FORMAL_2}\n\n"We quote a few words."']
+    changed = [
+        f"{PROMPT}\n\n{CHATTY}",
+        CHATTY_2,
+        f"{PROMPT}\n\n{FORMAL}",
+        f'{FORMAL_2}\n\n"We quote a few words."',
+    ]
     result = compare(changed)
     assert result.distances == compare(texts).distances
     reasons = [[span.reason for span in text.passed_over] for text in result.texts]
@@ -95,6 +114,10 @@ def test_a_suspect_is_left_out_of_the_reference_by_the_name_of_their_folder(othe
 
 def test_a_prompt_in_every_text_of_the_reference_changes_nothing(others):
     prompted = [(writer, f"{PROMPT}\n\n{text}") for writer, text in others]
-    result = Verifier.load().verify(f"{PROMPT}\n\n{CHATTY}", f"{PROMPT}\n\n{FORMAL}", reference=prompted)
+    result = Verifier.load().verify(
+        f"{PROMPT}\n\n{CHATTY}", f"{PROMPT}\n\n{FORMAL}", reference=prompted
+    )
     expected = Verifier.load().verify(CHATTY, FORMAL, reference=others)
-    assert result.log10_likelihood_ratio == pytest.approx(expected.log10_likelihood_ratio, abs=0.005)
+    assert result.log10_likelihood_ratio == pytest.approx(
+        expected.log10_likelihood_ratio, abs=0.005
+    )

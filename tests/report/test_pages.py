@@ -22,7 +22,9 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages") / "texts"
     names = {"w0": HOSTILE, "w1": "Wm" * 60, "w9": "unknown"}
     for number, (author, text) in enumerate(by_writers(10, 2)):
-        (path := folder / names.get(author, author) / f"{number}.txt").parent.mkdir(parents=True, exist_ok=True)
+        (path := folder / names.get(author, author) / f"{number}.txt").parent.mkdir(
+            parents=True, exist_ok=True
+        )
         path.write_text(text)
     (folder / "<script>.txt").write_text("")
     return folder
@@ -32,15 +34,26 @@ def folder(tmp_path_factory):
 def compared(run, folder):
     """Its path, and the JSON of the same run."""
     path = folder.parent / "compared.html"
-    return path, json.loads(run(main, "compare", folder, "--culling", 10, "--json", "--html", path, status=1).stdout)
+    return path, json.loads(
+        run(main, "compare", folder, "--culling", 10, "--json", "--html", path, status=1).stdout
+    )
 
 
 @pytest.fixture(scope="module")
 def verified(run, folder):
-    path, files = folder.parent / "verified.html", [*sorted((folder / "w2").iterdir()), folder.parent / f"{HOSTILE}.md"]
+    path, files = (
+        folder.parent / "verified.html",
+        [*sorted((folder / "w2").iterdir()), folder.parent / f"{HOSTILE}.md"],
+    )
     files[-1].write_text("# A heading\n\n" + files[0].read_text())
     model = ["--model", STORED / "verifier", "--backbone", STORED / "backbone", "--device", "cpu"]
-    return path, json.loads(run(main, "verify", *files, *model, "--prior", 0.2, "--json", "--html", path).stdout), files
+    return (
+        path,
+        json.loads(
+            run(main, "verify", *files, *model, "--prior", 0.2, "--json", "--html", path).stdout
+        ),
+        files,
+    )
 
 
 @pytest.fixture
@@ -80,16 +93,22 @@ def test_each_figure_shows_once_with_every_name_legible_and_inside_it(show, comp
             assert frame["left"] - 1 <= box["left"] and box["right"] <= frame["right"] + 1
         titles = page.locator(f"{figure} svg:visible title").all_text_contents()
         assert sorted(titles) == sorted(text["name"] for text in compared[1]["texts"])
-    names = sorted(boxes(page.locator("#tree svg:visible title + text")), key=lambda box: box["top"])
+    names = sorted(
+        boxes(page.locator("#tree svg:visible title + text")), key=lambda box: box["top"]
+    )
     assert all(above["bottom"] <= below["top"] for above, below in itertools.pairwise(names))
 
 
 def test_the_figures_show_the_results_numbers(show, compared):
     page, result = show(compared[0], 1000), compared[1]
     numbers = [
-        each for each in page.locator("#tree svg:visible text").all_text_contents() if re.fullmatch(r"\d\d+", each)
+        each
+        for each in page.locator("#tree svg:visible text").all_text_contents()
+        if re.fullmatch(r"\d\d+", each)
     ]
-    supports = [f"{100 * each['support']:.0f}" for each in result["clusters"][:-1] if each["support"] >= 0.5]
+    supports = [
+        f"{100 * each['support']:.0f}" for each in result["clusters"][:-1] if each["support"] >= 0.5
+    ]
     assert numbers == supports != []
     points = page.locator("#map svg:visible g:has(> title)").evaluate_all(
         "all => all.map(e => [e.firstChild.textContent, e.querySelector('use').x.baseVal.value])"
@@ -102,9 +121,16 @@ def test_the_comparison_opens_with_a_summary_and_keeps_names_as_text(show, compa
     page, result = show(compared[0]), compared[1]
     assert page.locator("script, img").count() == 0
     assert page.locator(".verdict").bounding_box()["y"] < 100
-    assert page.locator(".warning").first.inner_text() == "Left out: texts/<script>.txt: has no words."
-    assert page.locator("#nearest td:first-child bdi").all_text_contents() == [t["name"] for t in result["texts"]]
-    assert page.locator("#candidates td:first-child").all_text_contents() == ["unknown/18.txt", "unknown/19.txt"]
+    assert (
+        page.locator(".warning").first.inner_text() == "Left out: texts/<script>.txt: has no words."
+    )
+    assert page.locator("#nearest td:first-child bdi").all_text_contents() == [
+        t["name"] for t in result["texts"]
+    ]
+    assert page.locator("#candidates td:first-child").all_text_contents() == [
+        "unknown/18.txt",
+        "unknown/19.txt",
+    ]
     record = " ".join(page.locator("dl").all_inner_texts())
     assert "distance cosine; words 300; culling 10" in record
     assert hashlib.sha256((folder / "w2" / "4.txt").read_bytes()).hexdigest() in record
@@ -119,9 +145,14 @@ def test_every_theme_can_be_read(show, compared, verified, media, scheme, dark):
     labels = page.locator("#tree svg:visible text")
     inks = labels.evaluate_all("all => all.map(e => e.style.color = getComputedStyle(e).fill)")
     assert len(set(inks)) == 10  # eight for authors, and two greys
-    assert min(contrast(labels.nth(inks.index(ink))) for ink in set(inks)) >= 4.5  # WCAG's contrast for text
+    assert (
+        min(contrast(labels.nth(inks.index(ink))) for ink in set(inks)) >= 4.5
+    )  # WCAG's contrast for text
     page = show(verified[0])
-    assert min(contrast(page.locator(each).first) for each in ("h1", ".verdict h2", "td.number", "dd")) >= 4.5
+    assert (
+        min(contrast(page.locator(each).first) for each in ("h1", ".verdict h2", "td.number", "dd"))
+        >= 4.5
+    )
 
 
 def test_the_verification_has_its_verdict_habits_and_record(show, verified):
@@ -131,7 +162,10 @@ def test_the_verification_has_its_verdict_habits_and_record(show, verified):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator(".verdict").bounding_box()["y"] < 120
     assert page.locator(".verdict h2").inner_text().lower().startswith(result["strength"])
-    assert f"{result['probability']:.1%}, from a prior of 20.0%" in page.locator(".verdict").inner_text()
+    assert (
+        f"{result['probability']:.1%}, from a prior of 20.0%"
+        in page.locator(".verdict").inner_text()
+    )
     place = float(page.locator("#scale circle").get_attribute("cx").rstrip("%"))
     assert place == pytest.approx(50 + result["log10_likelihood_ratio"] * 50 / 3, abs=0.01)
     habits = [habit["name"] for habit in result["shared_habits"] + result["differing_habits"]]
@@ -139,7 +173,8 @@ def test_the_verification_has_its_verdict_habits_and_record(show, verified):
     assert "a copy of another text" in page.locator(".warning").last.inner_text()
     record = " ".join(page.locator("dl").all_inner_texts())
     assert re.search(
-        r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*format 1, weights \w{16}.*prior 0.2.*Not judged: heading", record
+        r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*format 1, weights \w{16}.*prior 0.2.*Not judged: heading",
+        record,
     )
     assert all(hashlib.sha256(file.read_bytes()).hexdigest() in record for file in files)
     assert str(path.parent) not in page.content()
@@ -148,5 +183,7 @@ def test_the_verification_has_its_verdict_habits_and_record(show, verified):
 def test_verify_writes_over_no_text(run, verified):
     files = verified[2]
     assert "the input" in run(main, "verify", *files, "--html", files[0], status=1).stderr
-    assert "not this command's" in run(main, "verify", *files[1:], "--html", files[0], status=1).stderr
+    assert (
+        "not this command's" in run(main, "verify", *files[1:], "--html", files[0], status=1).stderr
+    )
     run(main, "verify", "--csv", files[0], "--html", "x.html", status=2)

@@ -20,13 +20,20 @@ def write(folder, kind, documents):
 )
 @pytest.mark.parametrize(
     ("level", "key"),
-    [("", "f1_score"), ("easy", "task1_f1_score"), ("hard", "task3_f1_score"), ("dataset2", "task2_f1_score")],
+    [
+        ("", "f1_score"),
+        ("easy", "task1_f1_score"),
+        ("hard", "task3_f1_score"),
+        ("dataset2", "task2_f1_score"),
+    ],
 )
 def test_the_official_values(run, tmp_path, truth, given, value, level, key):
     write(tmp_path / "t" / level / "test", "truth", truth)
     write(tmp_path / "p" / level, "solution", given)
     run(main, "changes", "-p", tmp_path / "p", "-t", tmp_path / "t", "-o", tmp_path)
-    assert (tmp_path / "evaluation.prototext").read_text() == f'measure{{\n  key: "{key}"\n  value: "{value}"\n}}\n'
+    assert (
+        tmp_path / "evaluation.prototext"
+    ).read_text() == f'measure{{\n  key: "{key}"\n  value: "{value}"\n}}\n'
 
 
 def test_every_faulty_solution_is_named_and_its_level_is_not_scored(run, tmp_path):

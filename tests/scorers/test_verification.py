@@ -14,7 +14,9 @@ KEYS = ("auc", "c@1", "f_05_u", "F1", "brier", "overall")
 
 
 def pan_measures(run, predictions, truth, *options):
-    result = json.loads(run(main, "verification", "-p", predictions, "-t", truth, "--json", *options).stdout)
+    result = json.loads(
+        run(main, "verification", "-p", predictions, "-t", truth, "--json", *options).stdout
+    )
     return [round(result[key], 3) for key in KEYS]
 
 
@@ -24,23 +26,40 @@ def test_the_official_values(run, tmp_path, values):
     (tmp_path / "truth.jsonl").write_text("\n".join(truth))
     answers = [json.dumps({"id": i, "value": value}) for i, value in enumerate(values) if value]
     (tmp_path / "answers.jsonl").write_text("\n".join(answers))
-    assert pan_measures(run, tmp_path, tmp_path, "-o", tmp_path) == [0.5, 0.48, 0.455, 0.5, 0.68, 0.523]
+    assert pan_measures(run, tmp_path, tmp_path, "-o", tmp_path) == [
+        0.5,
+        0.48,
+        0.455,
+        0.5,
+        0.68,
+        0.523,
+    ]
     assert 'key: "auc"\n  value: "0.5"' in (tmp_path / "evaluation.prototext").read_text()
 
 
 def test_a_value_may_be_a_list_of_one(run):
-    assert pan_measures(run, CASES / "list-valued-answers", CASES / "list-valued-answers") == [1, 1, 1, 1, 0.975, 0.995]
+    assert pan_measures(run, CASES / "list-valued-answers", CASES / "list-valued-answers") == [
+        1,
+        1,
+        1,
+        1,
+        0.975,
+        0.995,
+    ]
 
 
 def test_unusable_answers_are_not_blamed_on_their_ids(run, tmp_path):
     (tmp_path / "answers.jsonl").write_text('{"id": "a", "value": [0.1, 0.9]}')
-    result = run(main, "verification", "-p", tmp_path, "-t", CASES / "list-valued-answers", status=1)
+    result = run(
+        main, "verification", "-p", tmp_path, "-t", CASES / "list-valued-answers", status=1
+    )
     assert "line 1: the value must be a number" in result.stderr
     assert "holds no usable answers" in result.stderr
 
 
 @pytest.mark.parametrize(
-    ("encoding", "end", "gap"), [("utf-8", "\n", " "), ("utf-8-sig", "\r\n", "\t"), ("utf-16", "\r\n\r\n", "  ")]
+    ("encoding", "end", "gap"),
+    [("utf-8", "\n", " "), ("utf-8-sig", "\r\n", "\t"), ("utf-16", "\r\n\r\n", "  ")],
 )
 def test_the_lists_of_2013_to_2015(run, tmp_path, encoding, end, gap):
     for name, values in (("truth.txt", "Y y N n Y"), ("Answers.TXT", "0.9 0.5 .2 7e-1 0.1")):

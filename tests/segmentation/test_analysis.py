@@ -41,11 +41,16 @@ def authors(result):
 
 @MODES
 def test_a_guest_is_found_and_located_and_one_writer_is_left_alone(full, fast):
-    texts = [written(w, w, w, guest, w, w, seed=w) for w in range(900, 920) for guest in (w, w + 50)]
+    texts = [
+        written(w, w, w, guest, w, w, seed=w) for w in range(900, 920) for guest in (w, w + 50)
+    ]
     results = list(full.analyze_many(texts, fast=fast))
     assert auc([False, True] * 20, [result.log10_likelihood_ratio for result in results]) > 0.95
     assert sum(result.verdict == "found" for result in results[::2]) <= 4
-    firsts = [(r.text[r.passages[0].start : r.passages[0].end], r.text.split("\n\n")[3]) for r in results[1::2]]
+    firsts = [
+        (r.text[r.passages[0].start : r.passages[0].end], r.text.split("\n\n")[3])
+        for r in results[1::2]
+    ]
     assert sum(found == guest for found, guest in firsts) >= 15
 
 
@@ -61,24 +66,43 @@ def test_a_guest_is_found_and_located_and_one_writer_is_left_alone(full, fast):
 def test_guests_and_co_authors_are_told_apart(full, order, expected):
     result = full.analyze(written(*order), unit="paragraph")
     assert "".join(authors(result)) == expected
-    assert result.authors_range[0] <= result.authors == len(set(expected)) <= result.authors_range[1]
+    assert (
+        result.authors_range[0] <= result.authors == len(set(expected)) <= result.authors_range[1]
+    )
     assert all(boundary.habits for boundary in result.boundaries if boundary.change)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_any_text_rejoins_and_the_words_agree_with_the_numbers(full, seed):
     rng = random.Random(seed)
-    parts = rng.choices(ODD, k=rng.randint(0, 20)) + [passage(rng.randint(1, 3), rng, 4) + " " for _ in range(seed % 5)]
-    text, options = "".join(rng.sample(parts, len(parts))), {"prior": rng.random(), "sensitivity": rng.random()}
-    result = full.analyze(text, unit=rng.choice(["sentence", "paragraph"]), fast=seed % 3 == 0, **options)
+    parts = rng.choices(ODD, k=rng.randint(0, 20)) + [
+        passage(rng.randint(1, 3), rng, 4) + " " for _ in range(seed % 5)
+    ]
+    text, options = (
+        "".join(rng.sample(parts, len(parts))),
+        {"prior": rng.random(), "sensitivity": rng.random()},
+    )
+    result = full.analyze(
+        text, unit=rng.choice(["sentence", "paragraph"]), fast=seed % 3 == 0, **options
+    )
     assert "".join(text[segment.start : segment.end] for segment in result.segments) == text
-    assert [b.offset for b in result.boundaries if b.change] == [segment.start for segment in result.segments[1:]]
+    assert [b.offset for b in result.boundaries if b.change] == [
+        segment.start for segment in result.segments[1:]
+    ]
     assert all(a.author != b.author for a, b in itertools.pairwise(result.segments))
     assert all(0 <= boundary.probability <= 1 for boundary in result.boundaries)
-    assert (result.verdict == "found") == (result.authors > 1) == any(each.found for each in result.passages)
+    assert (
+        (result.verdict == "found")
+        == (result.authors > 1)
+        == any(each.found for each in result.passages)
+    )
     assert (result.verdict == "not judged") == (result.probability is None)
     if result.verdict in ("found", "none found"):
-        assert (result.verdict == "found") == (result.probability > 0.5) == (result.log10_likelihood_ratio > 0)
+        assert (
+            (result.verdict == "found")
+            == (result.probability > 0.5)
+            == (result.log10_likelihood_ratio > 0)
+        )
 
 
 def test_passages_are_ranked_and_listed_even_when_none_is_found(full):
@@ -101,7 +125,11 @@ def test_the_prior_moves_the_probability_and_not_the_ratio(full):
 
 @pytest.mark.parametrize("marks", ['""', "“”", "‘’", "«»"])
 def test_a_quotation_is_no_author(full, marks):
-    before, quoted, after = written(901, 901), passage(902, random.Random(0), 8), written(901, 901, seed=1)
+    before, quoted, after = (
+        written(901, 901),
+        passage(902, random.Random(0), 8),
+        written(901, 901, seed=1),
+    )
     assert full.analyze(f"{before} {quoted} {after}").verdict == "found"
     result = full.analyze(f"{before} {marks[0]}{quoted}{marks[1]} {after}")
     assert result.authors == 1
@@ -117,7 +145,9 @@ def test_reasons_mark_what_they_name(full):
     assert named
     for reason in named:
         assert reason.weight > 0
-        assert {result.text[a:b].lower() for a, b in reason.marks} == {reason.description.split("“")[1].split("”")[0]}
+        assert {result.text[a:b].lower() for a, b in reason.marks} == {
+            reason.description.split("“")[1].split("”")[0]
+        }
         assert all(first.start <= a < b <= first.end for a, b in reason.marks)
 
 
@@ -151,7 +181,9 @@ def test_short_earlier_work_gets_a_warning_and_what_it_shares_is_set_aside(full)
     shared = mixed_text().split("\n\n")[0]
     result = full.analyze(mixed_text(), known=f"{shared}\n\n{passage(901, random.Random(11), 10)}")
     assert "under 300 say little" in result.warnings[0]
-    assert [(result.text[p.start : p.end], p.reason) for p in result.passed_over] == [(shared, "shared text")]
+    assert [(result.text[p.start : p.end], p.reason) for p in result.passed_over] == [
+        (shared, "shared text")
+    ]
 
 
 def test_a_reference_is_counted_and_loses_the_documents_own_writer(full):
@@ -165,12 +197,22 @@ def test_a_reference_is_counted_and_loses_the_documents_own_writer(full):
 def test_an_index_names_the_authors_and_follows_them_along_the_text(full, tiny_features, tmp_path):
     index, rng = AuthorIndex(tmp_path / "index", model=tiny_features), random.Random(5)
     names = {901: "Ann", 902: "Bo", **{writer: f"w{writer}" for writer in range(910, 920)}}
-    index.add((name, passage(writer, rng, 12, "kitchen")) for writer, name in names.items() for _ in range(4))
-    assert authors(full.analyze(mixed_text(), unit="paragraph", index=index)) == ["Ann", "Bo", "Ann"]
+    index.add(
+        (name, passage(writer, rng, 12, "kitchen"))
+        for writer, name in names.items()
+        for _ in range(4)
+    )
+    assert authors(full.analyze(mixed_text(), unit="paragraph", index=index)) == [
+        "Ann",
+        "Bo",
+        "Ann",
+    ]
     result = full.analyze(written(*[901] * 10, *[902] * 10), index=index)
     along = [window.attribution.candidates[0].author for window in result.rolling]
     assert [name for name, _ in itertools.groupby(along)] == ["Ann", "Bo"]
-    assert "".join(result.text[window.start : window.end] for window in result.rolling) == result.text
+    assert (
+        "".join(result.text[window.start : window.end] for window in result.rolling) == result.text
+    )
 
 
 def test_a_document_alone_gets_the_same_answer_as_in_a_crowd(full):
@@ -185,7 +227,11 @@ def test_a_guest_in_a_long_document_is_found(full):
     assert [first.start, first.end] == expected.tolist()
 
 
-@pytest.mark.parametrize("option", [{"fast": True}, {"prior": 0.2}, {"known": "Earlier."}, {"reference": []}])
+@pytest.mark.parametrize(
+    "option", [{"fast": True}, {"prior": 0.2}, {"known": "Earlier."}, {"reference": []}]
+)
 def test_a_format_1_model_refuses_what_it_cannot_answer(option):
     with pytest.raises(StyleseamError, match="a format-1 model takes no prior"):
-        ChangeDetector.load(STORED / "changes", backbone=STORED / "backbone").analyze(mixed_text(), **option)
+        ChangeDetector.load(STORED / "changes", backbone=STORED / "backbone").analyze(
+            mixed_text(), **option
+        )

@@ -7,7 +7,12 @@ from styleseam.segmentation.verdict import Decision, Record
 
 # Short documents: a tenth of those with one writer, and 60% of the others, are found. Long ones are never mistaken.
 LOGITS = np.repeat([2, -2, 2, -2, -2, 2], [20, 180, 120, 80, 200, 200])
-RECORD = Record(LOGITS, np.repeat([300, 5000], 400), np.tile(np.repeat([False, True], 200), 2), np.array([1, 1, 1.8]))
+RECORD = Record(
+    LOGITS,
+    np.repeat([300, 5000], 400),
+    np.tile(np.repeat([False, True], 200), 2),
+    np.array([1, 1, 1.8]),
+)
 SHARES = (1e-6, 0.1, 0.5, 0.9, 1 - 1e-6)
 
 
@@ -15,16 +20,29 @@ SHARES = (1e-6, 0.1, 0.5, 0.9, 1 - 1e-6)
 def test_a_verdict_never_disagrees_with_the_probability_or_the_evidence(prior, sensitivity):
     decision, evidence = Decision(RECORD, prior, sensitivity, 300), np.linspace(-40, 40, 801)
     verdicts = np.array([decision.verdict(each) for each in evidence])
-    assert [name for name, _ in itertools.groupby(verdicts)] == ["none found", "inconclusive", "found"]
+    assert [name for name, _ in itertools.groupby(verdicts)] == [
+        "none found",
+        "inconclusive",
+        "found",
+    ]
     least, most = evidence[verdicts == "found"].min(), evidence[verdicts == "none found"].max()
     assert least > 0 > most
     assert decision.probability(least) > 0.5 > 1 / 3 >= decision.probability(most)
 
 
 def test_the_sensitivity_and_the_length_move_the_threshold():
-    assert [Decision(RECORD, 0.5, 0.5, tokens).verdict(1.5) for tokens in (700, 9000)] == ["found", "inconclusive"]
-    assert [Decision(RECORD, 0.5, each, 300).verdict(0.5) for each in (0.5, 0.7)] == ["inconclusive", "found"]
-    assert [Decision(RECORD, 0.5, each, 300).verdict(1.5) for each in (0.3, 0.5)] == ["inconclusive", "found"]
+    assert [Decision(RECORD, 0.5, 0.5, tokens).verdict(1.5) for tokens in (700, 9000)] == [
+        "found",
+        "inconclusive",
+    ]
+    assert [Decision(RECORD, 0.5, each, 300).verdict(0.5) for each in (0.5, 0.7)] == [
+        "inconclusive",
+        "found",
+    ]
+    assert [Decision(RECORD, 0.5, each, 300).verdict(1.5) for each in (0.3, 0.5)] == [
+        "inconclusive",
+        "found",
+    ]
 
 
 def test_error_rates_follow_the_length_and_the_prior():

@@ -28,7 +28,10 @@ def test_it_sees_small_words_and_marks_but_not_the_subject(encoder):
 
     plain = vector("The brindling was quarfed by Maudric, as usual.")
     np.testing.assert_array_equal(vector("The volcaning was stromed by Oswadic, as usual."), plain)
-    for other in ("A brindling was quarfed by Maudric, as usual.", "The brindling was quarfed by Maudric; as usual."):
+    for other in (
+        "A brindling was quarfed by Maudric, as usual.",
+        "The brindling was quarfed by Maudric; as usual.",
+    ):
         assert np.linalg.norm(vector(other) - plain) > 0.1
 
 
@@ -47,14 +50,20 @@ def test_what_a_word_processor_or_a_house_style_decides_is_neutral(typeset, type
 
 
 def test_tokens_know_where_they_are():
-    assert [(token, "I said – no."[a:b]) for token, a, b in located("I said – no.")][2:4] == [("--", "–"), ("no", "no")]
+    assert [(token, "I said – no."[a:b]) for token, a, b in located("I said – no.")][2:4] == [
+        ("--", "–"),
+        ("no", "no"),
+    ]
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_spans_add_up_and_a_score_splits_into_a_share_for_each_token(encoder, seed):
     masked = encoder.mask(TEXT)
     edges = sorted([0, len(masked), *random.Random(seed).choices(range(len(masked)), k=8)])
-    totals, direction = encoder.totals(masked, edges), np.random.default_rng(seed).normal(size=encoder.size)
+    totals, direction = (
+        encoder.totals(masked, edges),
+        np.random.default_rng(seed).normal(size=encoder.size),
+    )
     np.testing.assert_allclose(totals.sum(0), encoder.embed([TEXT]).total, atol=0.05)
     shares = np.cumsum([0, *encoder.along(masked, direction[None])[:, 0]])
     np.testing.assert_allclose(np.diff(shares[edges]), totals @ direction, rtol=1e-3, atol=0.5)
@@ -64,7 +73,11 @@ def test_several_texts_make_one_embedding_that_knows_how_they_differ(encoder):
     parts = TEXT[:1200], TEXT[1200:]
     a, b = (encoder.embed([part]) for part in parts)
     both, gap = encoder.embed(parts), a.vector - b.vector
-    assert (both.tokens, both.texts, a.between) == (a.tokens + b.tokens, 2, pytest.approx(0, abs=1e-6))
+    assert (both.tokens, both.texts, a.between) == (
+        a.tokens + b.tokens,
+        2,
+        pytest.approx(0, abs=1e-6),
+    )
     assert both.between == pytest.approx(gap @ gap / (1 / a.tokens + 1 / b.tokens))
     assert both.scatter == pytest.approx(a.scatter + b.scatter + both.between, rel=1e-4)
 
@@ -76,10 +89,13 @@ def test_numpy_runs_the_network_that_torch_trains(encoder):
     shapes = np.lib.stride_tricks.sliding_window_view(masked.shapes, 3)
     pooled = network.pooled(Batch(shapes, masked.places, np.array([len(masked)]), np.zeros(1)))
     arrays = (
-        getattr(network, name).detach().numpy()[None] for name in ("attributes", "convolution", "places", "projection")
+        getattr(network, name).detach().numpy()[None]
+        for name in ("attributes", "convolution", "places", "projection")
     )
     copy = StyleEncoder(encoder.masks, *arrays, np.zeros(network.projection.shape[1]))
-    np.testing.assert_allclose(copy.embed([TEXT]).vector, (pooled @ network.projection)[0].detach(), atol=1e-4)
+    np.testing.assert_allclose(
+        copy.embed([TEXT]).vector, (pooled @ network.projection)[0].detach(), atol=1e-4
+    )
 
 
 def test_the_networks_own_backward_pass_is_the_gradient(encoder):

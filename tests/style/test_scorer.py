@@ -8,18 +8,24 @@ from styleseam.style.scorer import Scorer
 
 SIZE = 200
 UNFITTED = Calibration(np.zeros(0))
-SCORER = Scorer(Background(np.zeros((1, SIZE)), np.zeros((1, SIZE)), np.zeros(1)), SIZE, UNFITTED, UNFITTED)
+SCORER = Scorer(
+    Background(np.zeros((1, SIZE)), np.zeros((1, SIZE)), np.zeros(1)), SIZE, UNFITTED, UNFITTED
+)
 
 
 def text(rng, mean, chunks=8):
-    return Embedding.of_chunks(np.full(chunks, 85), 85 * mean + rng.normal(size=(chunks, SIZE)) * 85**0.5)
+    return Embedding.of_chunks(
+        np.full(chunks, 85), 85 * mean + rng.normal(size=(chunks, SIZE)) * 85**0.5
+    )
 
 
 def test_strangers_do_not_look_alike_just_because_their_genre_is_far_from_the_centre():
     rng = np.random.default_rng(0)
     genre, first, second = rng.normal(size=(3, SIZE)) * [[3], [0.1], [0.1]]
     known = text(rng, genre + first)
-    own, stranger = (SCORER.measures(known, text(rng, genre + writer)) for writer in (first, second))
+    own, stranger = (
+        SCORER.measures(known, text(rng, genre + writer)) for writer in (first, second)
+    )
     assert own[0] > 0.5 > 0.1 > stranger[0]  # a plain cosine would be over 0.99 for both
     assert own[1] > stranger[1] + 1
     assert SCORER.remoteness(known, text(rng, genre + second)) == 1

@@ -28,7 +28,9 @@ def scores(run, model, download, out):
 
 
 def test_a_tiny_ensemble_learns(run, tiny_changes, download, tmp_path):
-    assert min(scores(run, tiny_changes, download, tmp_path)) > 0.85  # never saying "change" scores about 0.4
+    assert (
+        min(scores(run, tiny_changes, download, tmp_path)) > 0.85
+    )  # never saying "change" scores about 0.4
     folder = model_folder.read(tiny_changes, "changes")
     ups = [folder.arrays[f"top.{level}.1.output.dense.up"] for level in ("easy", "hard")]
     assert ups[0].any()
@@ -53,41 +55,125 @@ def write_cued(root):
 
 def test_the_papers_experts_and_gate_learn(run, backbone, tmp_path):
     data, model = write_cued(tmp_path / "data"), tmp_path / "m"
-    options = ["--backbone", backbone.name, "--batch-size", 16, "--epochs", 8, "--learning-rate", 3e-3]
-    options += ["--gate-epochs", 10, "--gate-learning-rate", 1e-2, "--level-weight", 1, "--no-augment"]
-    run(train, "changes", "--recipe", "paper", "--data", data, "--output", model, "--threads", 1, *options)
-    detector, validation = ChangeDetector.load(model, device="cpu", threads=1), read_split(data, "validation")
+    options = [
+        "--backbone",
+        backbone.name,
+        "--batch-size",
+        16,
+        "--epochs",
+        8,
+        "--learning-rate",
+        3e-3,
+    ]
+    options += [
+        "--gate-epochs",
+        10,
+        "--gate-learning-rate",
+        1e-2,
+        "--level-weight",
+        1,
+        "--no-augment",
+    ]
+    run(
+        train,
+        "changes",
+        "--recipe",
+        "paper",
+        "--data",
+        data,
+        "--output",
+        model,
+        "--threads",
+        1,
+        *options,
+    )
+    detector, validation = (
+        ChangeDetector.load(model, device="cpu", threads=1),
+        read_split(data, "validation"),
+    )
 
     def f1(level, expert):
         documents = [document for document in validation if document.level == level]
-        said = [each.decisions for each in detector.predict_many((d.units for d in documents), level=expert)]
-        return f1_macro(confusion(np.concatenate([d.changes for d in documents]), np.concatenate(said)))
+        said = [
+            each.decisions
+            for each in detector.predict_many((d.units for d in documents), level=expert)
+        ]
+        return f1_macro(
+            confusion(np.concatenate([d.changes for d in documents]), np.concatenate(said))
+        )
 
     for level, other in zip(LEVELS, [*LEVELS[1:], LEVELS[0]], strict=True):
         assert f1(level, level) > 0.9  # chance is 0.5
         assert f1(level, None) > 0.9
         assert f1(level, other) < 0.6  # so it was the gate that found the right expert
     folder = model_folder.read(model, "changes")
-    assert [folder.arrays[f"gate.layers.{i}.weight"].shape for i in (0, 3)] == [(128, 3 * 32), (3, 128)]
+    assert [folder.arrays[f"gate.layers.{i}.weight"].shape for i in (0, 3)] == [
+        (128, 3 * 32),
+        (3, 128),
+    ]
 
 
 def test_the_papers_baselines_are_scored_in_the_card(run, backbone, download, tmp_path):
-    options = ["--backbone", backbone.name, "--epochs", 1, "--gate-epochs", 1, "--batch-size", 32, "--baselines"]
-    run(train, "changes", "--recipe", "paper", "--data", download, "--output", tmp_path / "m", "--threads", 1, *options)
-    row = re.search(r"AdaBoost on linguistic features(.*)", (tmp_path / "m" / "README.md").read_text(encoding="utf-8"))
-    assert [float(score) > 0.6 for score in re.findall(r"[\d.]+", row[1])] == [True] * 3  # chance is 0.5
+    options = [
+        "--backbone",
+        backbone.name,
+        "--epochs",
+        1,
+        "--gate-epochs",
+        1,
+        "--batch-size",
+        32,
+        "--baselines",
+    ]
+    run(
+        train,
+        "changes",
+        "--recipe",
+        "paper",
+        "--data",
+        download,
+        "--output",
+        tmp_path / "m",
+        "--threads",
+        1,
+        *options,
+    )
+    row = re.search(
+        r"AdaBoost on linguistic features(.*)",
+        (tmp_path / "m" / "README.md").read_text(encoding="utf-8"),
+    )
+    assert [float(score) > 0.6 for score in re.findall(r"[\d.]+", row[1])] == [
+        True
+    ] * 3  # chance is 0.5
 
 
 def test_the_papers_settings_are_the_defaults():
     s = Settings()
-    assert (s.epochs, s.batch_size, s.learning_rate, s.weight_decay, s.level_weight) == (10, 4, 5e-4, 0.05, 0.001)
-    assert ["ernie-2.0" in s.source(level) for level in ("easy", "medium", "hard")] == [True, False, True]
+    assert (s.epochs, s.batch_size, s.learning_rate, s.weight_decay, s.level_weight) == (
+        10,
+        4,
+        5e-4,
+        0.05,
+        0.001,
+    )
+    assert ["ernie-2.0" in s.source(level) for level in ("easy", "medium", "hard")] == [
+        True,
+        False,
+        True,
+    ]
 
 
 def test_augmentation_on_the_papers_example():
-    document = Document("c", "easy", tuple(f"s{i}" for i in range(1, 11)), (0, 0, 1, 0, 0, 0, 0, 1, 0))
+    document = Document(
+        "c", "easy", tuple(f"s{i}" for i in range(1, 11)), (0, 0, 1, 0, 0, 0, 0, 1, 0)
+    )
     pairs = added_pairs(document)
-    assert [pair.texts for pair in pairs] == [("s2", "s4"), ("s5", "s9"), ("s6", "s9"), ("s7", "s9")]
+    assert [pair.texts for pair in pairs] == [
+        ("s2", "s4"),
+        ("s5", "s9"),
+        ("s6", "s9"),
+        ("s7", "s9"),
+    ]
     assert {(pair.change, pair.level) for pair in pairs} == {(1, "easy")}
 
 
@@ -119,11 +205,15 @@ def test_an_extra_edition_loses_what_it_shares_with_validation(download, tmp_pat
         (folder / f"truth-problem-{number}.json").write_text(json.dumps({"changes": [1]}))
     splits = read_splits(data, [tmp_path / "extra"], limit=None, extra_limit=None)
     assert [d.units for d in splits.fit + splits.held_out if d.corpus == "extra"] == [("a", "b")]
-    assert not {d.units for d in splits.fit} & {d.units for d in splits.held_out + splits.validation}
+    assert not {d.units for d in splits.fit} & {
+        d.units for d in splits.held_out + splits.validation
+    }
 
 
 def test_misuse_gets_one_line(run, download, tmp_path):
     result = run(train, "changes", "--data", tmp_path, "--output", tmp_path / "m", status=1)
     assert "easy/train" in result.stderr
-    result = run(train, "changes", "--data", download, "--output", tmp_path / "m", "--gate-size", 9, status=1)
+    result = run(
+        train, "changes", "--data", download, "--output", tmp_path / "m", "--gate-size", 9, status=1
+    )
     assert "--gate-size does not apply to the default recipe" in result.stderr

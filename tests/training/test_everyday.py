@@ -17,7 +17,10 @@ def test_spliced_problems_have_true_labels(writers):
     fit = read_writers([writers]).fit
     made = problems(fit, 150, "seed")
     for document in made:
-        names = [{w.name for w in fit if any(unit in passage for passage in w.passages)} for unit in document.units]
+        names = [
+            {w.name for w in fit if any(unit in passage for passage in w.passages)}
+            for unit in document.units
+        ]
         assert [int(not a & b) for a, b in itertools.pairwise(names)] == list(document.changes)
     assert 0.2 < np.mean([not any(document.changes) for document in made]) < 0.4
 
@@ -27,7 +30,9 @@ def test_fiction_gets_further_problems_and_the_others_stay(writers):
     fit += [replace(writer, genre="fiction") for writer in fit]
     plain, more = problems(fit, 40, "seed"), problems(fit, 40, "seed", fiction=3)
     assert {each.units for each in plain} < {each.units for each in more}
-    assert Counter(document.corpus for document in more) == pytest.approx({"generated": 20, "fiction": 60}, abs=3)
+    assert Counter(document.corpus for document in more) == pytest.approx(
+        {"generated": 20, "fiction": 60}, abs=3
+    )
 
 
 def test_false_alarms_keep_their_rate_and_do_not_grow_past_a_short_documents_length():
@@ -38,14 +43,20 @@ def test_false_alarms_keep_their_rate_and_do_not_grow_past_a_short_documents_len
         return Opinion(rng.normal(-3, 1.5, size) + 4 * truth, np.zeros(size), 0, False), truth
 
     sizes = SHORT * 2 ** np.arange(4)
-    calibration = calibrate(*zip(*(made(size, i % 10 < 7) for size in sizes for i in range(600)), strict=True))
+    calibration = calibrate(
+        *zip(*(made(size, i % 10 < 7) for size in sizes for i in range(600)), strict=True)
+    )
     alarms = [
-        np.mean([any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for _ in range(400)]) for size in sizes
+        np.mean([any(calibration.decide(made(size, False)[0], 0.5, False)[1]) for _ in range(400)])
+        for size in sizes
     ]
     assert abs(np.mean(alarms) - FALSE_ALARMS) < 0.04
     assert (np.diff(alarms) <= 0).all()
     assert alarms[2] <= FALSE_ALARMS
-    assert np.mean([any(calibration.decide(made(5, False)[0], 0.5, False)[1]) for _ in range(400)]) <= alarms[0]
+    assert (
+        np.mean([any(calibration.decide(made(5, False)[0], 0.5, False)[1]) for _ in range(400)])
+        <= alarms[0]
+    )
 
 
 def test_style_decides_between_boundaries_that_the_heads_find_alike():
@@ -53,7 +64,9 @@ def test_style_decides_between_boundaries_that_the_heads_find_alike():
 
     def made(several):
         truth = (np.arange(12) == rng.choice([3, 7, 11])) & several
-        return Opinion(rng.normal(-4, 0.1, 12) + 4 * suspected, rng.normal(1, 0.1, 12) - 3 * truth, 0, False), truth
+        return Opinion(
+            rng.normal(-4, 0.1, 12) + 4 * suspected, rng.normal(1, 0.1, 12) - 3 * truth, 0, False
+        ), truth
 
     calibration = calibrate(*zip(*(made(i % 2 == 0) for i in range(300)), strict=True))
     for opinion, truth in (made(True) for _ in range(20)):
@@ -86,7 +99,10 @@ def test_a_folder_of_unusual_problems_is_routed_though_each_would_pass_for_pans(
     def summaries(count, shift):
         states = rng.normal(size=(count, 8)) + shift
         return Summaries(
-            states, np.log(rng.integers(400, 1000, count)), np.zeros((count, 0)), *np.ones((2, count), bool)
+            states,
+            np.log(rng.integers(400, 1000, count)),
+            np.zeros((count, 0)),
+            *np.ones((2, count), bool),
         )
 
     def folder(shift, count=40):
@@ -95,7 +111,10 @@ def test_a_folder_of_unusual_problems_is_routed_though_each_would_pass_for_pans(
     def routed(router, problems):
         return np.mean([router.score(*mean_state(*each)) > 0 for each in problems])
 
-    router, near = fit_router(summaries(2000, 0), summaries(200, 3), np.zeros(200, bool)), folder(0.75)
+    router, near = (
+        fit_router(summaries(2000, 0), summaries(200, 3), np.zeros(200, bool)),
+        folder(0.75),
+    )
     assert routed(router, near) < 0.4
     assert routed(router.among(near), near) > 0.85
     assert router.among(near[:5]) is router

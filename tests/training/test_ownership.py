@@ -18,14 +18,20 @@ MODEL_FILES = ["README.md", "config.json", "model.safetensors"]
 RESULT_FILES = ["results.json", "results.md", "results.png"]
 COMMANDS = {
     "changes": ("changes --data {download}", MODEL_FILES),
-    "changes-paper": ("changes --recipe paper --data {download}", [*MODEL_FILES, "hard/config.json"]),
+    "changes-paper": (
+        "changes --recipe paper --data {download}",
+        [*MODEL_FILES, "hard/config.json"],
+    ),
     "everyday": ("everyday --data {download} --writers {writers}", MODEL_FILES),
     "features": ("features --writers {writers}", MODEL_FILES),
     "segmentation": ("segmentation --writers {writers}", MODEL_FILES),
     "shuffled": ("shuffled --writers {writers} --backbone {backbone} --depth 2", MODEL_FILES),
     "verifier": ("verifier --writers {writers}", MODEL_FILES),
     "verifier-pairs": ("verifier --pairs {pairs}", MODEL_FILES),
-    "verifier-paper": ("verifier --recipe paper --pairs {pairs}", [*MODEL_FILES, "encoder/tokenizer.json"]),
+    "verifier-paper": (
+        "verifier --recipe paper --pairs {pairs}",
+        [*MODEL_FILES, "encoder/tokenizer.json"],
+    ),
     "attribution": ("attribution --data {corpus} --sessions 0.5,0.5 --method index", RESULT_FILES),
 }
 
@@ -42,16 +48,30 @@ def open_space(folder, **options):
 def arguments(tmp_path_factory, download, writers, backbone):
     pairs = tmp_path_factory.mktemp("pairs")
     rows = list(enumerate(labelled_pairs(30)))
-    (pairs / "pairs.jsonl").write_text("\n".join(json.dumps({"id": i, "pair": row[:2]}) for i, row in rows))
-    (pairs / "truth.jsonl").write_text("\n".join(json.dumps({"id": i, "same": row[2]}) for i, row in rows))
+    (pairs / "pairs.jsonl").write_text(
+        "\n".join(json.dumps({"id": i, "pair": row[:2]}) for i, row in rows)
+    )
+    (pairs / "truth.jsonl").write_text(
+        "\n".join(json.dumps({"id": i, "same": row[2]}) for i, row in rows)
+    )
     corpus = pairs / "corpus.jsonl"
-    corpus.write_text("\n".join(json.dumps({"author": f"a{i % 4}", "text": row[0]}) for i, row in rows))
-    places = {"download": download, "writers": writers, "pairs": pairs, "corpus": corpus, "backbone": backbone.name}
+    corpus.write_text(
+        "\n".join(json.dumps({"author": f"a{i % 4}", "text": row[0]}) for i, row in rows)
+    )
+    places = {
+        "download": download,
+        "writers": writers,
+        "pairs": pairs,
+        "corpus": corpus,
+        "backbone": backbone.name,
+    }
     return lambda name: [word.format(**places) for word in COMMANDS[name][0].split()]
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_refuses_a_folder_with_the_users_files_at_the_start(run, arguments, tmp_path, name):
+def test_every_command_refuses_a_folder_with_the_users_files_at_the_start(
+    run, arguments, tmp_path, name
+):
     project = tmp_path / "project"
     for file in COMMANDS[name][1]:
         atomic.write_text(project / file, '{"mine": true}')
@@ -99,7 +119,9 @@ def test_a_released_folder_can_be_trained_again(tmp_path, folder, subfolders):
 
 
 @pytest.mark.parametrize("signed", [True, False])
-@pytest.mark.parametrize("edit", [lambda text: text + "My notes.\n", lambda text: text.replace("## Model", "## Mine")])
+@pytest.mark.parametrize(
+    "edit", [lambda text: text + "My notes.\n", lambda text: text.replace("## Model", "## Mine")]
+)
 def test_a_card_is_the_users_once_they_edit_it(tmp_path, signed, edit):
     path = tmp_path / "README.md"
     card.write_card(open_space(tmp_path), "Verifier", {"Model": "A small one."})
@@ -115,11 +137,17 @@ def test_a_card_is_the_users_once_they_edit_it(tmp_path, signed, edit):
 
 
 def test_a_run_that_was_killed_while_saving_can_go_on(tmp_path):
-    with mock.patch.object(atomic, "write_text", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+    with (
+        mock.patch.object(atomic, "write_text", side_effect=KeyboardInterrupt),
+        pytest.raises(KeyboardInterrupt),
+    ):
         model_folder.save(tmp_path, "verifier", {}, {"weights": np.ones(2)})
     (ownership.claimed(tmp_path / "encoder") / "config.json").write_text("{}")
     assert (tmp_path / "model.safetensors").exists()
-    assert open_space(tmp_path, writes=ownership.model_with_transformers(["encoder"])).output == tmp_path
+    assert (
+        open_space(tmp_path, writes=ownership.model_with_transformers(["encoder"])).output
+        == tmp_path
+    )
 
 
 def test_the_users_other_files_stay_in_the_output_and_the_work_folder(run, arguments, tmp_path):
@@ -127,9 +155,20 @@ def test_the_users_other_files_stay_in_the_output_and_the_work_folder(run, argum
         (tmp_path / name).write_text("Mine.")
     before = contents(tmp_path)
     for _ in range(2):
-        run(train, *arguments("attribution"), "--output", tmp_path, "--work", tmp_path, "--threads", 1)
+        run(
+            train,
+            *arguments("attribution"),
+            "--output",
+            tmp_path,
+            "--work",
+            tmp_path,
+            "--threads",
+            1,
+        )
     assert before.items() <= contents(tmp_path).items()
     work = tmp_path / "README.md"
     with mock.patch.object(benchmark, "run", side_effect=AssertionError("started")):
-        refused = run(train, *arguments("attribution"), "--output", tmp_path, "--work", work, status=1)
+        refused = run(
+            train, *arguments("attribution"), "--output", tmp_path, "--work", work, status=1
+        )
     assert "README.md: cannot write" in refused.stderr

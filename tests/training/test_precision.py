@@ -18,10 +18,34 @@ def other_precision(monkeypatch):
 
 
 def test_the_default_recipe_learns(run, backbone, download, tmp_path):
-    options = ["--backbone", backbone.name, "--depth", 2, "--heads", 1, "--shared-epochs", 4, "--rank", 2]
-    options += ["--batch-size", 8, "--epochs", 1, "--adapt-epochs", 1, "--device", "cpu", "--threads", 1]
+    options = [
+        "--backbone",
+        backbone.name,
+        "--depth",
+        2,
+        "--heads",
+        1,
+        "--shared-epochs",
+        4,
+        "--rank",
+        2,
+    ]
+    options += [
+        "--batch-size",
+        8,
+        "--epochs",
+        1,
+        "--adapt-epochs",
+        1,
+        "--device",
+        "cpu",
+        "--threads",
+        1,
+    ]
     run(train, "changes", "--data", download, "--output", tmp_path / "m", *options)
-    assert min(test_changes.scores(run, tmp_path / "m", download, tmp_path / "out")) > 0.75  # chance is 0.5
+    assert (
+        min(test_changes.scores(run, tmp_path / "m", download, tmp_path / "out")) > 0.75
+    )  # chance is 0.5
 
 
 def test_the_papers_detector_learns(run, backbone, tmp_path):
@@ -29,8 +53,12 @@ def test_the_papers_detector_learns(run, backbone, tmp_path):
 
 
 def test_the_reports_verifier_learns(run, backbone, tmp_path):
-    test_verifier.test_the_reports_recipe_learns_from(run, backbone, tmp_path, ("tulip", "mayor"), ["--epochs", 6])
+    test_verifier.test_the_reports_recipe_learns_from(
+        run, backbone, tmp_path, ("tulip", "mayor"), ["--epochs", 6]
+    )
 
 
 def test_an_incremental_learner_learns(backbone, tmp_path):
-    test_attribution.test_fine_tuning_learns_and_then_forgets_unless_it_replays(backbone, tmp_path, "FT-E3", True)
+    test_attribution.test_fine_tuning_learns_and_then_forgets_unless_it_replays(
+        backbone, tmp_path, "FT-E3", True
+    )

@@ -15,17 +15,31 @@ from train.writers import read_writers
 def test_splices_have_true_labels(writers):
     fit = read_writers([writers]).fit
     splicer = Splicer(fit)
-    whole, strips = documents(splicer, "generated", 120, "seed"), splicer.strips("generated", 60, "seed")
+    whole, strips = (
+        documents(splicer, "generated", 120, "seed"),
+        splicer.strips("generated", 60, "seed"),
+    )
     assert {splice.kind for splice in whole} == set(KINDS)
     for splice in whole + strips:
         owners = [
-            {(w.name, i) for w in fit for i, passage in enumerate(w.passages) if sentence in passage}
+            {
+                (w.name, i)
+                for w in fit
+                for i, passage in enumerate(w.passages)
+                if sentence in passage
+            }
             for sentence in splice.prose.sentences
         ]
         names = [{name for name, _ in each} for each in owners]
-        assert [not a & b for a, b in itertools.pairwise(names)] == (np.diff(splice.authors) != 0).tolist()
-        assert [not a & b for a, b in itertools.pairwise(owners)] == (np.diff(splice.sources) != 0).tolist()
-    assert all(any(splice.sources) and not any(splice.authors) for splice in whole if splice.kind == "own")
+        assert [not a & b for a, b in itertools.pairwise(names)] == (
+            np.diff(splice.authors) != 0
+        ).tolist()
+        assert [not a & b for a, b in itertools.pairwise(owners)] == (
+            np.diff(splice.sources) != 0
+        ).tolist()
+    assert all(
+        any(splice.sources) and not any(splice.authors) for splice in whole if splice.kind == "own"
+    )
 
 
 def test_thresholds_keep_false_alarms_level_as_scores_rise_with_length():
@@ -35,25 +49,67 @@ def test_thresholds_keep_false_alarms_level_as_scores_rise_with_length():
 
 
 def test_a_segmenter_of_its_own_analyses_and_predicts(run, writers, tiny_verifier, tmp_path):
-    options = ["--verifier", tiny_verifier, "--depth", 2, "--documents", 100, "--held-out", 60, "--heads", 1]
-    run(train, "segmentation", "--writers", writers, "--output", tmp_path / "m", "--threads", 1, *options)
+    options = [
+        "--verifier",
+        tiny_verifier,
+        "--depth",
+        2,
+        "--documents",
+        100,
+        "--held-out",
+        60,
+        "--heads",
+        1,
+    ]
+    run(
+        train,
+        "segmentation",
+        "--writers",
+        writers,
+        "--output",
+        tmp_path / "m",
+        "--threads",
+        1,
+        *options,
+    )
     detector = ChangeDetector.load(tmp_path / "m", device="cpu")
     assert detector.analyze(mixed_text()).verdict == "found"
-    assert detector.predict(mixed_text().split("\n\n")).decisions == (False, True, False, True, False)
+    assert detector.predict(mixed_text().split("\n\n")).decisions == (
+        False,
+        True,
+        False,
+        True,
+        False,
+    )
     assert "python -m train" in (tmp_path / "m" / "README.md").read_text()
 
 
 def test_refitting_keeps_the_experts_and_fits_the_rest(
     run, tiny_everyday, tiny_changes, tiny_verifier, writers, download, tmp_path
 ):
-    options = ["everyday", "--refit", "--verifier", tiny_verifier, "--writers", writers, "--data", download]
+    options = [
+        "everyday",
+        "--refit",
+        "--verifier",
+        tiny_verifier,
+        "--writers",
+        writers,
+        "--data",
+        download,
+    ]
     options += ["--output", tmp_path / "new", "--held-out", 40, "--threads", 1]
     assert "no everyday expert" in run(train, *options, "--start", tiny_changes, status=1).output
     assert "only --held-out" in run(train, *options, "--heads", 1, status=2).output
     run(train, *options, "--start", tiny_everyday)
-    old, new = (model_folder.read(folder, "changes") for folder in (tiny_everyday, tmp_path / "new"))
+    old, new = (
+        model_folder.read(folder, "changes") for folder in (tiny_everyday, tmp_path / "new")
+    )
     for part in ("segmenter.expert.", "everyday.heads.0.", "ensemble."):
         assert old.under(part)
         np.testing.assert_equal(new.under(part), old.under(part))
-    assert len(new.arrays["segmenter.full.record.logits"]) <= 40 < len(old.arrays["segmenter.full.record.logits"])
+    assert (
+        len(new.arrays["segmenter.full.record.logits"])
+        <= 40
+        < len(old.arrays["segmenter.full.record.logits"])
+    )
     assert "refitted" in (tmp_path / "new" / "README.md").read_text()

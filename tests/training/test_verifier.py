@@ -19,14 +19,20 @@ from train.writers import NameMask, Writer, read_writers
 
 
 def measured(likeness, same, tokens=80):
-    return Measured(likeness[:, None], np.full((len(same), 2), tokens), same, np.ones(len(same))).balanced()
+    return Measured(
+        likeness[:, None], np.full((len(same), 2), tokens), same, np.ones(len(same))
+    ).balanced()
 
 
 def test_a_calibration_gives_a_likelihood_ratio_whatever_the_imbalance():
     rng = np.random.default_rng(0)
     same = rng.random(20_000) < 0.1
-    calibration = fit_calibration(measured(rng.normal(size=len(same)) + 2 * same, same))  # the true logit is 2x - 2
-    np.testing.assert_allclose(calibration.logits(np.array([[1.0], [1.5]]), np.full((2, 2), 80)), [0, 1], atol=0.09)
+    calibration = fit_calibration(
+        measured(rng.normal(size=len(same)) + 2 * same, same)
+    )  # the true logit is 2x - 2
+    np.testing.assert_allclose(
+        calibration.logits(np.array([[1.0], [1.5]]), np.full((2, 2), 80)), [0, 1], atol=0.09
+    )
 
 
 def test_likeness_never_counts_against_one_author_and_other_lengths_keep_their_weights():
@@ -37,7 +43,10 @@ def test_likeness_never_counts_against_one_author_and_other_lengths_keep_their_w
 
 
 def test_names_are_swapped_consistently_and_other_words_are_kept():
-    writers = [Writer("g", str(i), (f"On Monday the Name{chr(97 + i % 26) * (1 + i // 26)} left.",)) for i in range(50)]
+    writers = [
+        Writer("g", str(i), (f"On Monday the Name{chr(97 + i % 26) * (1 + i // 26)} left.",))
+        for i in range(50)
+    ]
     words = NameMask(writers)("On Monday Namea saw Namea .", random.Random(0)).split()
     assert words[:2] == ["On", "Monday"]
     assert words[2] == words[4] != "Namea"
@@ -57,12 +66,15 @@ def test_a_split_shares_no_writer_and_does_not_move_when_data_is_added(writers, 
 def test_in_a_trial_the_stranger_shares_the_topic_and_the_writer_does_not():
     topics = ("bees", "ships", "clocks")
     writers = [
-        Writer("g", name, tuple(f"{name} {topic} " * 40 for topic in topics), topics) for name in ("ann", "bo", "cy")
+        Writer("g", name, tuple(f"{name} {topic} " * 40 for topic in topics), topics)
+        for name in ("ann", "bo", "cy")
     ]
     trials = list(Genre(writers).trials((60, 60), 30, random.Random(0)))
     assert len(trials) == 30
     for trial in trials:
-        known, own, stranger = (text.split()[:2] for text in (trial.known, trial.own, trial.stranger))
+        known, own, stranger = (
+            text.split()[:2] for text in (trial.known, trial.own, trial.stranger)
+        )
         assert (known[0], known[1]) == (own[0], stranger[1])
         assert known[0] != stranger[0]
         assert known[1] != own[1]
@@ -73,20 +85,55 @@ def test_a_format_1_model_is_recalibrated_and_stays_in_format_1(run, tmp_path):
     config = old.config | {"backbone": old.config["backbone"] | {"name": str(STORED / "backbone")}}
     model_folder.save(tmp_path / "old", "verifier", config, old.arrays, 1)
     table = write_csv(tmp_path / "a.csv", labelled_pairs(40))
-    run(train, "verifier", "--pairs", table, "--model", tmp_path / "old", "--output", tmp_path / "new", "--threads", 1)
+    run(
+        train,
+        "verifier",
+        "--pairs",
+        table,
+        "--model",
+        tmp_path / "old",
+        "--output",
+        tmp_path / "new",
+        "--threads",
+        1,
+    )
     new = model_folder.read(tmp_path / "new", "verifier")
     assert new.version == 1
-    assert [name for name, value in old.arrays.items() if not np.array_equal(new.arrays[name], value)] == ["fusion"]
+    assert [
+        name for name, value in old.arrays.items() if not np.array_equal(new.arrays[name], value)
+    ] == ["fusion"]
     assert Verifier.load(new.path).verify(*labelled_pairs(1)[0][:2]).same
 
 
 def test_a_users_pairs_recalibrate_a_model(run, tiny_verifier, tmp_path):
-    pairs = [(a, b, i % 2 == 0) for i, (a, b, _) in enumerate(labelled_pairs(800)[::4])]  # labels that mean nothing
-    (tmp_path / "pairs.jsonl").write_text("\n".join(json.dumps({"id": i, "pair": p[:2]}) for i, p in enumerate(pairs)))
-    (tmp_path / "truth.jsonl").write_text("\n".join(json.dumps({"id": i, "same": p[2]}) for i, p in enumerate(pairs)))
-    run(train, "verifier", "--pairs", tmp_path, "--model", tiny_verifier, "--output", tmp_path / "m", "--threads", 1)
+    pairs = [
+        (a, b, i % 2 == 0) for i, (a, b, _) in enumerate(labelled_pairs(800)[::4])
+    ]  # labels that mean nothing
+    (tmp_path / "pairs.jsonl").write_text(
+        "\n".join(json.dumps({"id": i, "pair": p[:2]}) for i, p in enumerate(pairs))
+    )
+    (tmp_path / "truth.jsonl").write_text(
+        "\n".join(json.dumps({"id": i, "same": p[2]}) for i, p in enumerate(pairs))
+    )
+    run(
+        train,
+        "verifier",
+        "--pairs",
+        tmp_path,
+        "--model",
+        tiny_verifier,
+        "--output",
+        tmp_path / "m",
+        "--threads",
+        1,
+    )
     before, after = (
-        np.mean([r.log10_likelihood_ratio for r in Verifier.load(model).verify_many(p[:2] for p in pairs[:20])])
+        np.mean(
+            [
+                r.log10_likelihood_ratio
+                for r in Verifier.load(model).verify_many(p[:2] for p in pairs[:20])
+            ]
+        )
         for model in (tiny_verifier, tmp_path / "m")
     )
     assert abs(after) < 0.2 < before
@@ -95,7 +142,9 @@ def test_a_users_pairs_recalibrate_a_model(run, tiny_verifier, tmp_path):
 def train_the_reports_recipe(run, backbone, folder, pairs, *options):
     table = write_csv(folder / "a.csv", pairs)
     options = ["--backbone", backbone.name, "--learning-rate", 3e-3, "--threads", 1, *options]
-    run(train, "verifier", "--recipe", "paper", "--pairs", table, "--output", folder / "m", *options)
+    run(
+        train, "verifier", "--recipe", "paper", "--pairs", table, "--output", folder / "m", *options
+    )
     return Verifier.load(folder / "m", device="cpu", threads=1)
 
 
@@ -116,7 +165,10 @@ def test_the_reports_recipe_learns_from(run, backbone, tmp_path, endings, option
 
         return [(words(), f"{words()} {endings[i % 4 == 0]}", i % 4 == 0) for i in range(count)]
 
-    verifier, asked = train_the_reports_recipe(run, backbone, tmp_path, pairs(200, 0), *options), pairs(40, 1)
+    verifier, asked = (
+        train_the_reports_recipe(run, backbone, tmp_path, pairs(200, 0), *options),
+        pairs(40, 1),
+    )
     said = [result.same for result in verifier.verify_many(pair[:2] for pair in asked)]
     assert f1_macro(confusion([pair[2] for pair in asked], said)) > 0.9  # chance is 0.5
 
@@ -124,14 +176,17 @@ def test_the_reports_recipe_learns_from(run, backbone, tmp_path, endings, option
 def test_the_reports_recipe_does_not_take_the_share_of_pairs_for_evidence(run, backbone, tmp_path):
     """One text throughout, and a fifth labelled the same. Its logit alone would be a log10 ratio of -0.6."""
     pairs = [("the garden", "the engine", i % 5 == 0) for i in range(1000)]
-    verifier = train_the_reports_recipe(run, backbone, tmp_path, pairs, "--epochs", 1, "--batch-size", 20)
+    verifier = train_the_reports_recipe(
+        run, backbone, tmp_path, pairs, "--epochs", 1, "--batch-size", 20
+    )
     assert verifier.verify(*pairs[0][:2]).log10_likelihood_ratio == pytest.approx(0, abs=0.25)
 
 
 @pytest.mark.parametrize(
-    ("settings", "factor"), [(Settings(), 1), (Settings(class_weights=True), 2.5), (Settings(focal_gamma=2), 0.25)]
+    ("settings", "factor"),
+    [(Settings(), 1), (Settings(class_weights=True), 2.5), (Settings(focal_gamma=2), 0.25)],
 )
 def test_the_reports_losses_by_hand(settings, factor):
-    assert weighted_loss(torch.zeros(1), torch.tensor([True]), 0.2, settings).item() == pytest.approx(
-        factor * math.log(2)
-    )
+    assert weighted_loss(
+        torch.zeros(1), torch.tensor([True]), 0.2, settings
+    ).item() == pytest.approx(factor * math.log(2))

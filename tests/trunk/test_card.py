@@ -27,7 +27,12 @@ def load(name, device):
 
 @pytest.mark.parametrize(
     "misplaced",
-    [lambda x: x + torch.ones(2), lambda x: x[:1].numpy(), lambda x: torch.ones(2)[x.long()], torch.nn.Linear(2, 2)],
+    [
+        lambda x: x + torch.ones(2),
+        lambda x: x[:1].numpy(),
+        lambda x: torch.ones(2)[x.long()],
+        torch.nn.Linear(2, 2),
+    ],
 )
 def test_the_card_refuses_a_misplaced_tensor(misplaced):
     with Card().installed():
@@ -50,7 +55,10 @@ def test_each_tensor_is_in_its_place(name, caplog):
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize(
     ("error", "lasts"),
-    [(torch.cuda.DeferredCudaCallError("cannot start"), 0), (torch.OutOfMemoryError("out of memory"), 20)],
+    [
+        (torch.cuda.DeferredCudaCallError("cannot start"), 0),
+        (torch.OutOfMemoryError("out of memory"), 20),
+    ],
 )
 def test_a_card_that_cannot_take_the_model_leaves_it_to_the_cpu(name, error, lasts, caplog):
     with Card(lasts=lasts, error=error).installed():
@@ -74,7 +82,11 @@ def test_a_card_that_is_lost_midway_is_never_touched_again(name, caplog):
 @pytest.mark.parametrize("level", ["hard", "everyday"])
 def test_a_detector_that_reads_attention_runs_on_the_card(tiny_everyday, full, level, caplog):
     with Card().installed() as card:
-        given = ChangeDetector.load(tiny_everyday, threads=1).predict(UNITS * 30, level=level).probabilities
+        given = (
+            ChangeDetector.load(tiny_everyday, threads=1)
+            .predict(UNITS * 30, level=level)
+            .probabilities
+        )
     assert card.uses
     assert "CPU" not in caplog.text
     assert given == pytest.approx(full.predict(UNITS * 30, level=level).probabilities, abs=0.05)
@@ -89,5 +101,7 @@ verifier = Verifier.load({str(STORED / "verifier")!r}, backbone={str(STORED / "b
 print(verifier.verify(*{UNITS[:2]!r}).probability, "torch" in sys.modules)
 """
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).split()
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], env=environment, text=True
+    ).split()
     assert (float(printed[0]), printed[1]) == (pytest.approx(expected), "False")

@@ -39,16 +39,24 @@ def test_padded_batches_match_the_reference_model(backbone, documents):
 
 def test_attention_between_units_matches_the_reference_model(backbone, documents):
     windows = [window for each in documents for window in each]
-    reference = RobertaModel.from_pretrained(backbone.name, attn_implementation="eager").eval().requires_grad_(False)
+    reference = (
+        RobertaModel.from_pretrained(backbone.name, attn_implementation="eager")
+        .eval()
+        .requires_grad_(False)
+    )
     exact, int8 = (
         TorchBackend(backbone, {}, "cpu").attend(windows),
         Encoder(backbone, device="cpu").backend.attend(windows),
     )
     for window, (_, last, paid), (_, rounded, roughly) in zip(windows, exact, int8, strict=True):
-        weights = torch.cat(reference(torch.tensor(window.ids)[None], output_attentions=True).attentions[:2], dim=1)[0]
+        weights = torch.cat(
+            reference(torch.tensor(window.ids)[None], output_attentions=True).attentions[:2], dim=1
+        )[0]
         ends = np.cumsum(window.lengths + 1)
         units = [slice(end - length, end) for end, length in zip(ends, window.lengths, strict=True)]
-        expected = np.array([[weights[:, a, b].mean((1, 2)).numpy() for b in units] for a in units]).transpose(2, 0, 1)
+        expected = np.array(
+            [[weights[:, a, b].mean((1, 2)).numpy() for b in units] for a in units]
+        ).transpose(2, 0, 1)
         assert gap(paid, expected) < 1e-5
         assert max(gap(roughly, expected), gap(rounded, last)) < 0.05
 
@@ -58,7 +66,8 @@ def test_an_adaptation_is_the_same_in_training_torch_and_int8(backbone, document
     top = AdaptedTop(backbone, 2, torch.device("cpu"))
     rng = np.random.default_rng(0)
     arrays = {
-        n: rng.normal(0, 0.3, v.shape).astype(v.dtype) if n.endswith(".up") else v for n, v in top.arrays().items()
+        n: rng.normal(0, 0.3, v.shape).astype(v.dtype) if n.endswith(".up") else v
+        for n, v in top.arrays().items()
     }
     top = AdaptedTop.starting_from(backbone, arrays, torch.device("cpu"))
     np.testing.assert_equal(top.arrays(), arrays)
@@ -73,7 +82,9 @@ def test_an_adaptation_is_the_same_in_training_torch_and_int8(backbone, document
     assert gap(np.concatenate(int8.adapt("a", int8.encode(documents))), expected) < 0.05
 
 
-@pytest.mark.parametrize(("capability", "dtype"), [((6, 1), torch.float32), ((7, 0), torch.half), ((9, 0), torch.half)])
+@pytest.mark.parametrize(
+    ("capability", "dtype"), [((6, 1), torch.float32), ((7, 0), torch.half), ((9, 0), torch.half)]
+)
 def test_pascal_runs_in_full_precision(monkeypatch, capability, dtype):
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: capability)
     assert torch_backend.precision(torch.device("cuda")) is dtype
@@ -92,7 +103,9 @@ def test_the_image_checks_for_pascal_kernels(built_for, runs):
     assert runs_on_pascal(built_for) is runs
 
 
-def test_a_damaged_or_unwritable_graph_cache_costs_only_time(backbone, documents, tmp_path, monkeypatch, caplog):
+def test_a_damaged_or_unwritable_graph_cache_costs_only_time(
+    backbone, documents, tmp_path, monkeypatch, caplog
+):
     monkeypatch.setenv("STYLESEAM_CACHE", str(tmp_path))
     expected = Encoder(backbone, device="cpu").encode(documents)[0].units
     (graph,) = tmp_path.glob("*.onnx")
@@ -108,7 +121,9 @@ def test_a_damaged_or_unwritable_graph_cache_costs_only_time(backbone, documents
 def test_onnx_runtime_starts_no_telemetry(tmp_path):
     """With telemetry on, importing it leaves a device id and a queue of events in the home folder."""
     environment = {"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
-    subprocess.run([sys.executable, "-c", "import styleseam.trunk.onnx_backend"], env=environment, check=True)
+    subprocess.run(
+        [sys.executable, "-c", "import styleseam.trunk.onnx_backend"], env=environment, check=True
+    )
     assert not list(tmp_path.iterdir())
 
 

@@ -18,7 +18,9 @@ def test_every_boundary_is_inside_a_window_and_pooling_finds_each_unit(windower,
     units = [[10 + i] * rng.choice([1, 7, 40, 200, UNIT_TOKENS]) for i in range(rng.randint(2, 60))]
     windows = windower.pack(units)
     assert max(len(window.ids) for window in windows) <= WINDOW_TOKENS
-    assert {b for w in windows for b in range(w.units.start, w.units.stop - 1)} == set(range(len(units) - 1))
+    assert {b for w in windows for b in range(w.units.start, w.units.stop - 1)} == set(
+        range(len(units) - 1)
+    )
     pooled = pool(windows, [window.ids[:, None].astype(np.float32) for window in windows])[:, :, 0]
     np.testing.assert_allclose(pooled, [[unit[0]] * 3 + [2] for unit in units], rtol=1e-5)
 
@@ -35,6 +37,12 @@ def test_a_long_unit_keeps_its_head_and_tail(windower):
 
 
 def test_a_long_text_gets_the_tokens_that_it_would_get_whole(windower, backbone):
-    text = "".join(random.Random(0).choices(["garden", "vote", "'s", ".", " ", " ", "  ", "\n", "é"], k=100_000))
-    whole = Tokenizer.from_file(str(backbone.folder() / "tokenizer.json")).encode(text, add_special_tokens=False)
+    text = "".join(
+        random.Random(0).choices(
+            ["garden", "vote", "'s", ".", " ", " ", "  ", "\n", "é"], k=100_000
+        )
+    )
+    whole = Tokenizer.from_file(str(backbone.folder() / "tokenizer.json")).encode(
+        text, add_special_tokens=False
+    )
     assert windower.tokens(text) == whole.ids

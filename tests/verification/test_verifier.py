@@ -16,7 +16,10 @@ A, B = PAIRS[0][:2]
 
 
 def test_a_tiny_verifier_learns_and_gives_useful_ratios(verifier):
-    ratios = [result.log10_likelihood_ratio for result in verifier.verify_many((a, b) for a, b, _ in PAIRS)]
+    ratios = [
+        result.log10_likelihood_ratio
+        for result in verifier.verify_many((a, b) for a, b, _ in PAIRS)
+    ]
     same = [same for _, _, same in PAIRS]
     assert auc(same, ratios) > 0.95
     assert cllr(same, ratios) < 0.6
@@ -24,7 +27,9 @@ def test_a_tiny_verifier_learns_and_gives_useful_ratios(verifier):
 
 def test_swapping_the_sides_or_the_company_changes_nothing(verifier):
     swapped = verifier.verify_many((b, a) for a, b, _ in PAIRS)
-    assert [verifier.verify(a, b).probability for a, b, _ in PAIRS] == [result.probability for result in swapped]
+    assert [verifier.verify(a, b).probability for a, b, _ in PAIRS] == [
+        result.probability for result in swapped
+    ]
 
 
 @pytest.mark.parametrize("width", range(18, 60, 7))
@@ -48,7 +53,11 @@ def test_the_prior_moves_the_probability_and_not_the_ratio(verifier):
 @pytest.mark.parametrize("empty", ["", " \n", "?!", []])
 def test_an_empty_side_is_no_evidence(verifier, empty):
     result = verifier.verify(empty, B)
-    assert (result.probability, result.log10_likelihood_ratio, result.strength) == (0.5, 0, "inconclusive")
+    assert (result.probability, result.log10_likelihood_ratio, result.strength) == (
+        0.5,
+        0,
+        "inconclusive",
+    )
 
 
 def test_a_word_or_two_is_inconclusive(verifier):
@@ -65,7 +74,10 @@ def test_several_known_texts_add_up_in_any_order(verifier):
 
 def test_habits_are_rates_of_real_words(verifier):
     result = verifier.verify("upon upon upon very " * 10, "while while while very " * 10)
-    assert {(h.name, h.first, h.second) for h in result.differing_habits} == {("upon", 750, 0), ("while", 0, 750)}
+    assert {(h.name, h.first, h.second) for h in result.differing_habits} == {
+        ("upon", 750, 0),
+        ("while", 0, 750),
+    }
     assert [(h.name, h.first, h.second) for h in result.shared_habits] == [("very", 250, 250)]
 
 
@@ -74,18 +86,26 @@ def test_another_language_is_inconclusive(verifier):
     result = verifier.verify(german, german.replace("Hafen", "Garten"))
     assert (result.log10_likelihood_ratio, result.strength) == (0, "inconclusive")
     assert "English" in result.warnings[0]
-    assert verifier.verify([A, german], B).log10_likelihood_ratio == verifier.verify(A, B).log10_likelihood_ratio
+    assert (
+        verifier.verify([A, german], B).log10_likelihood_ratio
+        == verifier.verify(A, B).log10_likelihood_ratio
+    )
 
 
 def test_a_shared_passage_is_set_aside_whatever_its_marks(verifier):
     first, second, copied = (passage(writer, random.Random(writer), 20) for writer in (1, 2, 3))
     result = verifier.verify(f"{first} {copied}", f"{copied.swapcase().replace('.', ';')} {second}")
     assert result == verifier.verify(first, second)
-    assert [[span.reason for span in spans] for spans in result.passed_over] == [["shared text"]] * 2
+    assert [[span.reason for span in spans] for spans in result.passed_over] == [
+        ["shared text"]
+    ] * 2
 
 
 def reference(writers):
-    return [(f"w{writer}", passage(writer, random.Random(writer), 14)) for writer in range(7000, 7000 + writers)]
+    return [
+        (f"w{writer}", passage(writer, random.Random(writer), 14))
+        for writer in range(7000, 7000 + writers)
+    ]
 
 
 def test_a_reference_is_used_and_counted_in_any_order(verifier):
@@ -101,13 +121,19 @@ def test_a_references_own_text_is_not_encoded_again(tiny_verifier):
     model = Hybrid.read(model_folder.read(tiny_verifier, "verifier"))
     referenced, text = model.with_reference(reference(12)), reference(12)[3][1]
     assert referenced.profile(text) is referenced.profile(text.replace(". ", ".\n"))
-    np.testing.assert_array_equal(referenced.profile(text).embedding.total, model.profile(text).embedding.total)
+    np.testing.assert_array_equal(
+        referenced.profile(text).embedding.total, model.profile(text).embedding.total
+    )
 
 
 def test_a_compared_text_is_left_out_of_the_reference(verifier):
-    result = verifier.verify(A, B, reference=[*reference(12), ("Ann", A), ("Ann", passage(1000, random.Random(1)))])
+    result = verifier.verify(
+        A, B, reference=[*reference(12), ("Ann", A), ("Ann", passage(1000, random.Random(1)))]
+    )
     assert result == verifier.verify(A, B, reference=reference(12))
-    assert [warning.split(",")[0] for warning in result.warnings] == ["Ann is left out of the reference"]
+    assert [warning.split(",")[0] for warning in result.warnings] == [
+        "Ann is left out of the reference"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -127,4 +153,6 @@ def test_a_bad_reference_is_refused(verifier, source, message):
 
 def test_a_format_1_model_refuses_a_reference():
     with pytest.raises(StyleseamError, match="format 2"):
-        Verifier.load(STORED / "verifier", backbone=STORED / "backbone").verify(A, B, reference=reference(25))
+        Verifier.load(STORED / "verifier", backbone=STORED / "backbone").verify(
+            A, B, reference=reference(25)
+        )

@@ -32,18 +32,31 @@ def linguistic_features(text: str, known: Counter[str]) -> list[float]:
 
 def scores(splits: Splits, settings: Settings, space: Workspace) -> dict[str, list[float]]:
     """Each baseline's F1-macro on each level of the validation split."""
-    known = Counter(word for document in splits.fit for unit in document.units for word in WORD.findall(unit.lower()))
+    known = Counter(
+        word
+        for document in splits.fit
+        for unit in document.units
+        for word in WORD.findall(unit.lower())
+    )
 
     def features(pairs: Sequence[Pair]) -> np.ndarray:
-        left, right = (np.array([linguistic_features(pair.texts[side], known) for pair in pairs]) for side in (0, 1))
+        left, right = (
+            np.array([linguistic_features(pair.texts[side], known) for pair in pairs])
+            for side in (0, 1)
+        )
         return np.concatenate([left, right, np.abs(left - right)], axis=1)
 
     single, _ = fit_cross_encoder(settings.source("medium"), splits, LEVELS, settings, space)
     results: dict[str, list[float]] = {}
     for level in LEVELS:
-        fit, test = (original_pairs([d for d in part if d.level == level]) for part in (splits.fit, splits.validation))
+        fit, test = (
+            original_pairs([d for d in part if d.level == level])
+            for part in (splits.fit, splits.validation)
+        )
         truth = [pair.change for pair in fit]
-        boosted = AdaBoostClassifier(n_estimators=100, random_state=space.seed).fit(features(fit), truth)
+        boosted = AdaBoostClassifier(n_estimators=100, random_state=space.seed).fit(
+            features(fit), truth
+        )
         for name, decisions in {
             "Random": np.random.default_rng(space.seed).integers(2, size=len(test)),
             "Majority": np.full(len(test), np.mean(truth) > 0.5),

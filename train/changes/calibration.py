@@ -22,7 +22,9 @@ def best_threshold(probabilities: np.ndarray) -> float:
     return float(np.median(candidates[expected == expected.max()]))
 
 
-def calibrate(expert: Expert, opinions: torch.Tensor, changes: torch.Tensor, paragraphs: torch.Tensor) -> None:
+def calibrate(
+    expert: Expert, opinions: torch.Tensor, changes: torch.Tensor, paragraphs: torch.Tensor
+) -> None:
     """Fit `blend` and `thresholds` on held-out boundaries. A kind of unit with too few of them is fitted on all."""
     for row in (0, 1):
         chosen = paragraphs == row

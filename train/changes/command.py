@@ -14,7 +14,15 @@ from train import card, ownership
 from train.changes import baselines, default_recipe, paper_recipe, scoring
 from train.changes.data import Splits, read_splits
 from train.everyday import recipe as everyday
-from train.workspace import AMOUNT, COUNT, POSITIVE, Workspace, chosen, workspace_options, writers_option
+from train.workspace import (
+    AMOUNT,
+    COUNT,
+    POSITIVE,
+    Workspace,
+    chosen,
+    workspace_options,
+    writers_option,
+)
 from train.writers import read_writers
 
 
@@ -23,9 +31,17 @@ def data_options(command: Any) -> Any:
         click.option("--extra-limit", type=COUNT, help="The same for each --extra."),
         click.option("--limit", type=COUNT, help="Use only this many problems a level and split."),
         click.option(
-            "--extra", type=PATH, multiple=True, help="Another edition, less what it shares with a validation split."
+            "--extra",
+            type=PATH,
+            multiple=True,
+            help="Another edition, less what it shares with a validation split.",
         ),
-        click.option("--data", type=PATH, required=True, help="PAN's download: LEVEL/train, and LEVEL/validation."),
+        click.option(
+            "--data",
+            type=PATH,
+            required=True,
+            help="PAN's download: LEVEL/train, and LEVEL/validation.",
+        ),
     ):
         command = option(command)
     return command
@@ -35,21 +51,44 @@ def data_options(command: Any) -> Any:
 @data_options
 @writers_option(required=False)
 @workspace_options()
-@click.option("--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True)
-@click.option("--backbone", help="A hub name or a folder. With the paper's recipe, for all three experts.")
+@click.option(
+    "--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True
+)
+@click.option(
+    "--backbone", help="A hub name or a folder. With the paper's recipe, for all three experts."
+)
 @click.option("--epochs", type=POSITIVE, help="For each expert.")
 @click.option("--batch-size", type=COUNT)
 @click.option("--learning-rate", type=POSITIVE)
 @click.option("--weight-decay", type=AMOUNT)
-@click.option("--level-weight", type=AMOUNT, help="The factor on the level's cross-entropy in the gate's loss.")
+@click.option(
+    "--level-weight",
+    type=AMOUNT,
+    help="The factor on the level's cross-entropy in the gate's loss.",
+)
 @click.option("--depth", type=COUNT, help="Default recipe: layers in the trunk.")
 @click.option("--heads", type=COUNT, help="Default recipe: heads on the trunk for each expert.")
-@click.option("--shared-epochs", type=POSITIVE, help="Default recipe: on all levels, before the experts part.")
-@click.option("--adapt-epochs", type=AMOUNT, help="Default recipe: adapt two top layers, for so many epochs.")
-@click.option("--adapt", type=click.Choice(LEVELS), multiple=True, help="Default recipe: a level to adapt; repeatable.")
-@click.option("--adapt-limit", type=COUNT, help="Default recipe: adapt on only this many problems a level and edition.")
 @click.option(
-    "--start", type=PATH, help="Default recipe: keep the heads of this model, trained on this data or part of it."
+    "--shared-epochs", type=POSITIVE, help="Default recipe: on all levels, before the experts part."
+)
+@click.option(
+    "--adapt-epochs", type=AMOUNT, help="Default recipe: adapt two top layers, for so many epochs."
+)
+@click.option(
+    "--adapt",
+    type=click.Choice(LEVELS),
+    multiple=True,
+    help="Default recipe: a level to adapt; repeatable.",
+)
+@click.option(
+    "--adapt-limit",
+    type=COUNT,
+    help="Default recipe: adapt on only this many problems a level and edition.",
+)
+@click.option(
+    "--start",
+    type=PATH,
+    help="Default recipe: keep the heads of this model, trained on this data or part of it.",
 )
 @click.option("--rank", type=COUNT, help="Default recipe: of each adaptation.")
 @click.option("--easy-backbone", help="Paper's recipe.")
@@ -59,10 +98,21 @@ def data_options(command: Any) -> Any:
 @click.option("--gate-size", type=COUNT, help="Paper's recipe: the gate's hidden layer.")
 @click.option("--gate-epochs", type=POSITIVE, help="Paper's recipe.")
 @click.option("--gate-learning-rate", type=POSITIVE, help="Paper's recipe.")
-@click.option("--augment/--no-augment", default=None, help="Paper's recipe: add pairs for the gate.")
-@click.option("--baselines/--no-baselines", default=None, help="Paper's recipe: score its baselines too, in the card.")
+@click.option(
+    "--augment/--no-augment", default=None, help="Paper's recipe: add pairs for the gate."
+)
+@click.option(
+    "--baselines/--no-baselines",
+    default=None,
+    help="Paper's recipe: score its baselines too, in the card.",
+)
 def changes(
-    data: Path, extra: tuple[Path, ...], limit: int | None, extra_limit: int | None, recipe: str, **options: Any
+    data: Path,
+    extra: tuple[Path, ...],
+    limit: int | None,
+    extra_limit: int | None,
+    recipe: str,
+    **options: Any,
 ) -> None:
     """Train a change detector. Run it again to resume. docs/training.md has each recipe's defaults.
 
@@ -80,18 +130,25 @@ def changes(
     added = {}
     if isinstance(settings, paper_recipe.Settings):
         paper_recipe.train(splits, settings, space)
-        detector = ChangeDetector.load(space.output, device=space.device.type, threads=space.threads)
+        detector = ChangeDetector.load(
+            space.output, device=space.device.type, threads=space.threads
+        )
         summary = "Three fully fine-tuned sentence-pair cross-encoders, and a gate over their [CLS] states."
     else:
         experts = default_recipe.trained(splits, settings, space)
         stored = experts.config, experts.arrays
         if writers:
-            sizes, style = everyday.Settings(heads=settings.heads), Hybrid.read(model_folder.read(None, "verifier"))
+            sizes, style = (
+                everyday.Settings(heads=settings.heads),
+                Hybrid.read(model_folder.read(None, "verifier")),
+            )
             stored = everyday.train(experts, splits, writers, style, sizes, space)
             added = {"Everyday expert": everyday.about(sizes, writers)}
         model_folder.save(space.output, "changes", *stored)
         detector = scoring.cached_detector(space.output, space)
-        summary = f"An easy, a medium and a hard expert, and a gate. {card.trunk(experts.backbone(None))}"
+        summary = (
+            f"An easy, a medium and a hard expert, and a gate. {card.trunk(experts.backbone(None))}"
+        )
         if adapted := experts.config["shape"]["adapted"]:
             summary += f" Experts with top layers of their own: {', '.join(adapted)}."
     summary += "\n\n" + card.settings(settings)
@@ -107,9 +164,15 @@ def changes(
 
 
 def _data(splits: Splits) -> str:
-    fit, held_out = (Counter(document.corpus for document in part) for part in (splits.fit, splits.held_out))
-    rows = [(f"`{corpus}`", fit[corpus], held_out[corpus], card.credit(corpus)) for corpus in held_out]
-    note = (
-        "Checkpoints, calibration and thresholds come from the held-out problems, which are part of the training split."
+    fit, held_out = (
+        Counter(document.corpus for document in part) for part in (splits.fit, splits.held_out)
     )
-    return card.table(["Corpus", "Problems fitted", "Held out", "Credit and terms"], rows) + "\n\n" + note
+    rows = [
+        (f"`{corpus}`", fit[corpus], held_out[corpus], card.credit(corpus)) for corpus in held_out
+    ]
+    note = "Checkpoints, calibration and thresholds come from the held-out problems, which are part of the training split."
+    return (
+        card.table(["Corpus", "Problems fitted", "Held out", "Credit and terms"], rows)
+        + "\n\n"
+        + note
+    )

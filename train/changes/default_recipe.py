@@ -24,7 +24,14 @@ from train.adaptation import AdaptedTop
 from train.changes import experts, scoring
 from train.changes.calibration import calibrate
 from train.changes.data import Document, Splits
-from train.changes.examples import Example, fit_reader, labels, learn_vocabulary, new_head, read_examples
+from train.changes.examples import (
+    Example,
+    fit_reader,
+    labels,
+    learn_vocabulary,
+    new_head,
+    read_examples,
+)
 from train.changes.gating import GateExample, fit_gate
 from train.loop import Schedule, halved
 from train.workspace import Workspace
@@ -55,7 +62,9 @@ class Settings:
         """No level is, unless an option asks for it: the top layers cost users a third more time."""
         if self.adapt_epochs == 0:
             return ()
-        return self.adapt or (LEVELS[::-1] if self.adapt_epochs or self.adapt_limit or self.start else ())
+        return self.adapt or (
+            LEVELS[::-1] if self.adapt_epochs or self.adapt_limit or self.start else ()
+        )
 
 
 def trained(splits: Splits, settings: Settings, space: Workspace) -> ModelFolder:
@@ -76,7 +85,12 @@ class Run:
     """`train` and then `save`. A document goes through the trunk only once a stage needs it."""
 
     def __init__(
-        self, splits: Splits, settings: Settings, space: Workspace, backbone: Backbone, start: ModelFolder | None
+        self,
+        splits: Splits,
+        settings: Settings,
+        space: Workspace,
+        backbone: Backbone,
+        start: ModelFolder | None,
     ) -> None:
         self.splits, self.settings, self.space, self.backbone = splits, settings, space, backbone
         self.adaptations: dict[str, dict[str, np.ndarray]] = {}
@@ -85,10 +99,19 @@ class Run:
             self.ensemble, self.adaptations = read_ensemble(start)
         else:
             vocabulary, attention = learn_vocabulary(splits.fit), backbone.attention_heads()
-            self.ensemble = Ensemble(Shape(LEVELS, backbone.width(), settings.heads, (), vocabulary, attention))
+            self.ensemble = Ensemble(
+                Shape(LEVELS, backbone.width(), settings.heads, (), vocabulary, attention)
+            )
         self.cache = space.states(backbone, tokens=bool(self.adaptations or settings.adapted))
-        texts = hashlib.sha256(repr((splits.fit, splits.held_out)).encode("utf-8", "replace")).hexdigest()
-        self._source = (texts, backbone.fingerprint(), space.device.type, start and start.config["sha256"])
+        texts = hashlib.sha256(
+            repr((splits.fit, splits.held_out)).encode("utf-8", "replace")
+        ).hexdigest()
+        self._source = (
+            texts,
+            backbone.fingerprint(),
+            space.device.type,
+            start and start.config["sha256"],
+        )
 
     @functools.cached_property
     def held_out(self) -> list[Example]:
@@ -112,25 +135,47 @@ class Run:
 
     def save(self, folder: Path) -> None:
         arrays = {f"ensemble.{name}": value for name, value in halved(self.ensemble).items()}
-        arrays |= {f"top.{level}.{name}": a for level, each in self.adaptations.items() for name, a in each.items()}
-        config = {"recipe": "default", "backbone": asdict(self.backbone), "shape": asdict(self.ensemble.shape)}
+        arrays |= {
+            f"top.{level}.{name}": a
+            for level, each in self.adaptations.items()
+            for name, a in each.items()
+        }
+        config = {
+            "recipe": "default",
+            "backbone": asdict(self.backbone),
+            "shape": asdict(self.ensemble.shape),
+        }
         model_folder.save(folder, "changes", config, arrays)
 
     def schedule(self, epochs: float, number: int = 0) -> Schedule:
         s = self.settings
-        return Schedule(epochs, s.batch_size, s.learning_rate, s.weight_decay, seed=100 * self.space.seed + number)
+        return Schedule(
+            epochs,
+            s.batch_size,
+            s.learning_rate,
+            s.weight_decay,
+            seed=100 * self.space.seed + number,
+        )
 
     def checkpoint(self, name: str, *depends_on: object) -> Path:
-        return self.space.file(name, self._source, self.schedule(self.settings.shared_epochs), *depends_on)
+        return self.space.file(
+            name, self._source, self.schedule(self.settings.shared_epochs), *depends_on
+        )
 
     def _fit_heads(self, examples: list[Example], number: int) -> None:
         schedule = self.schedule(self.settings.shared_epochs, number)
-        generalist = Generalist(new_head(self.ensemble.reader, examples, schedule.seed), len(LEVELS))
+        generalist = Generalist(
+            new_head(self.ensemble.reader, examples, schedule.seed), len(LEVELS)
+        )
         generalist.to(self.space.device)
-        experts.fit_generalist(generalist, examples, LEVELS, schedule, self.checkpoint(f"generalist-{number}"))
+        experts.fit_generalist(
+            generalist, examples, LEVELS, schedule, self.checkpoint(f"generalist-{number}")
+        )
         if number == 0:
             self.ensemble.generalist = generalist
-        schedule = replace(schedule, epochs=self.settings.epochs, learning_rate=schedule.learning_rate / 2)
+        schedule = replace(
+            schedule, epochs=self.settings.epochs, learning_rate=schedule.learning_rate / 2
+        )
         for level in LEVELS:
             checkpoint = self.checkpoint(f"{level}-head-{number}", schedule)
             head = experts.fit_head(
@@ -142,10 +187,14 @@ class Run:
         """A level goes on from its own adaptation, or else from the last one made: much of what they learn is alike."""
         s, device = self.settings, self.space.device
         epochs = s.adapt_epochs or ADAPT_EPOCHS
-        schedule = Schedule(epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=self.space.seed)
+        schedule = Schedule(
+            epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=self.space.seed
+        )
         for number, level in enumerate(s.adapted, 1):
             torch.manual_seed(self.space.seed)
-            if start := self.adaptations.get(level) or next(reversed(self.adaptations.values()), None):
+            if start := self.adaptations.get(level) or next(
+                reversed(self.adaptations.values()), None
+            ):
                 top = AdaptedTop.starting_from(self.backbone, start, device)
             else:
                 top = AdaptedTop(self.backbone, s.rank, device)
@@ -153,10 +202,14 @@ class Run:
             examples = self.examples(
                 [d for (_, name), group in groups if name == level for d in group[: s.adapt_limit]]
             )
-            checkpoint = self.checkpoint(f"{level}-lora", schedule, s.rank, s.adapted[:number], s.adapt_limit)
+            checkpoint = self.checkpoint(
+                f"{level}-lora", schedule, s.rank, s.adapted[:number], s.adapt_limit
+            )
             head = expert.adapted or (expert.heads[0] if start else self.ensemble.generalist.head)
             assert isinstance(head, Head)
-            expert.adapted = experts.fit_adaptation(top, head.to(device), examples, self.cache, schedule, checkpoint)
+            expert.adapted = experts.fit_adaptation(
+                top, head.to(device), examples, self.cache, schedule, checkpoint
+            )
             self.adaptations[level] = top.arrays()
         self.ensemble.shape = replace(self.ensemble.shape, adapted=tuple(self.adaptations))
 
@@ -166,12 +219,16 @@ class Run:
         states: Sequence[np.ndarray | None] = [None] * len(self.held_out)
         if expert.adapted:
             states = self.space.states(self.backbone, self.adaptations).adapted(
-                level, [e.windows for e in self.held_out], attention=bool(self.ensemble.shape.attention)
+                level,
+                [e.windows for e in self.held_out],
+                attention=bool(self.ensemble.shape.attention),
             )
         with torch.no_grad():
             glances = [expert.glance(example.reading) for example in self.held_out]
             rows = zip(self.held_out, glances, states, strict=True)
-            return [expert.opinions(e.reading, g[0], s) for e, g, s in rows], [g[1] for g in glances]
+            return [expert.opinions(e.reading, g[0], s) for e, g, s in rows], [
+                g[1] for g in glances
+            ]
 
     def calibrate(self) -> list[GateExample]:
         """Fit each expert's blend and thresholds, and return what the gate learns from."""
@@ -179,9 +236,16 @@ class Run:
         for level in LEVELS:
             expert, (opinions, pooled) = self.ensemble.expert(level), self.held_out_opinions(level)
             own = of(level, self.held_out)
-            paragraphs = torch.tensor([e.reading.paragraphs for e in own for _ in e.document.changes])
+            paragraphs = torch.tensor(
+                [e.reading.paragraphs for e in own for _ in e.document.changes]
+            )
             rows = list(zip(self.held_out, opinions, strict=True))
-            calibrate(expert, torch.cat([o for e, o in rows if e.document.level == level]), labels(own), paragraphs)
+            calibrate(
+                expert,
+                torch.cat([o for e, o in rows if e.document.level == level]),
+                labels(own),
+                paragraphs,
+            )
             logits.append([o @ expert.blend[int(e.reading.paragraphs)] for e, o in rows])
             summaries.append(pooled)
         with torch.no_grad():
@@ -197,8 +261,16 @@ class Run:
 
     def fit_gate(self, gate: Gate, examples: list[GateExample], name: str = "gate") -> None:
         epochs = GATE_STEPS / math.ceil(len(examples) / 32)
-        schedule = Schedule(epochs, batch_size=32, learning_rate=1e-3, weight_decay=0.3, seed=self.space.seed)
-        fit_gate(gate, examples, self.settings.level_weight, schedule, self.checkpoint(name, self.settings, schedule))
+        schedule = Schedule(
+            epochs, batch_size=32, learning_rate=1e-3, weight_decay=0.3, seed=self.space.seed
+        )
+        fit_gate(
+            gate,
+            examples,
+            self.settings.level_weight,
+            schedule,
+            self.checkpoint(name, self.settings, schedule),
+        )
 
 
 def of(level: str, examples: list[Example]) -> list[Example]:

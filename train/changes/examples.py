@@ -29,18 +29,24 @@ class Example:
 
 
 def labels(examples: Sequence[Example]) -> torch.Tensor:
-    return torch.tensor([change for example in examples for change in example.document.changes], dtype=torch.float32)
+    return torch.tensor(
+        [change for example in examples for change in example.document.changes], dtype=torch.float32
+    )
 
 
 def pair_labels(examples: Sequence[Example]) -> torch.Tensor:
     """Whether a change lies between the sentences of each pair, in the order of `PairLayer`'s logits."""
     band = Band.of([e.reading.pairs for e in examples if e.reading.pairs], torch.device("cpu"))
-    runs = torch.tensor([change for e in examples for change in (1, *e.document.changes)]).cumsum(0)[band.unit]
+    runs = torch.tensor([change for e in examples for change in (1, *e.document.changes)]).cumsum(
+        0
+    )[band.unit]
     return (runs[band.other] != runs[:, None])[band.real].float()
 
 
 def learn_vocabulary(documents: Sequence[Document]) -> list[str]:
-    return commonest((tokenize(" ".join(document.units).lower()) for document in documents), VOCABULARY)
+    return commonest(
+        (tokenize(" ".join(document.units).lower()) for document in documents), VOCABULARY
+    )
 
 
 def moments(states: Sequence[np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
@@ -50,10 +56,14 @@ def moments(states: Sequence[np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
     return torch.from_numpy(centre).float(), torch.from_numpy(spread).float()
 
 
-def new_head(reader: Reader, examples: Sequence[Example], seed: int, *, recurrent: bool = True) -> Head:
+def new_head(
+    reader: Reader, examples: Sequence[Example], seed: int, *, recurrent: bool = True
+) -> Head:
     torch.manual_seed(seed)
     head = Head(reader.centre.shape[1], reader.features, reader.attention, recurrent=recurrent)
-    head.centre, head.spread = moments([e.reading.units.numpy() for e in examples[:: -(-len(examples) // SAMPLE)]])
+    head.centre, head.spread = moments(
+        [e.reading.units.numpy() for e in examples[:: -(-len(examples) // SAMPLE)]]
+    )
     return head
 
 
@@ -64,17 +74,35 @@ def fit_reader(reader: PairReader, documents: Sequence[Document], cache: StateCa
     reader.centre, reader.spread = moments([each.units[:, :2] for each in encoded])
     counts = [reader.counts(a.sentences, b.units) for a, b in zip(lines, encoded, strict=True)]
     reader.attention_scale = torch.stack(moments([attention_ahead(each) for each in encoded]))
-    reader.counted_scale = torch.stack(moments([counted_ahead(each.units, each.grams)[:-1, 0] for each in counts]))
-    counts = [reader.unit_counts(a, b) if a.paragraphs else c for a, b, c in zip(lines, encoded, counts, strict=True)]
-    values, steps = np.concatenate([each.placed() for each in counts]), (np.arange(QUANTILES) + 0.5) / QUANTILES
-    reader.quantiles = torch.from_numpy(np.quantile(values, steps, axis=0, method="nearest").T.copy())
+    reader.counted_scale = torch.stack(
+        moments([counted_ahead(each.units, each.grams)[:-1, 0] for each in counts])
+    )
+    counts = [
+        reader.unit_counts(a, b) if a.paragraphs else c
+        for a, b, c in zip(lines, encoded, counts, strict=True)
+    ]
+    values, steps = (
+        np.concatenate([each.placed() for each in counts]),
+        (np.arange(QUANTILES) + 0.5) / QUANTILES,
+    )
+    reader.quantiles = torch.from_numpy(
+        np.quantile(values, steps, axis=0, method="nearest").T.copy()
+    )
 
 
-def read_examples(reader: Reader, documents: Sequence[Document], cache: StateCache) -> list[Example]:
+def read_examples(
+    reader: Reader, documents: Sequence[Document], cache: StateCache
+) -> list[Example]:
     rows = zip(documents, *_laid_out(reader, documents, cache), strict=True)
     return [
-        Example(document, windows, reader.read(lines, cache.read(windows, attention=bool(reader.attention))))
-        for document, lines, windows in progress(rows, desc="features", total=len(documents), unit="doc")
+        Example(
+            document,
+            windows,
+            reader.read(lines, cache.read(windows, attention=bool(reader.attention))),
+        )
+        for document, lines, windows in progress(
+            rows, desc="features", total=len(documents), unit="doc"
+        )
     ]
 
 

@@ -84,20 +84,33 @@ def fit_cross_encoder(
     source: str | Path, splits: Splits, levels: Sequence[str], settings: Settings, space: Workspace
 ) -> tuple[PairEncoder, Path]:
     """The best checkpoint by F1-macro, and its path."""
-    pairs, held_out = (original_pairs([d for d in part if d.level in levels]) for part in (splits.fit, splits.held_out))
+    pairs, held_out = (
+        original_pairs([d for d in part if d.level in levels])
+        for part in (splits.fit, splits.held_out)
+    )
     torch.manual_seed(space.seed)
     encoder = PairEncoder(source, settings.max_tokens).to(space.device)
 
     def loss(batch: list[Pair]) -> torch.Tensor:
         with autocast(space.device):
             logits = encoder([pair.texts for pair in batch])[0]
-        return binary_cross_entropy_with_logits(logits, logits.new_tensor([pair.change for pair in batch]))
+        return binary_cross_entropy_with_logits(
+            logits, logits.new_tensor([pair.change for pair in batch])
+        )
 
     def score() -> float:
         return f1_of(encoder.read([pair.texts for pair in held_out])[0] > 0, held_out)
 
-    schedule = Schedule(settings.epochs, settings.batch_size, settings.learning_rate, settings.weight_decay, space.seed)
-    checkpoint = space.file("-".join(levels), pairs, held_out, source, schedule, settings.max_tokens)
+    schedule = Schedule(
+        settings.epochs,
+        settings.batch_size,
+        settings.learning_rate,
+        settings.weight_decay,
+        space.seed,
+    )
+    checkpoint = space.file(
+        "-".join(levels), pairs, held_out, source, schedule, settings.max_tokens
+    )
     fit(encoder, pairs, loss, schedule, checkpoint=checkpoint, score=score)
     return encoder, checkpoint
 
@@ -105,29 +118,62 @@ def fit_cross_encoder(
 def train(splits: Splits, settings: Settings, space: Workspace) -> None:
     documents = splits.fit + splits.held_out
     parts = {"original": original_pairs(documents)}
-    if settings.augment and (added := [pair for document in documents for pair in added_pairs(document)]):
+    if settings.augment and (
+        added := [pair for document in documents for pair in added_pairs(document)]
+    ):
         parts["added"] = added
     outputs, checkpoints = [], []
     for level in LEVELS:  # one at a time, so that a card need hold only one
-        encoder, checkpoint = fit_cross_encoder(settings.source(level), splits, [level], settings, space)
+        encoder, checkpoint = fit_cross_encoder(
+            settings.source(level), splits, [level], settings, space
+        )
         encoder.save(ownership.claimed(space.output / level))
         outputs.append(
-            torch.cat([_read(encoder, each, space.file(name, checkpoint, each)) for name, each in parts.items()])
+            torch.cat(
+                [
+                    _read(encoder, each, space.file(name, checkpoint, each))
+                    for name, each in parts.items()
+                ]
+            )
         )
         checkpoints.append(checkpoint)
-    logits, states = torch.stack([x[:, 0] for x in outputs], dim=1), torch.cat([x[:, 1:] for x in outputs], dim=1)
+    logits, states = (
+        torch.stack([x[:, 0] for x in outputs], dim=1),
+        torch.cat([x[:, 1:] for x in outputs], dim=1),
+    )
     examples = [
-        GateExample(states[i], logits[i : i + 1], torch.tensor([float(pair.change)]), LEVELS.index(pair.level))
+        GateExample(
+            states[i],
+            logits[i : i + 1],
+            torch.tensor([float(pair.change)]),
+            LEVELS.index(pair.level),
+        )
         for i, pair in enumerate(itertools.chain(*parts.values()))
     ]
     torch.manual_seed(space.seed)
     gate = Gate(states.shape[1], len(LEVELS), hidden=settings.gate_size)
     schedule = Schedule(
-        settings.gate_epochs, settings.batch_size, settings.gate_learning_rate, settings.weight_decay, space.seed
+        settings.gate_epochs,
+        settings.batch_size,
+        settings.gate_learning_rate,
+        settings.weight_decay,
+        space.seed,
     )
-    fit_gate(gate, examples, settings.level_weight, schedule, space.file("gate", checkpoints, settings))
-    config = {"recipe": "paper", "levels": LEVELS, "max_tokens": settings.max_tokens, "gate_size": settings.gate_size}
-    model_folder.save(space.output, "changes", config, {f"gate.{k}": v.numpy() for k, v in gate.state_dict().items()})
+    fit_gate(
+        gate, examples, settings.level_weight, schedule, space.file("gate", checkpoints, settings)
+    )
+    config = {
+        "recipe": "paper",
+        "levels": LEVELS,
+        "max_tokens": settings.max_tokens,
+        "gate_size": settings.gate_size,
+    }
+    model_folder.save(
+        space.output,
+        "changes",
+        config,
+        {f"gate.{k}": v.numpy() for k, v in gate.state_dict().items()},
+    )
 
 
 def _read(encoder: PairEncoder, pairs: list[Pair], saved: Path) -> torch.Tensor:

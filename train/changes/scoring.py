@@ -25,7 +25,9 @@ def cached_detector(model: Path | None, space: Workspace) -> ChangeDetector:
 
 
 def cached(folder: ModelFolder, space: Workspace) -> ChangeDetector:
-    experts = Experts.read(folder, lambda adaptations: space.states(folder.backbone(None), adaptations))
+    experts = Experts.read(
+        folder, lambda adaptations: space.states(folder.backbone(None), adaptations)
+    )
     if shipped := shipped_shuffled(folder):
         cache = space.states(shipped.backbone(None))
         experts = replace(experts, shuffled=ShuffledExpert.read(shipped, lambda: cache))
@@ -38,26 +40,42 @@ def detector(experts: Experts, analyzing: EverydayExpert | None = None) -> Chang
 
 def groups(documents: Sequence[Document]) -> dict[tuple[str, str], list[Document]]:
     """By corpus and level."""
-    return {key: list(group) for key, group in itertools.groupby(documents, lambda d: (d.corpus, d.level))}
+    return {
+        key: list(group)
+        for key, group in itertools.groupby(documents, lambda d: (d.corpus, d.level))
+    }
 
 
-def answers(detector: ChangeDetector, documents: Sequence[Document], level: str | None) -> list[Changes]:
+def answers(
+    detector: ChangeDetector, documents: Sequence[Document], level: str | None
+) -> list[Changes]:
     """As `predict.py` answers under a folder named `level`."""
-    detector = detector if level else for_folder(detector, documents, lambda document: document.units)
+    detector = (
+        detector if level else for_folder(detector, documents, lambda document: document.units)
+    )
     stream = detector.predict_many((document.units for document in documents), hint=level)
     return list(progress(stream, desc="scoring", total=len(documents), unit="doc", leave=False))
 
 
 def f1(documents: Sequence[Document], given: Sequence[Changes]) -> Score:
-    return score([confusion(d.changes, each.decisions) for d, each in zip(documents, given, strict=True)])
+    return score(
+        [confusion(d.changes, each.decisions) for d, each in zip(documents, given, strict=True)]
+    )
 
 
 def card_scores(detector: ChangeDetector, validation: Sequence[Document]) -> str:
     if not validation:
         return "The data has no validation split, so there is nothing to score on that training did not use."
     rows = [
-        [f"`{corpus}`", level, len(group), *(f"{f1(group, answers(detector, group, x)).f1:.3f}" for x in (level, None))]
+        [
+            f"`{corpus}`",
+            level,
+            len(group),
+            *(f"{f1(group, answers(detector, group, x)).f1:.3f}" for x in (level, None)),
+        ]
         for (corpus, level), group in groups(validation).items()
     ]
     header = ["Corpus", "Level", "Problems", "Level known", "Level unknown"]
-    return "F1-macro on the validation split, which training did not use.\n\n" + card.table(header, rows)
+    return "F1-macro on the validation split, which training did not use.\n\n" + card.table(
+        header, rows
+    )

@@ -20,13 +20,17 @@ SEVERAL_LOSS = 0.2
 FALSE_ALARMS = 0.15
 
 
-def fit_head(head: Generalist, examples: Sequence[Example], schedule: Schedule, checkpoint: Path) -> None:
+def fit_head(
+    head: Generalist, examples: Sequence[Example], schedule: Schedule, checkpoint: Path
+) -> None:
     device = head.head.centre.device
 
     def loss(batch: list[Example]) -> torch.Tensor:
         with autocast(device):
             logits, several, apart = head([example.reading for example in batch])
-        truth = torch.tensor([[float(any(example.document.changes))] for example in batch], device=device)
+        truth = torch.tensor(
+            [[float(any(example.document.changes))] for example in batch], device=device
+        )
         return change_loss(logits, apart, batch) + SEVERAL_LOSS * binary_cross_entropy_with_logits(
             several.float(), truth
         )
@@ -37,7 +41,9 @@ def fit_head(head: Generalist, examples: Sequence[Example], schedule: Schedule, 
 def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> Calibration:
     several = np.array([any(truth) for truth in truths])
     if several.all() or not several.any():
-        raise StyleseamError("the held-out writers gave too few documents; add writers, or raise --held-out")
+        raise StyleseamError(
+            "the held-out writers gave too few documents; add writers, or raise --held-out"
+        )
     signs = np.array([each.document_signs() for each in opinions])
     document, alone = _weights(signs, several), signs[~several]
     # The odds of a high boundary by chance go with their number. Too few documents are long to fit that slope.

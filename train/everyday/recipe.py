@@ -43,7 +43,9 @@ class Settings:
         """A segmenter's sizes are for each genre."""
         genres = len(by_genre(writers.fit))
         problems = problems or min(cls.problems, genres * sizes.documents)
-        return cls(problems, min(cls.held_out_problems, genres * sizes.held_out), sizes.heads, sizes.epochs)
+        return cls(
+            problems, min(cls.held_out_problems, genres * sizes.held_out), sizes.heads, sizes.epochs
+        )
 
 
 def about(settings: Settings, writers: Writers) -> str:
@@ -67,7 +69,9 @@ def train(
     fitted = _neutral(problems(writers.fit, s.problems, f"problems {space.seed}"))
     held_out = _neutral(problems(writers.held_out, s.held_out_problems, f"held out {space.seed}"))
     if not fitted or not held_out:
-        raise StyleseamError("splicing takes a genre with two fitted writers, and one with two held-out writers")
+        raise StyleseamError(
+            "splicing takes a genre with two fitted writers, and one with two held-out writers"
+        )
     heads: list[Generalist] = []
     if refit:
         heads += OrdinaryExpert.read(base.part(EVERYDAY), ensemble, cache).heads
@@ -89,12 +93,23 @@ def train(
     arrays |= vars(calibrate(opinions, [document.changes for document in held_out]))
     others = [*held_out, *fitted[::3], *routing.typeset(fitted)]
     others += routing.shuffled_problems(writers.fit, len(others) // 12)
-    reddit, other = (routing.Summaries.of(each, ensemble.reader, cache) for each in (routing.pan_problems(pan), others))
-    router = routing.fit_router(reddit, other, np.array([each.level == SHUFFLED for each in others]))
+    reddit, other = (
+        routing.Summaries.of(each, ensemble.reader, cache)
+        for each in (routing.pan_problems(pan), others)
+    )
+    router = routing.fit_router(
+        reddit, other, np.array([each.level == SHUFFLED for each in others])
+    )
     stored = {f"{HEADS}.{name}": value for name, value in arrays.items()}
-    stored |= {f"{ROUTER}.{name}": value for name, value in vars(router).items() if value is not None}
-    rest = {name: value for name, value in base.arrays.items() if not name.startswith(f"{EVERYDAY}.")}
-    part = model_folder.merged(({HEADS: len(heads)}, stored), model_folder.nested(VERIFIER, *verifier.stored()))
+    stored |= {
+        f"{ROUTER}.{name}": value for name, value in vars(router).items() if value is not None
+    }
+    rest = {
+        name: value for name, value in base.arrays.items() if not name.startswith(f"{EVERYDAY}.")
+    }
+    part = model_folder.merged(
+        ({HEADS: len(heads)}, stored), model_folder.nested(VERIFIER, *verifier.stored())
+    )
     return model_folder.merged((base.config, rest), model_folder.nested(EVERYDAY, *part))
 
 

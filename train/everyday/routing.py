@@ -27,7 +27,11 @@ TYPESET = 0.12  # the share of other documents that are read again with curly qu
 SHUFFLED_LINES = (LEAST_SHUFFLED, 30)
 RANK = 128
 FOLDS = 10
-KEPT = (0.997, 0.999, 1)  # of PAN's problems: in a flat folder; and under a level's, with sentences and with paragraphs
+KEPT = (
+    0.997,
+    0.999,
+    1,
+)  # of PAN's problems: in a flat folder; and under a level's, with sentences and with paragraphs
 SHARES = (1, 0.35)  # of the discriminant and the distance, which PAN's own odd problems inflate
 
 
@@ -45,22 +49,38 @@ class Summaries:
     def of(cls, documents: Sequence[Document], reader: Reader, cache: StateCache) -> "Summaries":
         def work(batch: list[Document]) -> list[tuple]:
             return [
-                (*mean_state(a.sentences, b.units), order_signs(b) if b.attention else [], len(a.units), a.paragraphs)
-                for a, b in zip(*reader.encode([document.units for document in batch], cache), strict=True)
+                (
+                    *mean_state(a.sentences, b.units),
+                    order_signs(b) if b.attention else [],
+                    len(a.units),
+                    a.paragraphs,
+                )
+                for a, b in zip(
+                    *reader.encode([document.units for document in batch], cache), strict=True
+                )
             ]
 
         rows = map_batches(work, documents, size=lambda _: 1, limit=24)
-        return cls(*map(np.array, zip(*progress(rows, desc="router", total=len(documents), unit="doc"), strict=True)))
+        return cls(
+            *map(
+                np.array,
+                zip(*progress(rows, desc="router", total=len(documents), unit="doc"), strict=True),
+            )
+        )
 
     def __getitem__(self, rows: np.ndarray) -> "Summaries":
         return Summaries(*(each[rows] for each in vars(self).values()))
 
     def signs(self, router: Router) -> np.ndarray:
-        return np.array([router.signs(*row) for row in zip(self.states, self.log_lengths, strict=True)])
+        return np.array(
+            [router.signs(*row) for row in zip(self.states, self.log_lengths, strict=True)]
+        )
 
 
 def pan_problems(splits: Splits) -> list[Document]:
-    return [document for group in scoring.groups(splits.fit).values() for document in group[:PROBLEMS]]
+    return [
+        document for group in scoring.groups(splits.fit).values() for document in group[:PROBLEMS]
+    ]
 
 
 def typeset(documents: Sequence[Document]) -> list[Document]:
@@ -70,7 +90,9 @@ def typeset(documents: Sequence[Document]) -> list[Document]:
         unit = re.sub(r'(?<![^\s(])"', "“", unit.replace("--", "—"))
         return unit.replace('"', "”").replace("'", "’")
 
-    chosen = [document for document in documents if random.Random(document.units[0]).random() < TYPESET]
+    chosen = [
+        document for document in documents if random.Random(document.units[0]).random() < TYPESET
+    ]
     return [replace(document, units=tuple(map(curl, document.units))) for document in chosen]
 
 
@@ -91,15 +113,21 @@ def fit_router(pan: Summaries, other: Summaries, shuffled: np.ndarray) -> Router
     Each problem is placed by a router that was fitted without it. `shuffled` marks those of the `other` documents.
     """
     signs = np.zeros((len(pan.states), 4))
-    for fit, test in KFold(min(FOLDS, len(pan.states)), shuffle=True, random_state=0).split(pan.states):
+    for fit, test in KFold(min(FOLDS, len(pan.states)), shuffle=True, random_state=0).split(
+        pan.states
+    ):
         signs[test] = pan[test].signs(_unweighted(pan[fit], other))
     trend = np.linalg.lstsq(signs[:, 2:], signs[:, :2])[0]
     scale = SHARES / (signs[:, :2] - signs[:, 2:] @ trend).std(0)
     weights = np.concatenate([scale, -trend @ scale])
     weights[-1] -= np.quantile(signs @ weights, KEPT[0])
-    margins = [np.quantile(np.append(signs[pan.paragraphs == i] @ weights, 0), KEPT[1 + i]) for i in (0, 1)]
+    margins = [
+        np.quantile(np.append(signs[pan.paragraphs == i] @ weights, 0), KEPT[1 + i]) for i in (0, 1)
+    ]
     unusual = np.minimum(np.quantile(signs @ weights, 1 - np.array(UNUSUAL)), 0)
-    router = replace(_unweighted(pan, other), weights=weights, margins=np.maximum(margins, 0), unusual=unusual)
+    router = replace(
+        _unweighted(pan, other), weights=weights, margins=np.maximum(margins, 0), unusual=unusual
+    )
     judged = other.units >= LEAST_SHUFFLED
     return _with_order(router, other[judged], shuffled[judged])
 
@@ -118,7 +146,9 @@ def _with_order(router: Router, other: Summaries, shuffled: np.ndarray) -> Route
     if not other.orders.size or shuffled.all() or not shuffled.any():
         return router
     spread, scale = other.orders[:, :-1].std(0) + 1e-6, 0.1
-    signs = np.c_[other.orders[:, :-1] / spread, scale * (other.states - router.centre) / router.spread]
+    signs = np.c_[
+        other.orders[:, :-1] / spread, scale * (other.states - router.centre) / router.spread
+    ]
     model = LogisticRegression(C=0.1, class_weight="balanced", max_iter=1000).fit(signs, shuffled)
     order, story = np.split(model.coef_[0], [len(spread)])
     return replace(router, order=np.append(order / spread, model.intercept_), story=scale * story)

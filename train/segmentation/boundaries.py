@@ -35,7 +35,9 @@ class Example:
 
 
 def labels(splice: Splice) -> np.ndarray:
-    return np.where(np.diff(splice.authors) != 0, OTHER, np.where(np.diff(splice.sources) != 0, OWN, GOES_ON))
+    return np.where(
+        np.diff(splice.authors) != 0, OTHER, np.where(np.diff(splice.sources) != 0, OWN, GOES_ON)
+    )
 
 
 class Head(nn.Module):
@@ -52,7 +54,10 @@ class Head(nn.Module):
         }
         self.layers = nn.ModuleDict()
         for name, (inputs, size) in layers.items():
-            matrices = {str(i): torch.randn(each, size) / (3 * sum(inputs)) ** 0.5 for i, each in enumerate(inputs)}
+            matrices = {
+                str(i): torch.randn(each, size) / (3 * sum(inputs)) ** 0.5
+                for i, each in enumerate(inputs)
+            }
             self.layers[name] = nn.ParameterDict({"bias": torch.zeros(size), **matrices})
 
     def weights(self) -> dict[str, torch.Tensor]:
@@ -60,9 +65,13 @@ class Head(nn.Module):
 
     def loss(self, batch: list[Example]) -> torch.Tensor:
         device = next(self.parameters()).device
-        states, counted, truth = (torch.cat(each).to(device) for each in zip(*map(_fields, batch), strict=True))
+        states, counted, truth = (
+            torch.cat(each).to(device) for each in zip(*map(_fields, batch), strict=True)
+        )
         near = Neighbours.of([len(example.states) for example in batch])
-        logits = forward(self.weights(), states.float(), counted, near, lambda x: dropout(x, DROPOUT))
+        logits = forward(
+            self.weights(), states.float(), counted, near, lambda x: dropout(x, DROPOUT)
+        )
         return nn.functional.cross_entropy(nn.functional.pad(logits, (1, 0)), truth)
 
 
@@ -77,13 +86,24 @@ def train_expert(
     windows = [cache.windower.windows(prose.sentences) for prose in read]
     cache.fill(windows)
     sample = random.Random(0).sample(range(len(strips)), min(SAMPLE, len(strips)))
-    scales = _learn_scales(read, [read[i] for i in sample], [cache.units(windows[i]) for i in sample])
+    scales = _learn_scales(
+        read, [read[i] for i in sample], [cache.units(windows[i]) for i in sample]
+    )
     examples = []
-    for strip, prose, each in progress(zip(strips, read, windows, strict=True), total=len(strips), unit="strip"):
+    for strip, prose, each in progress(
+        zip(strips, read, windows, strict=True), total=len(strips), unit="strip"
+    ):
         units = cache.units(each).astype(np.float32)
-        arrays = scales.states(units).astype(np.float16), scales.counted(prose, units), labels(strip)
+        arrays = (
+            scales.states(units).astype(np.float16),
+            scales.counted(prose, units),
+            labels(strip),
+        )
         examples.append(Example(*map(torch.from_numpy, arrays)))
-    source = hashlib.sha256(repr(strips).encode("utf-8", "replace")).hexdigest(), cache.backbone.fingerprint()
+    source = (
+        hashlib.sha256(repr(strips).encode("utf-8", "replace")).hexdigest(),
+        cache.backbone.fingerprint(),
+    )
     trained = []
     for seed in range(100 * space.seed, 100 * space.seed + heads):
         torch.manual_seed(seed)
@@ -91,14 +111,24 @@ def train_expert(
         schedule = Schedule(epochs, 32, 1.5e-3, weight_decay=0.2, seed=seed)
         checkpoint = space.file(f"boundary-head-{seed}", source, space.device.type, schedule)
         fit(head, examples, head.loss, schedule, checkpoint=checkpoint)
-        trained.append({name: value.detach().cpu().numpy() for name, value in head.weights().items()})
-    return BoundaryExpert.read(*BoundaryExpert(scales, trained).stored())  # rounded as it will be stored
+        trained.append(
+            {name: value.detach().cpu().numpy() for name, value in head.weights().items()}
+        )
+    return BoundaryExpert.read(
+        *BoundaryExpert(scales, trained).stored()
+    )  # rounded as it will be stored
 
 
-def _learn_scales(documents: Sequence[Prose], sample: Sequence[Prose], states: Sequence[np.ndarray]) -> Scales:
-    vocabulary = commonest((tokenize(" ".join(prose.sentences).lower()) for prose in documents), VOCABULARY)
+def _learn_scales(
+    documents: Sequence[Prose], sample: Sequence[Prose], states: Sequence[np.ndarray]
+) -> Scales:
+    vocabulary = commonest(
+        (tokenize(" ".join(prose.sentences).lower()) for prose in documents), VOCABULARY
+    )
     units = np.concatenate(states, dtype=np.float32)
     scales = Scales(vocabulary, units.mean(0), units.std(0) + 1e-3, np.zeros(0))
     values = np.concatenate([scales.unscaled(*each) for each in zip(sample, states, strict=True)])
-    quantiles = np.quantile(values, (np.arange(QUANTILES) + 0.5) / QUANTILES, axis=0, method="nearest")
+    quantiles = np.quantile(
+        values, (np.arange(QUANTILES) + 0.5) / QUANTILES, axis=0, method="nearest"
+    )
     return Scales(vocabulary, scales.centre, scales.spread, quantiles.T)

@@ -34,7 +34,9 @@ class Example:
 
     @classmethod
     def of(cls, splice: Splice, logits: np.ndarray | None, verifier: Hybrid) -> "Example":
-        reading = read(verifier, splice.prose, logits, np.ones(len(splice.prose) - 1, dtype=bool))[0]
+        reading = read(verifier, splice.prose, logits, np.ones(len(splice.prose) - 1, dtype=bool))[
+            0
+        ]
         pieces = Pieces.of(reading, verifier.encoder)
         spans = Spans.of(pieces, centre(verifier, pieces), verifier.scorer.variance)
         firsts = [0, *np.flatnonzero(np.diff(splice.authors)) + 1]
@@ -56,9 +58,14 @@ def fit_mode(examples: Sequence[Example], *, edges: bool) -> Mode:
     examples = [example for example in examples if len(example.spans)]
     model = fit_model(examples, edges=edges)
     logits = np.array([model.scan(example.pieces, example.spans).logit for example in examples])
-    tokens, mixed = np.array([e.pieces.tokens.sum() for e in examples]), np.array([e.mixed for e in examples])
+    tokens, mixed = (
+        np.array([e.pieces.tokens.sum() for e in examples]),
+        np.array([e.mixed for e in examples]),
+    )
     untouched = np.array([example.splice.kind == "one" for example in examples])
-    return Mode(model, Record(logits, tokens, mixed, fit_thresholds(logits[untouched], tokens[untouched])))
+    return Mode(
+        model, Record(logits, tokens, mixed, fit_thresholds(logits[untouched], tokens[untouched]))
+    )
 
 
 def fit_thresholds(logits: np.ndarray, tokens: np.ndarray) -> np.ndarray:
@@ -74,13 +81,20 @@ def fit_thresholds(logits: np.ndarray, tokens: np.ndarray) -> np.ndarray:
 def fit_model(examples: Sequence[Example], *, edges: bool) -> SpanModel:
     """Each genre weighs the same, and so do documents with one writer and with more."""
     shape = np.concatenate([e.spans.shape for e in examples], dtype=np.float32)
-    signs = np.concatenate([np.c_[e.spans.style, edges * e.spans.edges.sum(1)] for e in examples], dtype=np.float32)
+    signs = np.concatenate(
+        [np.c_[e.spans.style, edges * e.spans.edges.sum(1)] for e in examples], dtype=np.float32
+    )
     sizes, mixed = np.array([len(e.spans) for e in examples]), np.array([e.mixed for e in examples])
     fits = np.log(np.concatenate([e.fits for e in examples]) ** 4 + 1e-6)
-    tokens, counts = np.array([e.pieces.tokens.sum() for e in examples]), defaultdict[tuple[str, bool], float](float)
+    tokens, counts = (
+        np.array([e.pieces.tokens.sum() for e in examples]),
+        defaultdict[tuple[str, bool], float](float),
+    )
     for example in examples:
         counts[example.splice.genre, example.mixed] += example.weight
-    weights = np.array([e.weight * len(examples) / len(counts) / counts[e.splice.genre, e.mixed] for e in examples])
+    weights = np.array(
+        [e.weight * len(examples) / len(counts) / counts[e.splice.genre, e.mixed] for e in examples]
+    )
     starts, sign, scale = np.cumsum(sizes) - sizes, np.where(mixed, 1.0, -1.0), signs.std(0) + 0.1
     signs /= scale
 
@@ -98,19 +112,30 @@ def fit_model(examples: Sequence[Example], *, edges: bool) -> SpanModel:
         on_shape, on_signs, on_document = split(flat)
         prior = (shape @ on_shape.astype(np.float32)).astype(float)
         scores = prior + signs @ on_signs.astype(np.float32)
-        (before, by_prior), (after, by_score), (right, by_fit) = map(pooled, (prior, scores, scores + fits))
+        (before, by_prior), (after, by_score), (right, by_fit) = map(
+            pooled, (prior, scores, scores + fits)
+        )
         document = document_signs(after - before, tokens)
         margin, locating = sign * (document @ on_document), LOCATING * weights * mixed
-        value = weights @ np.logaddexp(0, -margin) + locating @ (after - right) + PENALTY * flat @ flat / 2
+        value = (
+            weights @ np.logaddexp(0, -margin)
+            + locating @ (after - right)
+            + PENALTY * flat @ flat / 2
+        )
         slope = -weights * sign * special.expit(-margin)
         on_verdict = (slope * on_document[0]).repeat(sizes)
         by_span = on_verdict * by_score + locating.repeat(sizes) * (by_score - by_fit)
-        parts = [(by_span - on_verdict * by_prior).astype(np.float32) @ shape, by_span.astype(np.float32) @ signs]
+        parts = [
+            (by_span - on_verdict * by_prior).astype(np.float32) @ shape,
+            by_span.astype(np.float32) @ signs,
+        ]
         return value, np.concatenate([*parts, slope @ document]) + PENALTY * flat
 
     start = np.concatenate([np.zeros(shape.shape[1] + signs.shape[1]), [1, 0, 0, 0]])
     bounds = [(0.05 if first else None, None) for first in start]
-    best = optimize.minimize(cost, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 200})
+    best = optimize.minimize(
+        cost, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 200}
+    )
     on_shape, on_signs, on_document = split(best.x)
     on_style, on_edges = np.split(on_signs / scale, [examples[0].spans.style.shape[1]])
     return SpanModel(on_shape, on_style, on_edges, on_document)

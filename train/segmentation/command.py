@@ -25,9 +25,19 @@ def segmenter_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--epochs", type=POSITIVE, help="For each of those heads."),
         click.option("--heads", type=COUNT, help="In the boundary expert."),
-        click.option("--held-out", type=click.IntRange(30), help="Documents from each genre's held-out writers."),
-        click.option("--documents", type=COUNT, help="Short ones to splice from each genre, for the expert."),
-        click.option("--verifier", type=PATH, help="One trained on the same --writers.  [default: the shipped one]"),
+        click.option(
+            "--held-out",
+            type=click.IntRange(30),
+            help="Documents from each genre's held-out writers.",
+        ),
+        click.option(
+            "--documents", type=COUNT, help="Short ones to splice from each genre, for the expert."
+        ),
+        click.option(
+            "--verifier",
+            type=PATH,
+            help="One trained on the same --writers.  [default: the shipped one]",
+        ),
         writers_option(required=True),
     ):
         command = option(command)
@@ -36,9 +46,17 @@ def segmenter_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command(cls=Command)
 @segmenter_options
-@click.option("--depth", type=COUNT, default=recipe.DEPTH, show_default=True, help="Layers of the verifier's backbone.")
+@click.option(
+    "--depth",
+    type=COUNT,
+    default=recipe.DEPTH,
+    show_default=True,
+    help="Layers of the verifier's backbone.",
+)
 @workspace_options()
-def segmentation(writers: tuple[Path, ...], verifier: Path | None, depth: int, **options: Any) -> None:
+def segmentation(
+    writers: tuple[Path, ...], verifier: Path | None, depth: int, **options: Any
+) -> None:
     """Train the model that `analyze` uses. Run it again to resume."""
     where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
     settings, style = (
@@ -46,8 +64,13 @@ def segmentation(writers: tuple[Path, ...], verifier: Path | None, depth: int, *
         model_folder.read(verifier, "verifier"),
     )
     parts, space = read_writers(writers), Workspace.open(**where)
-    hybrid, backbone = recipe.style_model(style, parts, space), replace(style.backbone(None), depth=depth)
-    model_folder.save(space.output, "segmentation", *recipe.train(parts, hybrid, backbone, settings, space))
+    hybrid, backbone = (
+        recipe.style_model(style, parts, space),
+        replace(style.backbone(None), depth=depth),
+    )
+    model_folder.save(
+        space.output, "segmentation", *recipe.train(parts, hybrid, backbone, settings, space)
+    )
     model = f"{ABOUT}\n\n{card.trunk(backbone)}\n\n{card.settings(settings)}"
     card.write_card(space, "Segmenter", {"Model": model, "Data": card.writers_table(parts)})
     click.echo(f"Wrote {space.output}")

@@ -37,7 +37,10 @@ def style_model(verifier: ModelFolder, writers: Writers, space: Workspace) -> Hy
         raise StyleseamError(f"{verifier.path}: --verifier needs a model of the default recipe")
     if verifier.version > 1:
         return Hybrid.read(verifier)
-    log.warning("%s: a format-1 verifier has no style encoder, so one is trained on --writers", verifier.path)
+    log.warning(
+        "%s: a format-1 verifier has no style encoder, so one is trained on --writers",
+        verifier.path,
+    )
     return default_recipe.learn_style(writers, default_recipe.Settings(), space)[0]
 
 
@@ -50,19 +53,42 @@ def train(
     kept: BoundaryExpert | None = None,
 ) -> model_folder.Stored:
     """`kept` stands in for a new expert."""
-    cache, fitted, held_out = space.states(backbone), Splicer(writers.fit), Splicer(writers.held_out)
+    cache, fitted, held_out = (
+        space.states(backbone),
+        Splicer(writers.fit),
+        Splicer(writers.held_out),
+    )
     if not fitted.genres or not held_out.genres:
-        raise StyleseamError("splicing takes a genre with two fitted writers, and one with two held-out writers")
+        raise StyleseamError(
+            "splicing takes a genre with two fitted writers, and one with two held-out writers"
+        )
     if kept is None:
-        strips = [each for genre in fitted.genres for each in fitted.strips(genre, s.documents, f"strips {space.seed}")]
+        strips = [
+            each
+            for genre in fitted.genres
+            for each in fitted.strips(genre, s.documents, f"strips {space.seed}")
+        ]
         kept = train_expert(strips, s.heads, s.epochs, cache, space)
     expert, seed = kept, f"documents {space.seed}"
-    spliced = [each for genre in held_out.genres for each in documents(held_out, genre, s.held_out, seed)]
+    spliced = [
+        each for genre in held_out.genres for each in documents(held_out, genre, s.held_out, seed)
+    ]
     logits = map_batches(
-        lambda batch: expert.logits(cache, batch), (each.prose for each in spliced), size=len, limit=200
+        lambda batch: expert.logits(cache, batch),
+        (each.prose for each in spliced),
+        size=len,
+        limit=200,
     )
     heard = list(progress(logits, desc="held-out documents", total=len(spliced), unit="doc"))
-    full = fit_mode([Example.of(*each, verifier) for each in zip(spliced, heard, strict=True)], edges=True)
+    full = fit_mode(
+        [Example.of(*each, verifier) for each in zip(spliced, heard, strict=True)], edges=True
+    )
     fast = fit_mode([Example.of(each, None, verifier) for each in spliced], edges=False)
-    source = {"recipe": "default", "backbone": asdict(backbone), model_folder.BACKBONE_DIGEST: backbone.digest()}
-    return model_folder.merged((source, {}), Segmenter(verifier, expert, full, fast, lambda: cache).stored())
+    source = {
+        "recipe": "default",
+        "backbone": asdict(backbone),
+        model_folder.BACKBONE_DIGEST: backbone.digest(),
+    }
+    return model_folder.merged(
+        (source, {}), Segmenter(verifier, expert, full, fast, lambda: cache).stored()
+    )

@@ -44,37 +44,51 @@ class Run:
 
 class Splicer:
     def __init__(self, writers: Sequence[Writer]) -> None:
-        self.genres = {name: Genre(members) for name, members in by_genre(writers).items() if len(members) > 1}
+        self.genres = {
+            name: Genre(members) for name, members in by_genre(writers).items() if len(members) > 1
+        }
 
     def strips(self, genre: str, count: int, seed: str) -> list[Splice]:
         """A few sentences by a host, a few from elsewhere, and then mostly the host again: what an expert learns from.
 
         Each has a seed of its own, so that one changed passage leaves the others, and their cached states, alone.
         """
-        made = (self._strip(genre, random.Random(f"{seed} {genre} {number}")) for number in range(count))
+        made = (
+            self._strip(genre, random.Random(f"{seed} {genre} {number}")) for number in range(count)
+        )
         return [splice for splice in made if splice]
 
     def _strip(self, genre: str, rng: random.Random) -> Splice | None:
         host, whole = rng.choice(self.genres[genre].places), rng.random() < AT_PARAGRAPHS
         kind = rng.choices(list(GUESTS), list(GUESTS.values()))[0]
         guest, prose = self.guest(host, kind, rng), read(host, whole)
-        if not (cuts := [i for i in range(2, len(prose) + 1) if i == len(prose) or is_cut(prose, i, whole)]):
+        if not (
+            cuts := [
+                i for i in range(2, len(prose) + 1) if i == len(prose) or is_cut(prose, i, whole)
+            ]
+        ):
             return None
         at = rng.choice(cuts)
-        resumed = rng.choice([at, *[i for i in cuts if i >= at][:3]])  # the guest adds to the text, or replaces some
+        resumed = rng.choice(
+            [at, *[i for i in cuts if i >= at][:3]]
+        )  # the guest adds to the text, or replaces some
         last = Run(host, prose[resumed : resumed + rng.randint(*RUN)])
         if not len(last.prose) or rng.random() < 0.15:
             third = self.guest(host, "stranger", rng)
             last = Run(third, _run(read(third, whole), whole, rng)[: RUN[1]])
         first = Run(host, prose[max(0, at - rng.randint(*RUN)) : at])
-        return join(genre, kind, [first, Run(guest, _run(read(guest, whole), whole, rng)), last], whole)
+        return join(
+            genre, kind, [first, Run(guest, _run(read(guest, whole), whole, rng)), last], whole
+        )
 
     def guest(self, host: Place, kind: str, rng: random.Random) -> Place:
         """A stranger stands in for a kind of guest that the host cannot have."""
         writer, passage = host
         if kind == "own" and (others := [i for i in range(len(writer.passages)) if i != passage]):
             return writer, rng.choice(others)
-        if kind == "other genre" and (genres := [name for name in self.genres if name != writer.genre]):
+        if kind == "other genre" and (
+            genres := [name for name in self.genres if name != writer.genre]
+        ):
             return rng.choice(self.genres[rng.choice(genres)].places)
         return self.genres[writer.genre].stranger(writer, passage, rng)
 
@@ -104,7 +118,9 @@ def join(genre: str, kind: str, runs: Sequence[Run], whole: bool) -> Splice | No
             sources.setdefault((run.place[0].genre, run.place[0].name, run.place[1]), len(sources)),
         )
         for run in runs
-        for i, (sentence, opens) in enumerate(zip(run.prose.sentences, run.prose.opens, strict=True))
+        for i, (sentence, opens) in enumerate(
+            zip(run.prose.sentences, run.prose.opens, strict=True)
+        )
     ]
     if len(rows) < 2:
         return None

@@ -33,7 +33,9 @@ ABOUT = (
 @click.option("--limit", type=COUNT, help="Use only this many of its problems a level and split.")
 @writers_option(required=False)
 @click.option(
-    "--genre", multiple=True, help=f"Of --writers; repeatable.  [default: {' and '.join(STORIES)}, or else all]"
+    "--genre",
+    multiple=True,
+    help=f"Of --writers; repeatable.  [default: {' and '.join(STORIES)}, or else all]",
 )
 @click.option("--words", type=COUNT, help="To take from each genre.")
 @click.option("--networks", type=COUNT, help="Whose logits are averaged.")
@@ -42,7 +44,11 @@ ABOUT = (
 @click.option("--depth", type=COUNT, default=4, show_default=True, help="Layers in the trunk.")
 @workspace_options()
 def shuffled(
-    data: Path | None, limit: int | None, writers: tuple[Path, ...], genre: tuple[str, ...], **options: Any
+    data: Path | None,
+    limit: int | None,
+    writers: tuple[Path, ...],
+    genre: tuple[str, ...],
+    **options: Any,
 ) -> None:
     """Train the expert for PAN 2026, from its download, from known writers or from both. Run it again to resume."""
     if not (data or writers):
@@ -50,28 +56,42 @@ def shuffled(
     where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
     backbone = pin(options.pop("backbone"), depth=options.pop("depth"))
     settings = recipe.Settings(**chosen(recipe.Settings, SHUFFLED, options))
-    given, validation = (_read(data, split, limit) if data else [] for split in ("train", "validation"))
+    given, validation = (
+        _read(data, split, limit) if data else [] for split in ("train", "validation")
+    )
     if data and not given:
         raise StyleseamError(f"{data}: has no problems with their truths in LEVEL/train")
-    pool = Pool.of(storytellers(read_writers(writers).fit, genre) if writers else [], given, settings.words)
+    pool = Pool.of(
+        storytellers(read_writers(writers).fit, genre) if writers else [], given, settings.words
+    )
     space = Workspace.open(**where)
     expert = recipe.train(pool, settings, space.states(backbone), space)
     source = {"recipe": "default", "backbone": asdict(backbone)}
     model_folder.save(space.output, SHUFFLED, *model_folder.merged((source, {}), expert.stored()))
-    counts = [(name, f"{n} writers") for name, n in Counter(author.genre for author in pool.authors).items()]
+    counts = [
+        (name, f"{n} writers")
+        for name, n in Counter(author.genre for author in pool.authors).items()
+    ]
     counts += [(given[0].corpus, f"{len(given)} problems")] if given else []
     sections = {
         "Model": f"{ABOUT}\n\n{card.trunk(backbone)}\n\n{card.settings(settings)}",
         "Data": card.table(
-            ["Corpus", "Fitted", "Credit and terms"], ([f"`{a}`", b, card.credit(a)] for a, b in counts)
+            ["Corpus", "Fitted", "Credit and terms"],
+            ([f"`{a}`", b, card.credit(a)] for a, b in counts),
         ),
     }
     if validation:
-        sections["Scores"] = scoring.card_scores(scoring.detector(scoring.Experts(shuffled=expert)), validation)
+        sections["Scores"] = scoring.card_scores(
+            scoring.detector(scoring.Experts(shuffled=expert)), validation
+        )
     card.write_card(space, "Expert for shuffled problems", sections)
     click.echo(f"Wrote {space.output}")
 
 
 def _read(root: Path, split: str, limit: int | None) -> list[Document]:
     documents = read_split(root, split)
-    return [document for level in LEVELS for document in [d for d in documents if d.level == level][:limit]]
+    return [
+        document
+        for level in LEVELS
+        for document in [d for d in documents if d.level == level][:limit]
+    ]

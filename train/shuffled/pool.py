@@ -52,22 +52,36 @@ class Pool:
         pool = cls()
         for members in by_genre(writers).values():
             share = max(WRITER_WORDS, words // len(members))
-            richest = sorted(members, key=lambda writer: -min(share, sum(len(p.split()) for p in writer.passages)))
+            richest = sorted(
+                members,
+                key=lambda writer: -min(share, sum(len(p.split()) for p in writer.passages)),
+            )
             for writer in richest[: max(2, words // share)]:
                 if scenes := pool._scenes(writer, share):
                     pool.authors.append(Author(writer.genre, scenes))
         for document in documents:
             edges = [0, *np.flatnonzero(document.changes) + 1, len(document.units)]
             runs = [pool._scene(None, document.units[a:b]) for a, b in itertools.pairwise(edges)]
-            pool.given.append(Given(document.level, [Author(document.corpus, [run]) for run in runs]))
+            pool.given.append(
+                Given(document.level, [Author(document.corpus, [run]) for run in runs])
+            )
         return pool
 
     def _scenes(self, writer: Writer, words: int) -> list[Scene]:
         scenes = []
-        for i in random.Random(writer.name).sample(range(len(writer.passages)), len(writer.passages)):
+        for i in random.Random(writer.name).sample(
+            range(len(writer.passages)), len(writer.passages)
+        ):
             if words > 0:
-                units = [" ".join(u.text.split()) for u in split_units(Text.plain("", writer.passages[i]), "sentence")]
-                kept = [unit for unit in units if SENTENCE_WORDS[0] <= len(unit.split()) <= SENTENCE_WORDS[1]]
+                units = [
+                    " ".join(u.text.split())
+                    for u in split_units(Text.plain("", writer.passages[i]), "sentence")
+                ]
+                kept = [
+                    unit
+                    for unit in units
+                    if SENTENCE_WORDS[0] <= len(unit.split()) <= SENTENCE_WORDS[1]
+                ]
                 words -= sum(len(unit.split()) for unit in kept)
                 scenes += [self._scene(writer.topic(i), kept)] if kept else []
         return scenes

@@ -12,7 +12,9 @@ RANK = 96
 SHRINKAGE = 0.15
 
 
-def fit_describer(vocabulary: Sequence[str], states: np.ndarray, authors: Sequence[Author]) -> Describer:
+def fit_describer(
+    vocabulary: Sequence[str], states: np.ndarray, authors: Sequence[Author]
+) -> Describer:
     scenes = [np.array(scene.rows) for author in authors for scene in author.scenes]
     writers = [np.concatenate([scene.rows for scene in author.scenes]) for author in authors]
     sample = states[np.concatenate(scenes)[::5]].astype(np.float32)
@@ -22,9 +24,15 @@ def fit_describer(vocabulary: Sequence[str], states: np.ndarray, authors: Sequen
         scaled = (states[rows] - centre) / spread
         total += scaled.T @ scaled
     for groups in (writers, scenes):
-        sums.append(np.stack([((states[rows] - centre) / spread).sum(0) / len(rows) ** 0.5 for rows in groups]))
+        sums.append(
+            np.stack(
+                [((states[rows] - centre) / spread).sum(0) / len(rows) ** 0.5 for rows in groups]
+            )
+        )
     count = sum(map(len, scenes))
-    return Describer(vocabulary, centre, spread, *(_directions(total, each, count) for each in sums))
+    return Describer(
+        vocabulary, centre, spread, *(_directions(total, each, count) for each in sums)
+    )
 
 
 def _directions(total: np.ndarray, sums: np.ndarray, count: int) -> np.ndarray:

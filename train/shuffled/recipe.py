@@ -26,7 +26,9 @@ from train.workspace import Workspace
 FOLDS = 3
 BATCH = 12
 NO_HINT, WRONG_HINT = 0.25, 0.12  # the second keeps the network open to levels of another shape
-ONE_KEYBOARD = 0.4  # the share of drawn problems whose typography is made uniform, as a corpus's may be
+ONE_KEYBOARD = (
+    0.4  # the share of drawn problems whose typography is made uniform, as a corpus's may be
+)
 THRESHOLD_BATCHES = 150
 
 
@@ -61,7 +63,10 @@ def train(pool: Pool, settings: Settings, cache: StateCache, space: Workspace) -
     states, vocabulary = _states(pool, cache), learn_vocabulary(pool.sentences)
     describer = fit_describer(vocabulary, states, _authors(pool, None))
     folds = _folds(pool, describer.describe(pool.sentences, states), states)
-    source = hashlib.sha256(repr(pool).encode("utf-8", "replace")).hexdigest(), cache.backbone.fingerprint()
+    source = (
+        hashlib.sha256(repr(pool).encode("utf-8", "replace")).hexdigest(),
+        cache.backbone.fingerprint(),
+    )
     seeds = range(100 * space.seed, 100 * space.seed + settings.networks)
     networks = [_fit(folds, settings.steps, seed, source, space) for seed in seeds]
     expert = ShuffledExpert(describer, networks, np.zeros(len(HINTS)), lambda: cache)
@@ -69,7 +74,10 @@ def train(pool: Pool, settings: Settings, cache: StateCache, space: Workspace) -
 
 
 def _states(pool: Pool, cache: StateCache) -> np.ndarray:
-    scenes = sorted((scene.rows for author in _authors(pool, None) for scene in author.scenes), key=lambda x: x.start)
+    scenes = sorted(
+        (scene.rows for author in _authors(pool, None) for scene in author.scenes),
+        key=lambda x: x.start,
+    )
     texts = [pool.sentences[rows.start : rows.stop] for rows in scenes]
     found = map_batches(lambda batch: lone_states(cache, batch), texts, size=len, limit=200)
     return np.concatenate(list(progress(found, desc="trunk", total=len(texts), unit="passage")))
@@ -88,7 +96,13 @@ def _folds(pool: Pool, sentences: Sentences, states: np.ndarray) -> list[Fold]:
         given = list(given_batches(pool.given[number::FOLDS], BATCH, random.Random(number)))
         if (drawer.genres or given) and (others := _authors(pool, number)):
             writer, scene, *_ = fit_describer((), states, others).vectors(states)
-            folds.append(Fold(replace(sentences, vectors=[writer, scene, *sentences.vectors[2:]]), drawer, given))
+            folds.append(
+                Fold(
+                    replace(sentences, vectors=[writer, scene, *sentences.vectors[2:]]),
+                    drawer,
+                    given,
+                )
+            )
     if not folds:
         raise StyleseamError(f"training takes two problems, or a genre with {2 * FOLDS} writers")
     return folds
@@ -106,7 +120,13 @@ def draw(folds: Sequence[Fold], rng: random.Random) -> Batch:
             sentences = replace(sentences, typing=-np.abs(sentences.typing))
         likeness.append(sentences.likeness())
         wrong = not real and lot > 1 - WRONG_HINT
-        hints.append(0 if lot < NO_HINT else rng.randrange(1, len(HINTS)) if wrong else HINTS.index(problem.level))
+        hints.append(
+            0
+            if lot < NO_HINT
+            else rng.randrange(1, len(HINTS))
+            if wrong
+            else HINTS.index(problem.level)
+        )
     authors = torch.from_numpy(np.stack([problem.authors for problem in problems]))
     apart = (authors[:, None] - authors[:, :, None]).abs()
     known = ((apart <= 1) | problems[0].returns) & ~torch.eye(apart.shape[1], dtype=torch.bool)
@@ -114,16 +134,23 @@ def draw(folds: Sequence[Fold], rng: random.Random) -> Batch:
     return Batch(torch.from_numpy(np.stack(likeness)), torch.tensor(hints), changes, same, known)
 
 
-def _fit(folds: Sequence[Fold], steps: int, seed: int, source: object, space: Workspace) -> Grouping:
+def _fit(
+    folds: Sequence[Fold], steps: int, seed: int, source: object, space: Workspace
+) -> Grouping:
     torch.manual_seed(seed)
-    network, schedule = Grouping().to(space.device), Schedule(1, 1, 4e-3, weight_decay=0.01, seed=seed)
+    network, schedule = (
+        Grouping().to(space.device),
+        Schedule(1, 1, 4e-3, weight_decay=0.01, seed=seed),
+    )
 
     def loss(numbers: list[int]) -> torch.Tensor:
         drawn = draw(folds, random.Random(f"{seed} {numbers[0]}"))
         batch = Batch(*(each.to(space.device) for each in vars(drawn).values()))
         changes, same = network(batch.likeness, batch.hints)
         weights = batch.known.float()
-        losses = [0.2 * binary_cross_entropy_with_logits(each, batch.same, weights) for each in same]
+        losses = [
+            0.2 * binary_cross_entropy_with_logits(each, batch.same, weights) for each in same
+        ]
         losses += [binary_cross_entropy_with_logits(each, batch.changes) for each in changes]
         return torch.stack(losses).sum()
 
@@ -133,9 +160,13 @@ def _fit(folds: Sequence[Fold], steps: int, seed: int, source: object, space: Wo
 
 
 def _thresholds(expert: ShuffledExpert, folds: Sequence[Fold]) -> np.ndarray:
-    batches = (draw(folds, random.Random(f"thresholds {number}")) for number in range(THRESHOLD_BATCHES))
+    batches = (
+        draw(folds, random.Random(f"thresholds {number}")) for number in range(THRESHOLD_BATCHES)
+    )
     found: list[list[np.ndarray]] = [[] for _ in HINTS]
     for batch in batches:
-        for hint, logits in zip(batch.hints.tolist(), expert.logits(batch.likeness, batch.hints), strict=True):
+        for hint, logits in zip(
+            batch.hints.tolist(), expert.logits(batch.likeness, batch.hints), strict=True
+        ):
             found[hint].append(logits.sigmoid().numpy())
     return np.array([best_threshold(np.concatenate(each)) if each else 0 for each in found])

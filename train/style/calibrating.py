@@ -23,7 +23,12 @@ class Measured:
 
     @classmethod
     def joined(cls, parts: Sequence["Measured"]) -> "Measured":
-        return cls(*(np.concatenate(each) for each in zip(*(vars(part).values() for part in parts), strict=True)))
+        return cls(
+            *(
+                np.concatenate(each)
+                for each in zip(*(vars(part).values() for part in parts), strict=True)
+            )
+        )
 
     def __getitem__(self, rows: np.ndarray) -> "Measured":
         return Measured(*(value[rows] for value in vars(self).values()))
@@ -34,12 +39,16 @@ class Measured:
         return replace(self, weights=self.weights / 2 / np.where(self.same, rate, 1 - rate))
 
 
-def fit_calibration(measured: Measured, start: Calibration | None = None, knots: int | None = None) -> Calibration:
+def fit_calibration(
+    measured: Measured, start: Calibration | None = None, knots: int | None = None
+) -> Calibration:
     x = design(measured.measures, measured.tokens)
     return Calibration(fit_weights(x, measured, start.weights if start else None, knots))
 
 
-def fit_weights(x: np.ndarray, measured: Measured, start: np.ndarray | None, knots: int | None = None) -> np.ndarray:
+def fit_weights(
+    x: np.ndarray, measured: Measured, start: np.ndarray | None, knots: int | None = None
+) -> np.ndarray:
     """Logistic regression on a design, (pairs, knots, measures + 2). No measure may count against likeness.
 
     The weights are pulled towards `start`, which lengths without pairs keep. Only the first `knots` may move.
@@ -58,10 +67,13 @@ def fit_weights(x: np.ndarray, measured: Measured, start: np.ndarray | None, kno
         margin, moved = sign * (flat @ weights), weights.reshape(shape) - origin
         steps = np.diff(moved, axis=0)
         value = (
-            measured.weights @ np.logaddexp(0, -margin) + ((pull * moved**2).sum() + smoothing * (steps**2).sum()) / 2
+            measured.weights @ np.logaddexp(0, -margin)
+            + ((pull * moved**2).sum() + smoothing * (steps**2).sum()) / 2
         )
         penalties = pull * moved - smoothing * np.diff(np.pad(steps, ((1, 1), (0, 0))), axis=0)
-        return value, penalties.ravel() - flat.T @ (measured.weights * sign * special.expit(-margin))
+        return value, penalties.ravel() - flat.T @ (
+            measured.weights * sign * special.expit(-margin)
+        )
 
     bounds = optimize.Bounds(lower.ravel(), upper.ravel())
     best = optimize.minimize(

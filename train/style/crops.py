@@ -40,10 +40,15 @@ class Crops:
         self._lengths = np.array([len(each) for each in masked])
         self._starts = np.cumsum(self._lengths + WIDTH - 1) - (self._lengths + WIDTH - 1)
         self._topics = [writer.topic(i) for writer in writers for i in range(len(writer.passages))]
-        self._own = np.split(np.arange(len(masked)), np.cumsum([len(writer.passages) for writer in writers])[:-1])
+        self._own = np.split(
+            np.arange(len(masked)), np.cumsum([len(writer.passages) for writer in writers])[:-1]
+        )
         sizes = np.array([len(members) for members in by_genre(writers).values()])
         self._genres = np.split(np.arange(len(writers)), np.cumsum(sizes)[:-1])
-        self._shares = np.sqrt(np.minimum(sizes, LARGEST_GENRE)) / np.sqrt(np.minimum(sizes, LARGEST_GENRE)).sum()
+        self._shares = (
+            np.sqrt(np.minimum(sizes, LARGEST_GENRE))
+            / np.sqrt(np.minimum(sizes, LARGEST_GENRE)).sum()
+        )
         self._on_topic: dict[tuple[int, str], list[int]] = defaultdict(list)
         for genre, members in enumerate(self._genres):
             for number in members:
@@ -53,30 +58,48 @@ class Crops:
     def draw(self, rng: np.random.Generator) -> Batch:
         lengths = np.exp(rng.uniform(np.log(TOKENS[0]), np.log(TOKENS[1]), 2)).astype(int)
         genres, pairs = [], []
-        for genre in rng.choice(len(self._genres), min(GENRES, len(self._genres)), p=self._shares, replace=False):
+        for genre in rng.choice(
+            len(self._genres), min(GENRES, len(self._genres)), p=self._shares, replace=False
+        ):
             for writer, topic in self._writers(genre, rng).items():
                 sides = self._sides(writer, topic, rng)
-                pairs.append([self._crop(side, length, rng) for side, length in zip(sides, lengths, strict=True)])
+                pairs.append(
+                    [
+                        self._crop(side, length, rng)
+                        for side, length in zip(sides, lengths, strict=True)
+                    ]
+                )
                 genres.append(genre)
         crops = [pair[side] for side in (0, 1) for pair in pairs]
         at = np.concatenate(crops)
         sizes = np.array([len(crop) for crop in crops])
-        return Batch(self._shapes[at[:, None] + np.arange(WIDTH)], self._places[at], sizes, np.tile(genres, 2))
+        return Batch(
+            self._shapes[at[:, None] + np.arange(WIDTH)],
+            self._places[at],
+            sizes,
+            np.tile(genres, 2),
+        )
 
     def _writers(self, genre: int, rng: np.random.Generator) -> dict[int, str | None]:
         """Each with the topic on which the others of their group have written too."""
-        drawn = rng.choice(self._genres[genre], min(WRITERS, len(self._genres[genre])), replace=False)
+        drawn = rng.choice(
+            self._genres[genre], min(WRITERS, len(self._genres[genre])), replace=False
+        )
         if rng.random() >= BY_TOPIC:
             return dict.fromkeys(drawn)
         chosen: dict[int, str | None] = {}
         for writer in drawn:
             topic = self._topics[rng.choice(self._own[writer])]
-            for other in rng.permutation(self._on_topic[genre, topic])[:GROUP] if topic else [writer]:
+            for other in (
+                rng.permutation(self._on_topic[genre, topic])[:GROUP] if topic else [writer]
+            ):
                 if len(chosen) < len(drawn):
                     chosen.setdefault(other, topic)
         return chosen
 
-    def _sides(self, writer: int, topic: str | None, rng: np.random.Generator) -> Sequence[np.ndarray]:
+    def _sides(
+        self, writer: int, topic: str | None, rng: np.random.Generator
+    ) -> Sequence[np.ndarray]:
         """The writer's passages in two lots, which share no topic if they can."""
         own = rng.permutation(self._own[writer])
         topics = list(dict.fromkeys(self._topics[i] for i in own))
@@ -89,7 +112,11 @@ class Crops:
         pieces = []
         for passage in passages:
             size = min(length, self._lengths[passage])
-            pieces.append(self._starts[passage] + rng.integers(self._lengths[passage] - size + 1) + np.arange(size))
+            pieces.append(
+                self._starts[passage]
+                + rng.integers(self._lengths[passage] - size + 1)
+                + np.arange(size)
+            )
             if (length := length - size) < LEAST_PIECE:
                 break
         return np.concatenate(pieces)

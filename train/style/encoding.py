@@ -25,14 +25,23 @@ LEARNING_RATE, WEIGHT_DECAY = 2.5e-2, 0.02
 NORM_BATCHES = 60
 
 
-def train_encoder(writers: Sequence[Writer], networks: int, steps: int, space: Workspace) -> StyleEncoder:
+def train_encoder(
+    writers: Sequence[Writer], networks: int, steps: int, space: Workspace
+) -> StyleEncoder:
     """On the CPU, whatever the device: the network is too small to gain by a card."""
     source = hashlib.sha256(repr(writers).encode("utf-8", "replace")).hexdigest()
     masks, able = learn_masks(writers), prolific(writers)
 
     @functools.cache  # a finished run needs none
     def crops() -> Crops:
-        return Crops(able, [masks.apply(tokens(passage) or ["."]) for writer in able for passage in writer.passages])
+        return Crops(
+            able,
+            [
+                masks.apply(tokens(passage) or ["."])
+                for writer in able
+                for passage in writer.passages
+            ],
+        )
 
     parts = []
     for seed in range(100 * space.seed, 100 * space.seed + networks):
@@ -68,7 +77,9 @@ def _folded(network: Network, crops: Crops) -> dict[str, np.ndarray]:
     batches = [network.pooled(crops.draw(rng)) for _ in range(NORM_BATCHES)]
     variance = torch.stack([batch.var(0, correction=0) for batch in batches]).mean(0)
     projection = network.projection / (variance + EPSILON).sqrt()[:, None]
-    projection /= torch.stack([(batch @ projection).var(0).mean() for batch in batches]).mean().sqrt()
+    projection /= (
+        torch.stack([(batch @ projection).var(0).mean() for batch in batches]).mean().sqrt()
+    )
     arrays = {name: getattr(network, name) for name in ("attributes", "convolution", "places")}
     arrays |= {"projection": projection, "offset": torch.cat(batches).mean(0) @ projection}
     return {name: value.detach().contiguous().numpy() for name, value in arrays.items()}

@@ -13,7 +13,9 @@ NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 
 
 class Muon(torch.optim.AdamW):
-    def __init__(self, groups: Any, *, weight_decay: float, matrices: Sequence[torch.Tensor]) -> None:
+    def __init__(
+        self, groups: Any, *, weight_decay: float, matrices: Sequence[torch.Tensor]
+    ) -> None:
         super().__init__(groups, betas=(0.9, 0.98), weight_decay=weight_decay, fused=True)
         self._matrices = matrices
 

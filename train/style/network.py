@@ -22,7 +22,9 @@ class Network(nn.Module):
         super().__init__()
         self._masks, self._places = masks, torch.from_numpy(place_attributes())
         self.attributes = nn.Parameter(torch.randn(masks.attributes, INNER) / 2)
-        self.convolution = nn.Parameter(torch.randn(WIDTH, INNER, CHANNELS) / (WIDTH * INNER) ** 0.5)
+        self.convolution = nn.Parameter(
+            torch.randn(WIDTH, INNER, CHANNELS) / (WIDTH * INNER) ** 0.5
+        )
         self.places = nn.Parameter(torch.zeros(sum(PLACES), CHANNELS))
         self.projection = nn.Parameter(torch.randn(CHANNELS, OUTER) / CHANNELS**0.5)
         self.log_sharpness = nn.Parameter(torch.tensor([2.3, 2.0]))
@@ -34,9 +36,15 @@ class Network(nn.Module):
         shapes = np.flatnonzero(present)
         numbers = np.zeros(len(present), dtype=np.int64)
         numbers[shapes] = np.arange(len(shapes))
-        inner = nn.functional.embedding(torch.from_numpy(self._masks.unpack(shapes)), self.attributes).sum(1)
-        table = torch.cat([(inner @ self.convolution).flatten(0, 1), self.places[self._places].sum(1)])
-        rows = np.column_stack([numbers[batch.shapes], batch.places]) + len(shapes) * np.arange(WIDTH + 1)
+        inner = nn.functional.embedding(
+            torch.from_numpy(self._masks.unpack(shapes)), self.attributes
+        ).sum(1)
+        table = torch.cat(
+            [(inner @ self.convolution).flatten(0, 1), self.places[self._places].sum(1)]
+        )
+        rows = np.column_stack([numbers[batch.shapes], batch.places]) + len(shapes) * np.arange(
+            WIDTH + 1
+        )
         return _MeanOfRectified.apply(table, rows, batch.sizes)
 
     def loss(self, batch: Batch) -> torch.Tensor:
@@ -44,15 +52,22 @@ class Network(nn.Module):
 
         A penalty on the genres' means keeps them from being what the embeddings mostly show.
         """
-        vectors = nn.functional.batch_norm(self.pooled(batch), None, None, training=True, eps=EPSILON) @ self.projection
+        vectors = (
+            nn.functional.batch_norm(self.pooled(batch), None, None, training=True, eps=EPSILON)
+            @ self.projection
+        )
         count, noise = len(vectors), torch.from_numpy(1 / batch.sizes).float() + OWN_VARIANCE / 2
         products = vectors @ vectors.T
         squares = products.diagonal()
         cosines = products / (squares[:, None] * squares).clamp(min=EPSILON).sqrt()
-        distances = (squares[:, None] + squares - 2 * products).clamp(min=1e-3) / (noise[:, None] + noise)
+        distances = (squares[:, None] + squares - 2 * products).clamp(min=1e-3) / (
+            noise[:, None] + noise
+        )
         logits = torch.stack([cosines, -distances.log()]) * self.log_sharpness.exp()[:, None, None]
         partners = torch.arange(count).roll(count // 2).repeat(2)
-        picking = nn.functional.cross_entropy((logits - 1e4 * torch.eye(count)).flatten(0, 1), partners)
+        picking = nn.functional.cross_entropy(
+            (logits - 1e4 * torch.eye(count)).flatten(0, 1), partners
+        )
         alike = torch.from_numpy(batch.genres[:, None] == batch.genres).float()
         return picking + GENRE_PENALTY * (alike / alike.sum(1) * products).sum() / squares.sum()
 
@@ -64,7 +79,9 @@ class _MeanOfRectified(torch.autograd.Function):
     """
 
     @staticmethod
-    def forward(context: Any, table: torch.Tensor, rows: np.ndarray, sizes: np.ndarray) -> torch.Tensor:
+    def forward(
+        context: Any, table: torch.Tensor, rows: np.ndarray, sizes: np.ndarray
+    ) -> torch.Tensor:
         channels = nn.functional.embedding_bag(torch.from_numpy(rows), table, mode="sum").relu_()
         context.kept = channels, rows, sizes, len(table)
         return _bags(np.arange(len(rows)), channels, sizes, "mean")
@@ -72,7 +89,9 @@ class _MeanOfRectified(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor, None, None]:
         channels, rows, sizes, count = context.kept
-        for (start, end), gradient in zip(itertools.pairwise([0, *sizes.cumsum()]), gradients[0], strict=True):
+        for (start, end), gradient in zip(
+            itertools.pairwise([0, *sizes.cumsum()]), gradients[0], strict=True
+        ):
             channels[start:end].sign_().mul_(gradient / (end - start))
         flat = rows.ravel().astype(np.min_scalar_type(count))  # numpy sorts small integers by radix
         users = np.argsort(flat, kind="stable") // rows.shape[1]

@@ -33,13 +33,22 @@ def learn_masks(writers: Sequence[Writer]) -> Masks:
     for i in order[~kept]:
         endings[ending(words[i])] += mean[i]
     ranked = np.argsort(-np.sqrt(rates).mean(0), kind="stable")[: BAND_ENDS[-1]]
-    lexicon, ranks = np.unique(np.array([word_code(words[i]) for i in ranked], dtype=np.uint32), return_index=True)
+    lexicon, ranks = np.unique(
+        np.array([word_code(words[i]) for i in ranked], dtype=np.uint32), return_index=True
+    )
     bands = (1 + np.digitize(ranks, BAND_ENDS)).astype(np.uint8)
-    return Masks([words[i] for i in order[kept]], [each for each, _ in endings.most_common(ENDINGS)], lexicon, bands)
+    return Masks(
+        [words[i] for i in order[kept]],
+        [each for each, _ in endings.most_common(ENDINGS)],
+        lexicon,
+        bands,
+    )
 
 
 def _counts(writers: Sequence[Writer]) -> Counter[str]:
     """Writers take turns, so that a sample has as many of them as it can."""
-    turns = itertools.chain.from_iterable(itertools.zip_longest(*(writer.passages for writer in writers)))
+    turns = itertools.chain.from_iterable(
+        itertools.zip_longest(*(writer.passages for writer in writers))
+    )
     passages = itertools.islice(filter(None, turns), PASSAGES_A_GENRE)
     return Counter(token.lower() for passage in passages for token in tokens(passage))

@@ -33,11 +33,17 @@ class Base:
     def measure(self, pairs: Sequence[tuple[Pair, bool]]) -> Measured:
         """It also notes which of the background's genres the short pairs resemble."""
         hybrid = self.hybrid
-        read = [trials.Pair("", p.texts, (hybrid.profile(p.texts[0]), hybrid.profile(p.texts[1])), s) for p, s in pairs]
+        read = [
+            trials.Pair("", p.texts, (hybrid.profile(p.texts[0]), hybrid.profile(p.texts[1])), s)
+            for p, s in pairs
+        ]
         if shares := [self._shares(pair) for pair in read if is_short(lengths(*pair.profiles))[0]]:
             genres = np.maximum(self.snippets.genres, np.mean(shares, 0) / np.mean(shares, 0).max())
             self.snippets = replace(self.snippets, genres=genres)
-        rows = [np.append(hybrid.measures(*pair.profiles), self._short(pair)) for pair in progress(read, unit="pair")]
+        rows = [
+            np.append(hybrid.measures(*pair.profiles), self._short(pair))
+            for pair in progress(read, unit="pair")
+        ]
         return trials.measured(read, rows)
 
     def fit(self, labelled: Measured | None) -> Fitted:
@@ -45,25 +51,41 @@ class Base:
             fused = trials.seen_and_new(
                 self.hybrid, self.genres, self.pairs, lambda model, p: model.measures(*p.profiles)
             )
-            more = [self._short(pair) for pair in progress(self.pairs, desc="short trials", unit="pair")]
+            more = [
+                self._short(pair) for pair in progress(self.pairs, desc="short trials", unit="pair")
+            ]
             self._trials = replace(fused, measures=np.column_stack([fused.measures, 2 * more]))
-        given = [replace(labelled, weights=labelled.weights * LABELLED_WEIGHT ** bool(self.pairs))] if labelled else []
-        known, fusion, last = [self._trials] if self._trials else [], self.hybrid.alone, self.snippets.calibration
+        given = (
+            [replace(labelled, weights=labelled.weights * LABELLED_WEIGHT ** bool(self.pairs))]
+            if labelled
+            else []
+        )
+        known, fusion, last = (
+            [self._trials] if self._trials else [],
+            self.hybrid.alone,
+            self.snippets.calibration,
+        )
         if long := _usable([each[~is_short(each.tokens)] for each in given]):
             measured = Measured.joined(known + long)
-            fusion = fit_calibration(replace(measured, measures=measured.measures[:, :-MEASURES]), fusion)
+            fusion = fit_calibration(
+                replace(measured, measures=measured.measures[:, :-MEASURES]), fusion
+            )
         if short := _usable([each[is_short(each.tokens)] for each in known + given]):
             last = fit_calibration(_second(Measured.joined(short), fusion), last, SHORT_KNOTS)
 
         def ratios(pairs: Measured) -> np.ndarray:
             second = _second(pairs, fusion).measures
-            logits = np.where(is_short(pairs.tokens), last.logits(second, pairs.tokens), second[:, 0])
+            logits = np.where(
+                is_short(pairs.tokens), last.logits(second, pairs.tokens), second[:, 0]
+            )
             return log10_ratios(logits, pairs.tokens)
 
         # Long labelled pairs of the user's own show what is usual in their genre, however remote it is.
         cautious = self.hybrid.cautious and not (long and not self.pairs)
         snippets = replace(self.snippets, calibration=last)
-        return Fitted(ratios, replace(self.hybrid, alone=fusion, cautious=cautious, snippets=snippets).stored)
+        return Fitted(
+            ratios, replace(self.hybrid, alone=fusion, cautious=cautious, snippets=snippets).stored
+        )
 
     def _shares(self, pair: trials.Pair) -> np.ndarray:
         return self.hybrid.scorer.genres(*(profile.embedding for profile in pair.profiles))
@@ -71,7 +93,9 @@ class Base:
     def _short(self, pair: trials.Pair) -> np.ndarray:
         if not is_short(lengths(*pair.profiles))[0]:
             return np.zeros(MEASURES)
-        return self.snippets.measures(([pair.texts[0]], [pair.texts[1]]), self.hybrid.encoder.masks, self._shares(pair))
+        return self.snippets.measures(
+            ([pair.texts[0]], [pair.texts[1]]), self.hybrid.encoder.masks, self._shares(pair)
+        )
 
 
 def _usable(sets: Sequence[Measured]) -> list[Measured]:

@@ -44,10 +44,16 @@ class Settings:
     rank: int = 192
 
 
-def learn_style(writers: Writers, settings: Settings, space: Workspace) -> tuple[Hybrid, list[trials.Pair]]:
+def learn_style(
+    writers: Writers, settings: Settings, space: Workspace
+) -> tuple[Hybrid, list[trials.Pair]]:
     """All but the trunk's part, and the pairs that it was calibrated on."""
-    epoch = np.clip(sum(len(writer.passages) for writer in writers.fit) // PASSAGES_A_STEP, *EPOCH_STEPS)
-    encoder = train_encoder(writers.fit, settings.networks, math.ceil(settings.epochs * epoch), space)
+    epoch = np.clip(
+        sum(len(writer.passages) for writer in writers.fit) // PASSAGES_A_STEP, *EPOCH_STEPS
+    )
+    encoder = train_encoder(
+        writers.fit, settings.networks, math.ceil(settings.epochs * epoch), space
+    )
     texts = {
         genre: [writer.passages[:BACKGROUND_PASSAGES] for writer in members[:BACKGROUND_WRITERS]]
         for genre, members in by_genre(writers.fit).items()
@@ -55,13 +61,22 @@ def learn_style(writers: Writers, settings: Settings, space: Workspace) -> tuple
     firsts = (tag_ngrams(tokens(passages[0])) for genre in texts.values() for passages in genre)
     codes = commonest_codes(firsts, TAG_NGRAMS)[0] if settings.tags else None
     usual = {
-        genre: [total(Profile.of(encoder, passage, codes) for passage in passages) for passages in each]
+        genre: [
+            total(Profile.of(encoder, passage, codes) for passage in passages) for passages in each
+        ]
         for genre, each in progress(texts.items(), desc="background", unit="genre")
     }
-    embeddings, unfitted = [[p.embedding for p in genre] for genre in usual.values()], Calibration(np.zeros(0))
+    embeddings, unfitted = (
+        [[p.embedding for p in genre] for genre in usual.values()],
+        Calibration(np.zeros(0)),
+    )
     scorer = Scorer(learn_background(embeddings), learn_variance(embeddings), unfitted, unfitted)
     delta = learn_delta([[profile.counts for profile in genre] for genre in usual.values()])
-    tags = None if codes is None else Tags(codes, learn_delta([[p.tags for p in genre] for genre in usual.values()]))
+    tags = (
+        None
+        if codes is None
+        else Tags(codes, learn_delta([[p.tags for p in genre] for genre in usual.values()]))
+    )
     hybrid = Hybrid(encoder, scorer, delta, unfitted, unfitted, tags)
     pairs = trials.draw_pairs(hybrid, writers.held_out, usual)
     return trials.calibrate(hybrid, list(usual), pairs), pairs
@@ -75,7 +90,12 @@ def learn(writers: Writers, settings: Settings, space: Workspace) -> Base:
     unchanged = np.zeros((len(KNOTS), MEASURES + 3))
     unchanged[:, 0] = 1
     snippets = Snippets(
-        centre, projection, np.zeros(len(hybrid.delta.rates)), Calibration(unchanged), backbone, lambda: cache
+        centre,
+        projection,
+        np.zeros(len(hybrid.delta.rates)),
+        Calibration(unchanged),
+        backbone,
+        lambda: cache,
     )
     return Base(hybrid, snippets, pairs, list(by_genre(writers.fit)))
 

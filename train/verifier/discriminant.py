@@ -26,7 +26,9 @@ def draw_samples(writers: Sequence[Writer], groups: int, seed: int) -> list[tupl
         for turn, writer in enumerate(itertools.islice(itertools.cycle(members), count)):
             rng = random.Random(f"{seed} {writer.name} {turn // len(members)}")
             passages = rng.sample(writer.passages, min(GROUP, len(writer.passages)))
-            samples += [(writer, mask(cut([each], rng.choice(SAMPLE_WORDS), rng), rng)) for each in passages]
+            samples += [
+                (writer, mask(cut([each], rng.choice(SAMPLE_WORDS), rng), rng)) for each in passages
+            ]
     return samples
 
 
@@ -35,19 +37,26 @@ def read_states(cache: StateCache, texts: Sequence[str]) -> np.ndarray:
     return np.concatenate([mean_states(cache, [text]) for text in texts])
 
 
-def fit_discriminant(states: np.ndarray, owners: Sequence[Writer], rank: int) -> tuple[np.ndarray, np.ndarray]:
+def fit_discriminant(
+    states: np.ndarray, owners: Sequence[Writer], rank: int
+) -> tuple[np.ndarray, np.ndarray]:
     """The centre and the projection. A few samples' mean is mostly noise, so a writer weighs as their count's root."""
     centre, spread = states.mean(0), states.std(0) + 1e-3
     scaled = (states - centre) / spread
-    writers = np.unique([f"{writer.genre} {writer.name}" for writer in owners], return_inverse=True)[1]
+    writers = np.unique(
+        [f"{writer.genre} {writer.name}" for writer in owners], return_inverse=True
+    )[1]
     genres = np.unique([writer.genre for writer in owners], return_inverse=True)[1]
     own, genre = (_means(scaled, labels)[labels] for labels in (writers, genres))
     weights = np.bincount(writers).astype(np.float32)[writers, None] ** 0.5
     between, within, across = (
-        x.T @ x / len(x) for x in ((own - genre) * np.sqrt(weights / weights.mean()), scaled - own, genre)
+        x.T @ x / len(x)
+        for x in ((own - genre) * np.sqrt(weights / weights.mean()), scaled - own, genre)
     )
     noise, size = within + GENRE_NOISE * across + SHRINKAGE * np.eye(len(within)), len(within)
-    ratios, directions = scipy.linalg.eigh(between, noise, subset_by_index=(max(0, size - rank), size - 1))
+    ratios, directions = scipy.linalg.eigh(
+        between, noise, subset_by_index=(max(0, size - rank), size - 1)
+    )
     projection = directions * np.sqrt(np.maximum(ratios, 0) / (1 + ratios)) / spread[:, None]
     return centre, projection.astype(np.float16).astype(np.float32)  # rounded as it will be stored
 

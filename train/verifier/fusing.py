@@ -35,10 +35,14 @@ class Base(Protocol):
 def cross_validate(base: Base, labelled: Measured) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's log10 ratio and decision, from weights and a threshold fitted on the other folds."""
     ratios, decisions = np.zeros(len(labelled.same)), np.zeros(len(labelled.same), dtype=bool)
-    for fit, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(ratios, labelled.same):
+    for fit, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(
+        ratios, labelled.same
+    ):
         fitted = base.fit(labelled[fit])
         ratios[test] = fitted.ratios(labelled[test])
-        decisions[test] = ratios[test] > best_threshold(fitted.ratios(labelled[fit]), labelled.same[fit])
+        decisions[test] = ratios[test] > best_threshold(
+            fitted.ratios(labelled[fit]), labelled.same[fit]
+        )
     return ratios, decisions
 
 
@@ -47,7 +51,11 @@ def save(base: Base, labelled: Measured | None, folder: Path) -> None:
     threshold = best_threshold(fitted.ratios(labelled), labelled.same) if labelled else 0.0
     config, arrays = fitted.stored()
     model_folder.save(
-        folder, "verifier", {"recipe": "default", "threshold": threshold, **config}, arrays, fitted.version
+        folder,
+        "verifier",
+        {"recipe": "default", "threshold": threshold, **config},
+        arrays,
+        fitted.version,
     )
 
 

@@ -34,17 +34,23 @@ class Settings:
     focal_gamma: float = 0.0
 
 
-def weighted_loss(logits: torch.Tensor, same: torch.Tensor, rate: float, settings: Settings) -> torch.Tensor:
+def weighted_loss(
+    logits: torch.Tensor, same: torch.Tensor, rate: float, settings: Settings
+) -> torch.Tensor:
     """Cross-entropy; `rate` is the share of same-author pairs, which class weights make up for."""
     losses = nn.functional.binary_cross_entropy_with_logits(logits, same.float(), reduction="none")
     if settings.focal_gamma:
         losses = losses * (1 - (-losses).exp()).clamp(min=1e-6) ** settings.focal_gamma
-    return (losses * (0.5 / torch.where(same, rate, 1 - rate) if settings.class_weights else 1)).mean()
+    return (
+        losses * (0.5 / torch.where(same, rate, 1 - rate) if settings.class_weights else 1)
+    ).mean()
 
 
 def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> None:
     """A fifth of the pairs is held out, to choose the checkpoint by F1-macro."""
-    fitted, held_out = train_test_split(list(pairs), test_size=0.2, random_state=0, stratify=[s for _, s in pairs])
+    fitted, held_out = train_test_split(
+        list(pairs), test_size=0.2, random_state=0, stratify=[s for _, s in pairs]
+    )
     rate = sum(same for _, same in fitted) / len(fitted)
     torch.manual_seed(space.seed)
     encoder = PairEncoder(source_of(settings.backbone), settings.max_tokens)
@@ -58,16 +64,36 @@ def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> No
         with autocast(space.device):
             states = encoder(texts)[1]
         return weighted_loss(
-            head(states, texts), torch.tensor([s for _, s in batch], device=space.device), rate, settings
+            head(states, texts),
+            torch.tensor([s for _, s in batch], device=space.device),
+            rate,
+            settings,
         )
 
     def score() -> float:
         texts = [pair.texts for pair, _ in held_out]
-        return float(f1_macro(confusion([same for _, same in held_out], head(encoder.read(texts)[1], texts).cpu() > 0)))
+        return float(
+            f1_macro(
+                confusion(
+                    [same for _, same in held_out], head(encoder.read(texts)[1], texts).cpu() > 0
+                )
+            )
+        )
 
-    schedule = Schedule(settings.epochs, settings.batch_size, settings.learning_rate, seed=space.seed)
-    fit(model, fitted, loss, schedule, checkpoint=space.file("joined", pairs, settings, space.seed), score=score)
+    schedule = Schedule(
+        settings.epochs, settings.batch_size, settings.learning_rate, seed=space.seed
+    )
+    fit(
+        model,
+        fitted,
+        loss,
+        schedule,
+        checkpoint=space.file("joined", pairs, settings, space.seed),
+        score=score,
+    )
     encoder.save(ownership.claimed(space.output / "encoder"))
     threshold = 0.0 if settings.class_weights else math.log10((1 - rate) / rate)
     config = {"recipe": "paper", "threshold": threshold, "max_tokens": settings.max_tokens}
-    model_folder.save(space.output, "verifier", config, {k: v.cpu().numpy() for k, v in head.state_dict().items()})
+    model_folder.save(
+        space.output, "verifier", config, {k: v.cpu().numpy() for k, v in head.state_dict().items()}
+    )

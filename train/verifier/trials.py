@@ -17,7 +17,14 @@ from train.style.calibrating import Measured, fit_calibration
 from train.writers import Writer, by_genre
 
 # Words known and questioned: attempts in each genre. Short texts get fewer, because the trunk must read them.
-LENGTHS = {(25, 25): 80, (60, 60): 80, (130, 130): 80, (300, 60): 40, (300, 300): 200, (500, 500): 200}
+LENGTHS = {
+    (25, 25): 80,
+    (60, 60): 80,
+    (130, 130): 80,
+    (300, 60): 40,
+    (300, 300): 200,
+    (500, 500): 200,
+}
 LENGTHS |= {(900, 300): 160, (1500, 500): 160, (1000, 1000): 100, (3000, 1500): 60}
 REFERENCE_WRITERS = 40  # at most
 REMOTE_ERRORS = 0.02  # the share of remote strangers who may pass for one author
@@ -32,7 +39,9 @@ class Pair:
     population: Population | None = None
 
 
-def draw_pairs(hybrid: Hybrid, writers: Sequence[Writer], others: Mapping[str, Sequence[Profile]]) -> list[Pair]:
+def draw_pairs(
+    hybrid: Hybrid, writers: Sequence[Writer], others: Mapping[str, Sequence[Profile]]
+) -> list[Pair]:
     """Each has a reference from `others`, which are other writers of its genre."""
     pairs = []
     for name, members in progress(by_genre(writers).items(), desc="trials", unit="genre"):
@@ -40,11 +49,23 @@ def draw_pairs(hybrid: Hybrid, writers: Sequence[Writer], others: Mapping[str, S
         sizes = [min(len(pool), rng.randint(LEAST_WRITERS, REFERENCE_WRITERS)) for _ in range(50)]
         populations = [Population.of(rng.sample(pool, size)) if size else None for size in sizes]
         for words, attempts in LENGTHS.items():
-            for number, trial in enumerate(genre.trials(words, attempts, random.Random(f"{name} {words}"))):
-                given = trial.texts if number % 2 else [trial.known]  # users give known texts apart, or in one file
+            for number, trial in enumerate(
+                genre.trials(words, attempts, random.Random(f"{name} {words}"))
+            ):
+                given = (
+                    trial.texts if number % 2 else [trial.known]
+                )  # users give known texts apart, or in one file
                 known, population = total(map(hybrid.profile, given)), rng.choice(populations)
                 for text, same in ((trial.own, True), (trial.stranger, False)):
-                    pairs.append(Pair(name, (trial.known, text), (known, hybrid.profile(text)), same, population))
+                    pairs.append(
+                        Pair(
+                            name,
+                            (trial.known, text),
+                            (known, hybrid.profile(text)),
+                            same,
+                            population,
+                        )
+                    )
     return pairs
 
 
@@ -60,9 +81,16 @@ def seen_and_new(
     hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair], measure: Callable[..., np.ndarray]
 ) -> Measured:
     """`measure(hybrid, pair)` twice: as it is, and with the pair's genre taken out, because a user's is often new."""
-    scorers = (replace(hybrid.scorer, background=without(hybrid.scorer.background, i)) for i in range(len(genres)))
-    blind = {name: replace(hybrid, scorer=scorer) for name, scorer in zip(genres, scorers, strict=True)}
-    rows = [measure(models.get(pair.genre, hybrid), pair) for models in ({}, blind) for pair in pairs]
+    scorers = (
+        replace(hybrid.scorer, background=without(hybrid.scorer.background, i))
+        for i in range(len(genres))
+    )
+    blind = {
+        name: replace(hybrid, scorer=scorer) for name, scorer in zip(genres, scorers, strict=True)
+    }
+    rows = [
+        measure(models.get(pair.genre, hybrid), pair) for models in ({}, blind) for pair in pairs
+    ]
     both = measured([*pairs, *pairs], rows)
     return replace(both, weights=both.weights / 2)
 
@@ -77,16 +105,25 @@ def calibrate(hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair]) -> H
     def fused(model: Hybrid, pair: Pair) -> np.ndarray:
         return model.measures(*pair.profiles, pair.population)
 
-    sets = [replace(pair, population=None) for pair in pairs], [pair for pair in pairs if pair.population] or pairs
-    alone, referenced = (fit_calibration(seen_and_new(hybrid, genres, each, style)) for each in sets)
+    sets = (
+        [replace(pair, population=None) for pair in pairs],
+        [pair for pair in pairs if pair.population] or pairs,
+    )
+    alone, referenced = (
+        fit_calibration(seen_and_new(hybrid, genres, each, style)) for each in sets
+    )
     hybrid = replace(hybrid, scorer=replace(hybrid.scorer, alone=alone, referenced=referenced))
-    alone, referenced = (fit_calibration(seen_and_new(hybrid, genres, each, fused)) for each in sets)
+    alone, referenced = (
+        fit_calibration(seen_and_new(hybrid, genres, each, fused)) for each in sets
+    )
     hybrid = replace(hybrid, alone=alone, referenced=referenced, cautious=True)
 
     def placed(model: Hybrid, pair: Pair) -> np.ndarray:
         return np.array([model.fused(*pair.profiles), model.remoteness(*pair.profiles)])
 
     # Caution costs true matches, so it is only for a model that does mistake remote strangers.
-    logits, remoteness = seen_and_new(hybrid, genres, [pair for pair in pairs if not pair.same], placed).measures.T
+    logits, remoteness = seen_and_new(
+        hybrid, genres, [pair for pair in pairs if not pair.same], placed
+    ).measures.T
     remote = logits[remoteness > 0]
     return replace(hybrid, cautious=bool((remote > 0).sum() > REMOTE_ERRORS * len(remote)))

@@ -13,7 +13,9 @@ from styleseam.trunk.pair_encoder import PairEncoder, runner
 
 
 class CrossEncoders:
-    def __init__(self, experts: dict[str, PairEncoder], gate: Gate, *, device: str, threads: int | None) -> None:
+    def __init__(
+        self, experts: dict[str, PairEncoder], gate: Gate, *, device: str, threads: int | None
+    ) -> None:
         self.levels: Sequence[str] = list(experts)
         self._experts, self._gate = experts, gate.eval()
         self._run = runner(device=device, threads=threads)
@@ -21,9 +23,18 @@ class CrossEncoders:
     @classmethod
     def load(cls, folder: ModelFolder, *, device: str, threads: int | None) -> "CrossEncoders":
         config = folder.config
-        experts = {level: PairEncoder(Path(folder.path, level), config["max_tokens"]) for level in config["levels"]}
-        gate = Gate(sum(expert.width for expert in experts.values()), len(experts), hidden=config["gate_size"])
-        gate.load_state_dict({name: torch.tensor(value) for name, value in folder.under("gate.").items()})
+        experts = {
+            level: PairEncoder(Path(folder.path, level), config["max_tokens"])
+            for level in config["levels"]
+        }
+        gate = Gate(
+            sum(expert.width for expert in experts.values()),
+            len(experts),
+            hidden=config["gate_size"],
+        )
+        gate.load_state_dict(
+            {name: torch.tensor(value) for name, value in folder.under("gate.").items()}
+        )
         return cls(experts, gate, device=device, threads=threads)
 
     @torch.inference_mode()
@@ -31,12 +42,19 @@ class CrossEncoders:
         pairs = [pair for units in sections for pair in itertools.pairwise(units)]
         if not pairs:
             return []
-        outputs = [self._run(self._experts[name], pairs) for name in ([level] if level else self.levels)]
+        outputs = [
+            self._run(self._experts[name], pairs) for name in ([level] if level else self.levels)
+        ]
         if level:
             logits = outputs[0][0]
-            weights = torch.tensor([float(name == level) for name in self.levels]).expand(len(pairs), -1)
+            weights = torch.tensor([float(name == level) for name in self.levels]).expand(
+                len(pairs), -1
+            )
         else:
             weights = self._gate(torch.cat([states for _, states in outputs], dim=1)).exp()
             logits = mix(weights, torch.stack([logits for logits, _ in outputs], dim=1))
         sizes = [len(units) - 1 for units in sections]
-        return [Prediction(z, 0.0, w.mean(0)) for z, w in zip(logits.split(sizes), weights.split(sizes), strict=True)]
+        return [
+            Prediction(z, 0.0, w.mean(0))
+            for z, w in zip(logits.split(sizes), weights.split(sizes), strict=True)
+        ]

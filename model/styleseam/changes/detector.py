@@ -43,7 +43,11 @@ class Changes(Tabular):
     experts: Mapping[str, float]
 
     def _columns(self) -> dict[str, Sequence[object]]:
-        return {"boundary": range(len(self.decisions)), "probability": self.probabilities, "decision": self.decisions}
+        return {
+            "boundary": range(len(self.decisions)),
+            "probability": self.probabilities,
+            "decision": self.decisions,
+        }
 
 
 class ChangeDetector:
@@ -105,14 +109,25 @@ class ChangeDetector:
         """`analyze` for a stream of texts or files: the same answers, in order, using every thread."""
         if isinstance(sources, str):
             raise StyleseamError("sources must be a list of texts or paths, not one string")
-        return self._analyze(sources, Question(unit, sensitivity, index, prior, fast, reference), known)
+        return self._analyze(
+            sources, Question(unit, sensitivity, index, prior, fast, reference), known
+        )
 
-    def _analyze(self, sources: Iterable[PathLike | Document], question: Question, known: Side) -> Iterator[Analysis]:
+    def _analyze(
+        self, sources: Iterable[PathLike | Document], question: Question, known: Side
+    ) -> Iterator[Analysis]:
         earlier = [own_words.choose(document) for document in as_documents(known)]
-        return self._models.analyzer(question)((own_words.choose(as_document(source)), earlier) for source in sources)
+        return self._models.analyzer(question)(
+            (own_words.choose(as_document(source)), earlier) for source in sources
+        )
 
     def predict(
-        self, units: Sequence[str], *, level: str | None = None, hint: str | None = None, sensitivity: float = 0.5
+        self,
+        units: Sequence[str],
+        *,
+        level: str | None = None,
+        hint: str | None = None,
+        sensitivity: float = 0.5,
     ) -> Changes:
         """Judge each boundary between `units`, which are sentences or paragraphs. A blank unit continues its author.
 
@@ -147,39 +162,62 @@ class ChangeDetector:
                 for units, at in zip(batch, kept, strict=True)
             ]
 
-        checked = (check_units(units, f"document {number}") for number, units in enumerate(documents, 1))
+        checked = (
+            check_units(units, f"document {number}") for number, units in enumerate(documents, 1)
+        )
         return map_batches_within(
-            self._models.threads, work, checked, size=lambda units: sum(map(len, units)), limit=BATCH_CHARACTERS
+            self._models.threads,
+            work,
+            checked,
+            size=lambda units: sum(map(len, units)),
+            limit=BATCH_CHARACTERS,
         )
 
     def _tidied(self, units: Sequence[str]) -> list[str]:
         tidy = self._models.experts().tidy
         return [tidy(clipped(unit.strip())) for unit in units]
 
-    def _answer(self, texts: list[list[str]], level: str | None, hint: str | None, sensitivity: float) -> list[Changes]:
+    def _answer(
+        self, texts: list[list[str]], level: str | None, hint: str | None, sensitivity: float
+    ) -> list[Changes]:
         experts, answers, several = self._models.experts(), dict[int, Changes](), hint in LEVELS
         asked, pan = level or hint, experts.pan if level else experts.routed
         routes = [asked if asked in (EVERYDAY, SHUFFLED) else experts.levels[0]] * len(texts)
         if pan and asked not in (EVERYDAY, SHUFFLED):
-            for i, parts in enumerate(by_section(lambda sections: pan.predict(sections, asked), texts)):
+            for i, parts in enumerate(
+                by_section(lambda sections: pan.predict(sections, asked), texts)
+            ):
                 if declined := {part for part, _ in parts if isinstance(part, str)}:
-                    routes[i] = SHUFFLED if experts.shuffled and declined == {SHUFFLED} else EVERYDAY
+                    routes[i] = (
+                        SHUFFLED if experts.shuffled and declined == {SHUFFLED} else EVERYDAY
+                    )
                 else:
-                    answers[i] = _from_sections([(x, own) for x, own in parts if not isinstance(x, str)], pan.levels)
+                    answers[i] = _from_sections(
+                        [(x, own) for x, own in parts if not isinstance(x, str)], pan.levels
+                    )
         for name in (EVERYDAY, SHUFFLED):
             chosen, found = [i for i, route in enumerate(routes) if route == name], []
             if name == EVERYDAY and experts.everyday:
-                found = experts.everyday.predict([texts[i] for i in chosen], sensitivity, several=several)
+                found = experts.everyday.predict(
+                    [texts[i] for i in chosen], sensitivity, several=several
+                )
             elif name == SHUFFLED and experts.shuffled:
                 found = experts.shuffled.predict([texts[i] for i in chosen], hint)
-            answers |= {i: Changes(tuple(p), tuple(d), {name: 1.0}) for i, (p, d) in zip(chosen, found, strict=True)}
+            answers |= {
+                i: Changes(tuple(p), tuple(d), {name: 1.0})
+                for i, (p, d) in zip(chosen, found, strict=True)
+            }
         return [_with_a_change(answers[i]) if several else answers[i] for i in range(len(texts))]
 
 
-def for_folder(detector: ChangeDetector, problems: Sequence[T], read: Callable[[T], Sequence[str]]) -> ChangeDetector:
+def for_folder(
+    detector: ChangeDetector, problems: Sequence[T], read: Callable[[T], Sequence[str]]
+) -> ChangeDetector:
     """For problems that lie together under no level's name: their company tells the router what they are."""
     drawn = map(read, random.Random(0).sample(problems, min(SAMPLED, len(problems))))
-    experts = detector._models.experts().among(units[:SAMPLED_UNITS] for units in _judged(map(detector._tidied, drawn)))
+    experts = detector._models.experts().among(
+        units[:SAMPLED_UNITS] for units in _judged(map(detector._tidied, drawn))
+    )
     return ChangeDetector(replace(detector._models, experts=lambda: experts))
 
 
@@ -190,7 +228,10 @@ def _judged(documents: Iterable[Sequence[str]]) -> Iterator[list[str]]:
 
 
 def _from_sections(parts: "list[tuple[Prediction, slice]]", levels: Sequence[str]) -> Changes:
-    weights = {name: sum(float(part.weights[i]) for part, _ in parts) / len(parts) for i, name in enumerate(levels)}
+    weights = {
+        name: sum(float(part.weights[i]) for part, _ in parts) / len(parts)
+        for i, name in enumerate(levels)
+    }
     return Changes(
         tuple(chance for part, own in parts for chance in part.logits[own].sigmoid().tolist()),
         tuple(logit > part.threshold for part, own in parts for logit in part.logits[own].tolist()),
@@ -207,6 +248,8 @@ def _with_a_change(answer: Changes) -> Changes:
 
 def _with_blanks(answer: Changes, kept: list[int], units: int) -> Changes:
     probabilities, decisions = [0.0] * (units - 1), [False] * (units - 1)
-    for unit, probability, decision in zip(kept[1:], answer.probabilities, answer.decisions, strict=True):
+    for unit, probability, decision in zip(
+        kept[1:], answer.probabilities, answer.decisions, strict=True
+    ):
         probabilities[unit - 1], decisions[unit - 1] = probability, decision
     return Changes(tuple(probabilities), tuple(decisions), answer.experts)

@@ -43,11 +43,15 @@ class Generalist(nn.Module):
         self.head = head
         self.level = nn.Linear(2 * STATE_SIZE + 1, levels)
 
-    def forward(self, readings: Sequence[Reading]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    def forward(
+        self, readings: Sequence[Reading]
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Logits for the boundaries, end to end; for the levels, (documents, levels); and for the pairs."""
         logits, states, apart = self.head(readings)
         documents = states.split([len(reading.counted) for reading in readings])
-        pooled = [torch.cat([x.mean(0), x.amax(0), x.new_tensor([np.log(len(x))])]) for x in documents]
+        pooled = [
+            torch.cat([x.mean(0), x.amax(0), x.new_tensor([np.log(len(x))])]) for x in documents
+        ]
         return logits, self.level(torch.stack(pooled)), apart
 
 
@@ -63,7 +67,9 @@ class Expert(nn.Module):
 
     def __init__(self, shape: Shape, features: int, *, adapted: bool) -> None:
         super().__init__()
-        self.heads = nn.ModuleList(Head(shape.width, features, shape.attention) for _ in range(shape.heads))
+        self.heads = nn.ModuleList(
+            Head(shape.width, features, shape.attention) for _ in range(shape.heads)
+        )
         self.adapted = Head(shape.width, features, shape.attention) if adapted else None
         self.register_buffer("blend", torch.tensor([[1.0, 0.0, 0.0]] * 2))
         self.register_buffer("thresholds", torch.zeros(2))
@@ -75,14 +81,18 @@ class Expert(nn.Module):
         shape = torch.stack([logits.max(), logits.min(), logits.mean(), logits.abs().mean()]) / 3
         return logits, torch.cat([outputs[0][1].mean(0), shape])
 
-    def opinions(self, reading: Reading, glanced: torch.Tensor, adapted: np.ndarray | None) -> torch.Tensor:
+    def opinions(
+        self, reading: Reading, glanced: torch.Tensor, adapted: np.ndarray | None
+    ) -> torch.Tensor:
         """(boundaries, 3): what `blend` weighs."""
         closer = torch.zeros_like(glanced)
         if self.adapted is not None and adapted is not None:
             closer = self.adapted([replace(reading, units=torch.from_numpy(adapted))])[0]
         return torch.stack([glanced, closer, torch.ones_like(glanced)], dim=1)
 
-    def logits(self, reading: Reading, glanced: torch.Tensor, adapted: np.ndarray | None) -> torch.Tensor:
+    def logits(
+        self, reading: Reading, glanced: torch.Tensor, adapted: np.ndarray | None
+    ) -> torch.Tensor:
         return self.opinions(reading, glanced, adapted) @ self.blend[int(reading.paragraphs)]
 
 
@@ -91,9 +101,12 @@ class Ensemble(nn.Module):
         super().__init__()
         self.shape = shape
         self.reader = shape.reader()
-        self.generalist = Generalist(Head(shape.width, self.reader.features, shape.attention), len(shape.levels))
+        self.generalist = Generalist(
+            Head(shape.width, self.reader.features, shape.attention), len(shape.levels)
+        )
         self._experts = {
-            name: Expert(shape, self.reader.features, adapted=name in shape.adapted) for name in shape.levels
+            name: Expert(shape, self.reader.features, adapted=name in shape.adapted)
+            for name in shape.levels
         }
         self.experts = nn.ModuleDict(self._experts)
         self.gate = self.new_gate()

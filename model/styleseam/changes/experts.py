@@ -34,14 +34,24 @@ class Experts:
 
     @property
     def levels(self) -> list[str]:
-        others = [name for name, expert in ((EVERYDAY, self.everyday), (SHUFFLED, self.shuffled)) if expert]
+        others = [
+            name
+            for name, expert in ((EVERYDAY, self.everyday), (SHUFFLED, self.shuffled))
+            if expert
+        ]
         return [*(self.pan.levels if self.pan else ()), *others]
 
     def among(self, sample: Iterable[Sequence[str]]) -> "Experts":
-        return replace(self, routed=self.routed.among(sample)) if isinstance(self.routed, EnsemblePredictor) else self
+        return (
+            replace(self, routed=self.routed.among(sample))
+            if isinstance(self.routed, EnsemblePredictor)
+            else self
+        )
 
     @classmethod
-    def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Experts":
+    def load(
+        cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None
+    ) -> "Experts":
         if folder.config["recipe"] == "paper":
             from styleseam.changes.cross_encoders import CrossEncoders
 
@@ -49,14 +59,20 @@ class Experts:
             experts = cls(paper, paper)
         else:
             source = folder.backbone(backbone)
-            experts = cls.read(folder, lambda tops: Encoder(source, tops, device=device, threads=threads))
-        if folder.version == 1:  # its answers are promised to stay, and a run of spaces bears on them
+            experts = cls.read(
+                folder, lambda tops: Encoder(source, tops, device=device, threads=threads)
+            )
+        if (
+            folder.version == 1
+        ):  # its answers are promised to stay, and a run of spaces bears on them
             return replace(experts, tidy=without_odd_characters)
         return experts
 
     @classmethod
     def read(
-        cls, folder: ModelFolder, open_encoder: Callable[[Mapping[str, Mapping[str, np.ndarray]]], Encoder]
+        cls,
+        folder: ModelFolder,
+        open_encoder: Callable[[Mapping[str, Mapping[str, np.ndarray]]], Encoder],
     ) -> "Experts":
         """For the default recipe. One encoder, opened with every part's adaptation, serves them all."""
         ensemble, adaptations = read_ensemble(folder)

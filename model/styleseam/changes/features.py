@@ -48,7 +48,9 @@ class Reader(nn.Module):
     def lines(self, units: Sequence[str]) -> Lines:
         return Lines.whole(units, paragraphs=are_paragraphs(units))
 
-    def encode(self, sections: Sequence[Sequence[str]], encoder: Encoder) -> tuple[list[Lines], list[Encoded]]:
+    def encode(
+        self, sections: Sequence[Sequence[str]], encoder: Encoder
+    ) -> tuple[list[Lines], list[Encoded]]:
         lines = [self.lines(units) for units in sections]
         windows = [encoder.windower.windows(each.sentences) for each in lines]
         return lines, encoder.encode(windows, attention=bool(self.attention))
@@ -59,7 +61,10 @@ class Reader(nn.Module):
 
     def counts(self, units: Sequence[str], states: np.ndarray) -> Counts:
         half = UNIT_CHARACTERS // 2
-        units = [unit if len(unit) <= UNIT_CHARACTERS else f"{unit[:half]} {unit[-half:]}" for unit in units]
+        units = [
+            unit if len(unit) <= UNIT_CHARACTERS else f"{unit[:half]} {unit[-half:]}"
+            for unit in units
+        ]
         means = (states[:, :2] - self.centre.numpy()) / self.spread.numpy()
         means /= np.linalg.norm(means, axis=2, keepdims=True) + 1e-6
         return Counts.of(units, self._ranks, [means[:, 0], means[:, 1]])
@@ -98,9 +103,13 @@ class PairReader(Reader):
         return Reading(torch.from_numpy(encoded.units), ranked, lines.paragraphs, pairs)
 
     def unit_counts(self, lines: Lines, encoded: Encoded) -> Counts:
-        weights = np.array([len(each) + 1 for each in lines.sentences], dtype=np.float32)[:, None, None]
+        weights = np.array([len(each) + 1 for each in lines.sentences], dtype=np.float32)[
+            :, None, None
+        ]
         starts = np.cumsum(lines.sizes) - lines.sizes
-        means = np.add.reduceat(encoded.units[:, :2] * weights, starts) / np.add.reduceat(weights, starts)
+        means = np.add.reduceat(encoded.units[:, :2] * weights, starts) / np.add.reduceat(
+            weights, starts
+        )
         return self.counts(lines.units, means)
 
 

@@ -7,7 +7,9 @@ HIDDEN_SIZE = 128
 
 
 class Gate(nn.Module):
-    def __init__(self, inputs: int, experts: int, *, hidden: int = HIDDEN_SIZE, dropout: float = 0.0) -> None:
+    def __init__(
+        self, inputs: int, experts: int, *, hidden: int = HIDDEN_SIZE, dropout: float = 0.0
+    ) -> None:
         super().__init__()
         self.layers = nn.Sequential(
             nn.Linear(inputs, hidden), nn.ReLU(), nn.Dropout(dropout), nn.Linear(hidden, experts)

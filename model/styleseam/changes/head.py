@@ -22,7 +22,13 @@ class Head(nn.Module):
     spread: torch.Tensor
 
     def __init__(
-        self, width: int, features: int, attention: int = 0, *, dropout: float = 0.4, recurrent: bool = True
+        self,
+        width: int,
+        features: int,
+        attention: int = 0,
+        *,
+        dropout: float = 0.4,
+        recurrent: bool = True,
     ) -> None:
         super().__init__()
         self.register_buffer("centre", torch.zeros(5, width))
@@ -33,27 +39,42 @@ class Head(nn.Module):
         self.pairs = PairLayer(attention, UNIT_SIZE) if attention else None
         paired = 2 * UNIT_SIZE + SUMS * PAIR_SIZE if attention else 0
         self.mix = nn.Linear(5 * UNIT_SIZE + EDGE_SIZE + features + paired, STATE_SIZE)
-        self.context = nn.GRU(STATE_SIZE, STATE_SIZE // 2, bidirectional=True) if recurrent else None
+        self.context = (
+            nn.GRU(STATE_SIZE, STATE_SIZE // 2, bidirectional=True) if recurrent else None
+        )
         self.out = nn.Linear(STATE_SIZE, 1)
 
-    def forward(self, readings: Sequence[Reading]) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    def forward(
+        self, readings: Sequence[Reading]
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Logits (boundaries,), states (boundaries, STATE_SIZE) and the pairs' logits, documents end to end."""
         device, sizes = self.centre.device, [len(reading.counted) for reading in readings]
-        states = torch.cat([reading.units.to(device).float() for reading in readings])  # autocast refuses halves here
+        states = torch.cat(
+            [reading.units.to(device).float() for reading in readings]
+        )  # autocast refuses halves here
         states = self._drop(states.sub_(self.centre).div_(self.spread))
         units = nn.functional.gelu(self.unit(states.flatten(1)))
-        parts, apart = [torch.cat([reading.counted for reading in readings]).to(device)], units.new_zeros(0)
+        parts, apart = (
+            [torch.cat([reading.counted for reading in readings]).to(device)],
+            units.new_zeros(0),
+        )
         if self.pairs is None:
-            left = torch.arange(sum(sizes)) + torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))
+            left = torch.arange(sum(sizes)) + torch.arange(len(sizes)).repeat_interleave(
+                torch.tensor(sizes)
+            )
         else:
             pairs = [reading.pairs for reading in readings if reading.pairs]
             band = Band.of(pairs, device)
             left, (sums, apart) = band.last, self.pairs(self._drop(units), pairs, band)
-            whole = band.by_unit(units.float()) / band.by_unit(torch.ones(len(units), 1, device=device))
+            whole = band.by_unit(units.float()) / band.by_unit(
+                torch.ones(len(units), 1, device=device)
+            )
             a, b = whole[band.before], whole[band.before + 1]
             parts += [sums, self._drop(torch.cat([a * b, (a - b).abs()], dim=1))]
         a, b = units[left], units[left + 1]
-        edges = nn.functional.gelu(self.edge(torch.cat([states[left, 3:].flatten(1), states[left + 1, 2]], dim=1)))
+        edges = nn.functional.gelu(
+            self.edge(torch.cat([states[left, 3:].flatten(1), states[left + 1, 2]], dim=1))
+        )
         pair = self._drop(torch.cat([a, b, a * b, (a - b).abs(), a - b, edges], dim=1))
         x = nn.functional.gelu(self.mix(torch.cat([pair, *parts], dim=1))).float()
         with torch.autocast(device.type, enabled=False):

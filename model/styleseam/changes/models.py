@@ -32,7 +32,9 @@ class Models:
     threads: int | None = None
 
     @classmethod
-    def open(cls, model: PathLike | None, *, device: str, threads: int | None, backbone: PathLike | None) -> "Models":
+    def open(
+        cls, model: PathLike | None, *, device: str, threads: int | None, backbone: PathLike | None
+    ) -> "Models":
         check_device(device)
 
         def trunk(folder: ModelFolder) -> LazyEncoder:
@@ -55,7 +57,11 @@ class Models:
                 return Experts(shuffled=ShuffledExpert.read(folder, trunk(folder)))
             loaded = Experts.load(folder, device=device, threads=threads, backbone=backbone)
             shipped = shipped_shuffled(folder)
-            return replace(loaded, shuffled=ShuffledExpert.read(shipped, trunk(shipped))) if shipped else loaded
+            return (
+                replace(loaded, shuffled=ShuffledExpert.read(shipped, trunk(shipped)))
+                if shipped
+                else loaded
+            )
 
         if model is None:
             return cls(
@@ -76,7 +82,11 @@ class Models:
             )
         analyze = expert.analyzer(question)
         return lambda cases: map_batches_within(
-            self.threads, analyze, cases, size=lambda case: len(case[0].document.text) + 50, limit=BATCH_CHARACTERS
+            self.threads,
+            analyze,
+            cases,
+            size=lambda case: len(case[0].document.text) + 50,
+            limit=BATCH_CHARACTERS,
         )
 
 
@@ -85,4 +95,8 @@ def shipped_shuffled(detector: ModelFolder) -> ModelFolder | None:
     if f"{EVERYDAY}.router.order" not in detector.arrays:
         return None
     shipped = model_folder.read(None, SHUFFLED)
-    return shipped if shipped.config["backbone"]["name"] == detector.config["backbone"]["name"] else None
+    return (
+        shipped
+        if shipped.config["backbone"]["name"] == detector.config["backbone"]["name"]
+        else None
+    )

@@ -34,7 +34,16 @@ class Opinion:
     def document_signs(self) -> np.ndarray:
         """The last two are those of `length_signs`."""
         second, style = np.sort(self.logits)[-2:][0], softmax(self.logits) @ self.style
-        return np.array([self.several, logsumexp(self.logits), second, style, self.paragraphs, *self.length_signs()])
+        return np.array(
+            [
+                self.several,
+                logsumexp(self.logits),
+                second,
+                style,
+                self.paragraphs,
+                *self.length_signs(),
+            ]
+        )
 
     def length_signs(self) -> np.ndarray:
         return np.array([np.log(max(SHORT, len(self.logits) * (3 if self.paragraphs else 1))), 1])
@@ -42,7 +51,9 @@ class Opinion:
     def boundary_signs(self) -> np.ndarray:
         """Where there is known to be a change, a boundary's standing among the others counts too."""
         rest = np.logaddexp(0, -logsumexp(self.logits))
-        return np.stack(np.broadcast_arrays(self.logits, self.style, rest, self.paragraphs, 1), axis=1)
+        return np.stack(
+            np.broadcast_arrays(self.logits, self.style, rest, self.paragraphs, 1), axis=1
+        )
 
 
 @dataclass(frozen=True)
@@ -58,10 +69,14 @@ class Calibration:
     boundary: np.ndarray
     threshold: np.ndarray
 
-    def decide(self, opinion: Opinion, sensitivity: float, several: bool) -> tuple[list[float], list[bool]]:
+    def decide(
+        self, opinion: Opinion, sensitivity: float, several: bool
+    ) -> tuple[list[float], list[bool]]:
         mixed = np.inf if several else opinion.document_signs() @ self.document
         logits, shift = opinion.boundary_signs() @ self.boundary, logit(sensitivity)
-        changes = (logits > self.threshold - shift / 2) | (np.arange(len(logits)) == logits.argmax())
+        changes = (logits > self.threshold - shift / 2) | (
+            np.arange(len(logits)) == logits.argmax()
+        )
         found = mixed > max(0, opinion.length_signs() @ self.alarm) - shift
         return (expit(mixed) * expit(logits)).tolist(), (changes & found).tolist()
 
@@ -74,12 +89,19 @@ def as_read(units: Sequence[str]) -> list[str]:
 def new_heads(ensemble: Ensemble, count: int) -> list[Generalist]:
     """Each one's guess is whether there are several authors."""
     shape = ensemble.shape
-    return [Generalist(Head(shape.width, ensemble.reader.features, shape.attention), 1) for _ in range(count)]
+    return [
+        Generalist(Head(shape.width, ensemble.reader.features, shape.attention), 1)
+        for _ in range(count)
+    ]
 
 
 @torch.inference_mode()
-def opinion(heads: Sequence[Generalist], verifier: Hybrid, units: Sequence[str], reading: Reading) -> Opinion:
-    logits, several, _ = (torch.stack(each).mean(0).cpu() for each in zip(*(h([reading]) for h in heads), strict=True))
+def opinion(
+    heads: Sequence[Generalist], verifier: Hybrid, units: Sequence[str], reading: Reading
+) -> Opinion:
+    logits, several, _ = (
+        torch.stack(each).mean(0).cpu() for each in zip(*(h([reading]) for h in heads), strict=True)
+    )
     style = side_logits(verifier.encoder, verifier.scorer, units)
     return Opinion(logits.numpy(), style, float(several), reading.paragraphs)
 
@@ -97,7 +119,9 @@ class OrdinaryExpert:
         heads, arrays = new_heads(ensemble, folder.config[HEADS]), folder.under(f"{HEADS}.")
         stored = {name: torch.tensor(value) for name, value in arrays.items() if "." in name}
         nn.ModuleList(heads).eval().load_state_dict(stored)
-        calibration = Calibration(**{name: value for name, value in arrays.items() if name not in stored})
+        calibration = Calibration(
+            **{name: value for name, value in arrays.items() if name not in stored}
+        )
         return cls(ensemble.reader, heads, Hybrid.read(folder.part(VERIFIER)), calibration, encoder)
 
     def predict(
@@ -107,7 +131,9 @@ class OrdinaryExpert:
         for parts in by_section(self._opinions, documents):
             logits = np.concatenate([each.logits[own] for each, own in parts])
             style = np.concatenate([each.style[own] for each, own in parts])
-            whole = Opinion(logits, style, max(each.several for each, _ in parts), parts[0][0].paragraphs)
+            whole = Opinion(
+                logits, style, max(each.several for each, _ in parts), parts[0][0].paragraphs
+            )
             answers.append(self.calibration.decide(whole, sensitivity, several))
         return answers
 

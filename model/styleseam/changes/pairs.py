@@ -32,20 +32,33 @@ class Pairs:
 
 def attention_ahead(encoded: Encoded) -> np.ndarray:
     """As in `Pairs`, unscaled. It is NaN for sentences that share no window."""
-    band = np.full((len(encoded.units), 1 + AHEAD, 2 * len(encoded.attention[0])), np.nan, dtype=np.float32)
+    band = np.full(
+        (len(encoded.units), 1 + AHEAD, 2 * len(encoded.attention[0])), np.nan, dtype=np.float32
+    )
     for window, paid in zip(encoded.windows, encoded.attention, strict=True):
-        at, step = np.nonzero(np.add.outer(np.arange(paid.shape[1]), np.arange(1 + AHEAD)) < paid.shape[1])
-        band[window.first + at, step] = np.concatenate([paid[:, at, at + step], paid[:, at + step, at]]).T
+        at, step = np.nonzero(
+            np.add.outer(np.arange(paid.shape[1]), np.arange(1 + AHEAD)) < paid.shape[1]
+        )
+        band[window.first + at, step] = np.concatenate(
+            [paid[:, at, at + step], paid[:, at + step, at]]
+        ).T
     return band
 
 
 def counted_ahead(sentences: Sequence[str], grams: Sequence[np.ndarray]) -> np.ndarray:
     """As in `Pairs`, unscaled: each Gram matrix's cosine, and the lengths."""
     at = np.arange(len(sentences))[:, None]
-    other, stacked = np.minimum(at + np.arange(1, 1 + AHEAD), len(sentences) - 1), np.stack(grams, axis=-1)
-    cosines = stacked[at, other] / np.sqrt(np.maximum(stacked[at, at] * stacked[other, other], 1e-4))
+    other, stacked = (
+        np.minimum(at + np.arange(1, 1 + AHEAD), len(sentences) - 1),
+        np.stack(grams, axis=-1),
+    )
+    cosines = stacked[at, other] / np.sqrt(
+        np.maximum(stacked[at, at] * stacked[other, other], 1e-4)
+    )
     lengths = np.log([len(sentence) + 1 for sentence in sentences])
-    return np.dstack([cosines, *np.broadcast_arrays(lengths[at], lengths[other])]).astype(np.float32)
+    return np.dstack([cosines, *np.broadcast_arrays(lengths[at], lengths[other])]).astype(
+        np.float32
+    )
 
 
 @dataclass(frozen=True)
@@ -70,7 +83,13 @@ class Band:
         other = torch.arange(len(ends))[:, None] + torch.arange(1, 1 + AHEAD)
         last = sizes.cumsum(0) - 1
         before = torch.nonzero(last + 1 < ends[last, 0])[:, 0]
-        rows = other.minimum(ends - 1), other < ends, torch.repeat_interleave(sizes), before, last[before]
+        rows = (
+            other.minimum(ends - 1),
+            other < ends,
+            torch.repeat_interleave(sizes),
+            before,
+            last[before],
+        )
         return cls(*(each.to(device) for each in rows))
 
     def by_unit(self, x: torch.Tensor) -> torch.Tensor:
@@ -88,13 +107,22 @@ class PairLayer(nn.Module):
         self.distance = nn.Parameter(torch.zeros(AHEAD, PAIR_SIZE))
         self.out = nn.Linear(PAIR_SIZE, 1)
 
-    def forward(self, x: torch.Tensor, documents: Sequence[Pairs], band: Band) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(
+        self, x: torch.Tensor, documents: Sequence[Pairs], band: Band
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         """From the sentences' vectors: (boundaries, SUMS * PAIR_SIZE), and each real pair's logit of a change."""
-        attention = self._drop(torch.cat([pairs.attention.to(x.device).float() for pairs in documents]))
+        attention = self._drop(
+            torch.cat([pairs.attention.to(x.device).float() for pairs in documents])
+        )
         counted = torch.cat([pairs.counted for pairs in documents]).to(x.device)
-        (a, b), (first, second) = self.sides(x).chunk(2, 1), self.within(attention[:, 0]).chunk(2, 1)
+        (a, b), (first, second) = (
+            self.sides(x).chunk(2, 1),
+            self.within(attention[:, 0]).chunk(2, 1),
+        )
         known = self.between(attention[:, 1:]) + self.counted(counted) + self.distance
-        hidden = nn.functional.gelu(a[:, None] * b[band.other] + first[:, None] + second[band.other] + known).float()
+        hidden = nn.functional.gelu(
+            a[:, None] * b[band.other] + first[:, None] + second[band.other] + known
+        ).float()
         return self._drop(_sums(hidden, band)), self.out(hidden)[band.real][:, 0].float()
 
     def _drop(self, x: torch.Tensor) -> torch.Tensor:
@@ -114,4 +142,6 @@ def _sums(hidden: torch.Tensor, band: Band) -> torch.Tensor:
         (opening - closing).double().cumsum(0).float()[band.last],
         *(within[band.before], within[band.before + 1], between[band.before]),
     ]
-    return torch.cat([hidden[band.last, 0], *(each[:, :-1] / (each[:, -1:] + 0.3) for each in sums)], dim=1)
+    return torch.cat(
+        [hidden[band.last, 0], *(each[:, :-1] / (each[:, -1:] + 0.3) for each in sums)], dim=1
+    )

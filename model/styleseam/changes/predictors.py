@@ -30,14 +30,18 @@ class Predictor(Protocol):
     @property
     def levels(self) -> Sequence[str]: ...
 
-    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> Sequence[Prediction | str]:
+    def predict(
+        self, sections: Sequence[Sequence[str]], level: str | None
+    ) -> Sequence[Prediction | str]:
         """Each section has two or more units, none of them blank. To decline one, it names another expert."""
 
 
 def read_ensemble(folder: ModelFolder) -> tuple[Ensemble, dict[str, dict[str, np.ndarray]]]:
     """The network, and each adapted level's low-rank matrices."""
     ensemble = Ensemble(Shape(**folder.config["shape"]))
-    ensemble.load_state_dict({name: torch.tensor(value) for name, value in folder.under("ensemble.").items()})
+    ensemble.load_state_dict(
+        {name: torch.tensor(value) for name, value in folder.under("ensemble.").items()}
+    )
     return ensemble, {level: folder.under(f"top.{level}.") for level in ensemble.shape.adapted}
 
 
@@ -60,37 +64,59 @@ class EnsemblePredictor:
         return replace(self, router=self.router and self.router.among(states))
 
     @torch.inference_mode()
-    def predict(self, sections: Sequence[Sequence[str]], level: str | None) -> Sequence[Prediction | str]:
+    def predict(
+        self, sections: Sequence[Sequence[str]], level: str | None
+    ) -> Sequence[Prediction | str]:
         lines, encoded = self.ensemble.reader.encode(sections, self.encoder)
         routes = [
-            self.router and self.router.route(*each, hinted=bool(level)) for each in zip(lines, encoded, strict=True)
+            self.router and self.router.route(*each, hinted=bool(level))
+            for each in zip(lines, encoded, strict=True)
         ]
         kept = [i for i, route in enumerate(routes) if not route]
         readings = [self.ensemble.reader.read(lines[i], encoded[i]) for i in kept]
         predicted = iter(self._weigh(readings, [encoded[i] for i in kept], level))
         return [route or next(predicted) for route in routes]
 
-    def _weigh(self, readings: list[Reading], encoded: list[Encoded], level: str | None) -> list[Prediction]:
+    def _weigh(
+        self, readings: list[Reading], encoded: list[Encoded], level: str | None
+    ) -> list[Prediction]:
         glances = [self._glance(reading, level) for reading in readings]
         logits = [torch.zeros(len(reading.counted), len(self.levels)) for reading in readings]
         for column, name in enumerate(self.levels):
             expert = self.ensemble.expert(name)
             heard = [i for i, (weights, _) in enumerate(glances) if weights[column] > 0]
-            adapted = self.encoder.adapt(name, [encoded[i] for i in heard]) if expert.adapted else [None] * len(heard)
+            adapted = (
+                self.encoder.adapt(name, [encoded[i] for i in heard])
+                if expert.adapted
+                else [None] * len(heard)
+            )
             for i, states in zip(heard, adapted, strict=True):
                 logits[i][:, column] = expert.logits(readings[i], glances[i][1][name], states)
-        thresholds = torch.stack([self.ensemble.expert(name).thresholds for name in self.levels], dim=1)
+        thresholds = torch.stack(
+            [self.ensemble.expert(name).thresholds for name in self.levels], dim=1
+        )
         return [
-            Prediction(mix(weights, each), float(mix(weights, thresholds[int(reading.paragraphs)])), weights)
+            Prediction(
+                mix(weights, each),
+                float(mix(weights, thresholds[int(reading.paragraphs)])),
+                weights,
+            )
             for reading, each, (weights, _) in zip(readings, logits, glances, strict=True)
         ]
 
-    def _glance(self, reading: Reading, level: str | None) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
+    def _glance(
+        self, reading: Reading, level: str | None
+    ) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
         """The experts' weights, and the logits that the trunk alone gives each."""
-        glances = {name: self.ensemble.expert(name).glance(reading) for name in ([level] if level else self.levels)}
+        glances = {
+            name: self.ensemble.expert(name).glance(reading)
+            for name in ([level] if level else self.levels)
+        }
         if level:
             weights = torch.tensor([float(name == level) for name in self.levels])
         else:
-            weights = self.ensemble.gate(self.ensemble.gate_input(reading, [g[1] for g in glances.values()])).exp()
+            weights = self.ensemble.gate(
+                self.ensemble.gate_input(reading, [g[1] for g in glances.values()])
+            ).exp()
             weights = weights * (weights >= LEAST_WEIGHT)
         return weights / weights.sum(), {name: logits for name, (logits, _) in glances.items()}

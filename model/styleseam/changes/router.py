@@ -12,15 +12,22 @@ from styleseam.trunk.encoder import Encoded
 
 LEAST_SHUFFLED = 12  # sentences, without which order cannot be judged
 UNHINTED_SHUFFLED = 1.5  # a logit: outside a level's folder, shuffled text is rare
-UNUSUAL = (0.1, 0.3)  # shares of PAN's problems: for telling that a folder is not Reddit, and for routing in one
-VOTES = np.log([0.3 / 0.8, 0.7 / 0.2])  # a problem is unusual 2 times in 10 at PAN's oddest level, and 7 in new genres
+UNUSUAL = (
+    0.1,
+    0.3,
+)  # shares of PAN's problems: for telling that a folder is not Reddit, and for routing in one
+VOTES = np.log(
+    [0.3 / 0.8, 0.7 / 0.2]
+)  # a problem is unusual 2 times in 10 at PAN's oddest level, and 7 in new genres
 REDDIT, NOT_REDDIT = np.log([1 / 20, 1000])  # the odds at which a folder is settled
 
 
 def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, float]:
     """The trunk's two layers averaged over a document, (2 * width,), and the log of its length."""
     sizes = np.array([min(len(unit), 1000) for unit in units], dtype=np.float32)
-    return sizes @ states[:, :2].reshape(len(units), -1).astype(np.float32) / sizes.sum(), float(np.log(sizes.sum()))
+    return sizes @ states[:, :2].reshape(len(units), -1).astype(np.float32) / sizes.sum(), float(
+        np.log(sizes.sum())
+    )
 
 
 def order_signs(encoded: Encoded) -> np.ndarray:
@@ -53,7 +60,14 @@ class Router:
         """Short texts lie further out whatever their kind, so the length is one of the signs."""
         x = (mean - self.centre) / self.spread
         unexplained = x - self.components @ (x @ self.components)
-        return np.array([x @ self.discriminant, np.log(unexplained @ unexplained + 1e-6), min(log_length, 8.5), 1])
+        return np.array(
+            [
+                x @ self.discriminant,
+                np.log(unexplained @ unexplained + 1e-6),
+                min(log_length, 8.5),
+                1,
+            ]
+        )
 
     def score(self, mean: np.ndarray, log_length: float) -> float:
         """Above 0, the text is taken for another kind than PAN's."""
@@ -88,4 +102,6 @@ class Router:
     def _disorder(self, lines: Lines, encoded: Encoded, mean: np.ndarray) -> float:
         if self.order is None or self.story is None or len(lines.units) < LEAST_SHUFFLED:
             return -np.inf
-        return float(order_signs(encoded) @ self.order + (mean - self.centre) / self.spread @ self.story)
+        return float(
+            order_signs(encoded) @ self.order + (mean - self.centre) / self.spread @ self.story
+        )

@@ -30,7 +30,9 @@ class OneHand:
 
 def one_hand(submissions: Sequence[Submission], verifier: Hybrid) -> list[OneHand]:
     """Lists the pairs, likeliest first. The other submissions are the reference, if they are enough."""
-    read = [(each.writer, each.text) for each in submissions if each.text and each.text.prose.strip()]
+    read = [
+        (each.writer, each.text) for each in submissions if each.text and each.text.prose.strip()
+    ]
     if len(read) < 2:
         return []
     writers = np.array([writer for writer, _ in read])
@@ -41,7 +43,9 @@ def one_hand(submissions: Sequence[Submission], verifier: Hybrid) -> list[OneHan
     for i, j in _neighbours(everyone.reference.vectors, writers):
         rest = ~np.isin(writers, writers[[i, j]])
         others = everyone.only(rest) if len(set(writers[rest])) >= LEAST_WRITERS - 2 else None
-        shared = int(Fingerprints.of([texts[j].words]).shared_words(texts[i].words)[texts[i].counted].sum())
+        shared = int(
+            Fingerprints.of([texts[j].words]).shared_words(texts[i].words)[texts[i].counted].sum()
+        )
         if shared:
             ratio = _ratio_of_the_rest(texts[i], texts[j], verifier, others)
         else:
@@ -61,7 +65,9 @@ def _neighbours(vectors: np.ndarray, writers: np.ndarray) -> list[tuple[int, int
     return sorted((i, j) for i, j in pairs if writers[i] != writers[j])
 
 
-def _ratio_of_the_rest(first: OwnWords, second: OwnWords, verifier: Hybrid, others: Population | None) -> float:
+def _ratio_of_the_rest(
+    first: OwnWords, second: OwnWords, verifier: Hybrid, others: Population | None
+) -> float:
     sides = Sides.of(*own_words.between([first], [second]))
     if not all(sides.words):
         return 0.0

@@ -41,14 +41,24 @@ class Submission:
     doubts: tuple[str, ...] = ()
 
 
-def list_folder(folder: Path, report: Report, *, most: int = MOST_FILES, outside: Sequence[Path] = ()) -> list[Path]:
+def list_folder(
+    folder: Path, report: Report, *, most: int = MOST_FILES, outside: Sequence[Path] = ()
+) -> list[Path]:
     """Less what is `outside`, such as the earlier work or the last report, if that lies within it."""
-    others = [path.resolve() for path in outside if not folder.resolve().is_relative_to(path.resolve())]
-    paths = [p for p in layout.walk(folder, TEXTS, report) if not any(map(p.resolve().is_relative_to, others))]
+    others = [
+        path.resolve() for path in outside if not folder.resolve().is_relative_to(path.resolve())
+    ]
+    paths = [
+        p
+        for p in layout.walk(folder, TEXTS, report)
+        if not any(map(p.resolve().is_relative_to, others))
+    ]
     if not paths:
         raise StyleseamError(f"{folder}: holds no files")
     if len(paths) > most:
-        raise StyleseamError(f"{folder}: has {len(paths):,} files, and the limit is {most:,}; split it")
+        raise StyleseamError(
+            f"{folder}: has {len(paths):,} files, and the limit is {most:,}; split it"
+        )
     return sorted(paths)
 
 
@@ -57,14 +67,21 @@ def read_class(
 ) -> tuple[list[Submission], list[str]]:
     """The submissions, and the names on earlier work that fit none of them."""
     listed = [(folder, list_folder(folder, report, outside=[*known, *outputs]))]
-    listed += [(each, list_folder(each, report, most=10 * MOST_FILES, outside=[folder, *outputs])) for each in known]
+    listed += [
+        (each, list_folder(each, report, most=10 * MOST_FILES, outside=[folder, *outputs]))
+        for each in known
+    ]
     if any(folder.resolve() == each.resolve() for each in known):
-        raise StyleseamError(f"{folder}: is the class itself; --known takes a folder of its writers' earlier work")
+        raise StyleseamError(
+            f"{folder}: is the class itself; --known takes a folder of its writers' earlier work"
+        )
     files, size = [], 0
     for root, paths in listed:
         for file in _read(root, paths, report):
             if (size := size + len(file.text.document.text if file.text else "")) > MOST_CHARACTERS:
-                raise StyleseamError(f"{root}: the class passes the limit of {MOST_CHARACTERS:,} characters; split it")
+                raise StyleseamError(
+                    f"{root}: the class passes the limit of {MOST_CHARACTERS:,} characters; split it"
+                )
             files.append(file)
     submissions, earlier = files[: len(listed[0][1])], defaultdict[str, list[Submission]](list)
     names, unused = {each.writer: _parts(each.writer) for each in submissions}, set[str]()
@@ -79,7 +96,12 @@ def read_class(
 
 def _without_common(submissions: Sequence[Submission]) -> list[Submission]:
     """Sets aside the passages that several writers have, such as a cover sheet or the question."""
-    owned = {(each.writer, file.path): file.text for each in submissions for file in (each, *each.earlier) if file.text}
+    owned = {
+        (each.writer, file.path): file.text
+        for each in submissions
+        for file in (each, *each.earlier)
+        if file.text
+    }
     chosen = own_words.among(list(owned.values()), [writer for writer, _ in owned])
     texts = dict(zip(owned, chosen, strict=True))
 
@@ -104,8 +126,14 @@ def _with_earlier(submission: Submission, files: Sequence[Submission]) -> Submis
             cause = f"it {each.text.why_empty}" if each.text else each.error
             doubts.append(f"earlier work {each.name} is not used: {cause}")
     own = _parts(submission.writer)
-    if loose := [each.name for each in used if (name := _parts(each.writer)) != own and _shared(name, own) == 1]:
-        doubts.append(f"shares only one word of its name with {', '.join(loose)}; check that this is its writer's work")
+    if loose := [
+        each.name
+        for each in used
+        if (name := _parts(each.writer)) != own and _shared(name, own) == 1
+    ]:
+        doubts.append(
+            f"shares only one word of its name with {', '.join(loose)}; check that this is its writer's work"
+        )
     return replace(submission, earlier=tuple(used), doubts=tuple(doubts))
 
 
@@ -121,7 +149,11 @@ def _people(writer: str, files: Sequence[Submission]) -> list[str]:
         words = _parts(file.writer)
         if len(words) == size:
             people.setdefault("", file.writer)
-        elif len(words) > size and not TITLE.search(words[size]) and not _is_set_off(file.writer, size):
+        elif (
+            len(words) > size
+            and not TITLE.search(words[size])
+            and not _is_set_off(file.writer, size)
+        ):
             people.setdefault(words[size], file.writer)
     return sorted(people.values())
 
@@ -141,10 +173,17 @@ def _read(root: Path, paths: Sequence[Path], report: Report) -> Iterator[Submiss
         writer = name.parts[0] if len(name.parts) > 1 else name.stem
         try:
             document = check_document(read_document(path), "sentence")
-            yield Submission(path, name.as_posix(), writer, own_words.choose(replace(document, name=name.as_posix())))
+            yield Submission(
+                path,
+                name.as_posix(),
+                writer,
+                own_words.choose(replace(document, name=name.as_posix())),
+            )
         except StyleseamError as error:
             report(error)
-            yield Submission(path, name.as_posix(), writer, None, str(error).removeprefix(f"{path}: "))
+            yield Submission(
+                path, name.as_posix(), writer, None, str(error).removeprefix(f"{path}: ")
+            )
 
 
 def _parts(name: str) -> tuple[str, ...]:
@@ -156,7 +195,11 @@ def _owners(name: tuple[str, ...], writers: dict[str, tuple[str, ...]]) -> Colle
 
     A tie between different names has no owner: a stranger's earlier work would speak against an honest writer.
     """
-    fits = {writer: (size, own == name) for writer, own in writers.items() if (size := _shared(own, name))}
+    fits = {
+        writer: (size, own == name)
+        for writer, own in writers.items()
+        if (size := _shared(own, name))
+    }
     longest = max(fits.values(), default=None)
     best = [writer for writer, fit in fits.items() if fit == longest]
     return best if len({writers[writer] for writer in best}) == 1 else ()

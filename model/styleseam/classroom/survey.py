@@ -28,7 +28,11 @@ class Row:
     @property
     def evidence(self) -> float:
         """In log10: for a second writer, or against the writer of the earlier work, whichever is stronger."""
-        passage, known = (self.analysis.log10_likelihood_ratio, self.analysis.known) if self.analysis else (None, None)
+        passage, known = (
+            (self.analysis.log10_likelihood_ratio, self.analysis.known)
+            if self.analysis
+            else (None, None)
+        )
         return max(passage or -math.inf, -known.log10_likelihood_ratio if known else -math.inf)
 
 
@@ -52,12 +56,19 @@ class Survey:
     @property
     def expected_false_alarms(self) -> float | None:
         """How many would be "found" if each had one writer."""
-        rates = [each.false_alarm_rate for each in self.analyses if each.false_alarm_rate is not None]
+        rates = [
+            each.false_alarm_rate for each in self.analyses if each.false_alarm_rate is not None
+        ]
         return math.fsum(rates) if rates else None
 
 
 def survey(
-    submissions: Sequence[Submission], unused: Sequence[str], models: Models, question: Question, *, known: bool
+    submissions: Sequence[Submission],
+    unused: Sequence[str],
+    models: Models,
+    question: Question,
+    *,
+    known: bool,
 ) -> Survey:
     """The first two are as `read_class` gives them."""
     warnings = [f"{UNUSED}: {listing(unused)}"] * bool(unused)
@@ -68,11 +79,16 @@ def survey(
             warnings.append(NO_REFERENCE)
     cases = [(s.text, [e.text for e in s.earlier if e.text]) for s in submissions if s.text]
     analyses = progress(models.analyzer(question)(cases), total=len(cases), unit="doc")
-    rows = [Row(each, _for_class(next(analyses), each, known) if each.text else None) for each in submissions]
+    rows = [
+        Row(each, _for_class(next(analyses), each, known) if each.text else None)
+        for each in submissions
+    ]
     expert = models.everyday()
     pairs = one_hand(submissions, expert.verifier) if isinstance(expert, Segmenter) else []
     warnings += [] if isinstance(expert, Segmenter) else [NO_PAIRS]
-    return Survey(sorted(rows, key=lambda row: (-row.evidence, not row.analysis)), pairs, known, warnings)
+    return Survey(
+        sorted(rows, key=lambda row: (-row.evidence, not row.analysis)), pairs, known, warnings
+    )
 
 
 def _classmates(submissions: Sequence[Submission]) -> list[tuple[str, OwnWords]]:
@@ -89,5 +105,9 @@ def _for_class(analysis: Analysis, submission: Submission, known: bool) -> Analy
         return tuple(each for each in warnings if each != left_out(submission.writer))
 
     lacking = [NO_EARLIER_WORK] * (known and not submission.earlier)
-    whole = replace(analysis.known, warnings=kept(analysis.known.warnings)) if analysis.known else None
-    return replace(analysis, warnings=kept([*analysis.warnings, *submission.doubts, *lacking]), known=whole)
+    whole = (
+        replace(analysis.known, warnings=kept(analysis.known.warnings)) if analysis.known else None
+    )
+    return replace(
+        analysis, warnings=kept([*analysis.warnings, *submission.doubts, *lacking]), known=whole
+    )

@@ -11,7 +11,13 @@ from typing import Any
 import click
 
 from styleseam import atomic
-from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option, sensitivity_option
+from styleseam.cli.runtime import (
+    SHARE,
+    model_options,
+    quieten_thread_pools,
+    reference_option,
+    sensitivity_option,
+)
 from styleseam.console import PATH, Command, Faults, json_option, listing
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
@@ -35,9 +41,17 @@ log = logging.getLogger(__name__)
 )
 @sensitivity_option
 @click.option(
-    "--prior", type=SHARE, default=0.5, show_default=True, help="The probability of a second writer before reading."
+    "--prior",
+    type=SHARE,
+    default=0.5,
+    show_default=True,
+    help="The probability of a second writer before reading.",
 )
-@click.option("--fast", is_flag=True, help="Go by style alone, which needs no backbone and finds fewer passages.")
+@click.option(
+    "--fast",
+    is_flag=True,
+    help="Go by style alone, which needs no backbone and finds fewer passages.",
+)
 @click.option(
     "--known",
     type=PATH,
@@ -45,7 +59,9 @@ log = logging.getLogger(__name__)
     help="Earlier work by the writer: a file or a folder. For a class, a folder by names. Repeat it for more.",
 )
 @reference_option
-@click.option("--index", type=PATH, help="Name the authors who are in this index, along the text too.")
+@click.option(
+    "--index", type=PATH, help="Name the authors who are in this index, along the text too."
+)
 @json_option
 @click.option("--html", type=PATH, help="Write a report of all FILES to this file.")
 @click.option(
@@ -80,13 +96,17 @@ def analyze(
     gets a table, with the strongest evidence first.
     """
     quieten_thread_pools()
-    asking = {name: loading.pop(name) for name in ("unit", "sensitivity", "prior", "fast", "reference")}
+    asking = {
+        name: loading.pop(name) for name in ("unit", "sensitivity", "prior", "fast", "reference")
+    }
     if any(path.is_dir() for path in files):
         if len(files) > 1 or address:
             raise click.UsageError("a folder goes alone, and without --ray")
         from styleseam.cli.classroom import analyze_class
 
-        analyze_class(files[0], known, index, loading, asking, as_json=as_json, html=html, table=output)
+        analyze_class(
+            files[0], known, index, loading, asking, as_json=as_json, html=html, table=output
+        )
         return
     is_corpus = any(path.suffix.lower() in (".jsonl", ".ndjson") for path in files)
     if is_corpus and (len(files) > 1 or html):
@@ -94,7 +114,9 @@ def analyze(
     if not is_corpus and (output or address):
         if missing := next((path for path in files if path != STDIN and not path.exists()), None):
             raise StyleseamError(f"{missing}: no such file or folder")
-        raise click.UsageError("--output and --ray are not for single files; to save this, use --html or --json > FILE")
+        raise click.UsageError(
+            "--output and --ray are not for single files; to save this, use --html or --json > FILE"
+        )
     earlier = [path for source in known for path in _known_files(source)]
     if target := html or output:
         inputs = [*files, *earlier, *filter(None, (index, asking["reference"]))]
@@ -105,7 +127,12 @@ def analyze(
         from styleseam.cli.corpus import Job, analyze_corpus
 
         job = Job(loading, asking, index, written)
-        analyze_corpus(files[0], output, job, functools.partial(run_on_ray, job, address) if address else job.run_here)
+        analyze_corpus(
+            files[0],
+            output,
+            job,
+            functools.partial(run_on_ray, job, address) if address else job.run_here,
+        )
         return
 
     faults = Faults()
@@ -132,12 +159,17 @@ def analyze(
             log.warning("%s: %s", document.name, warning)
         fields = {"file": str(path), **asdict(result)} if as_json else None
         click.echo(json.dumps(fields) if fields else wording.for_terminal(document.name, result))
-        reported += [(Path(document.name).name, result, provenance.of_file(path, document))] if html else []
+        reported += (
+            [(Path(document.name).name, result, provenance.of_file(path, document))] if html else []
+        )
     if html:
         from styleseam.report.html import render
 
         atomic.write_text(
-            html, render(reported, provenance.of_run(loading, asking | {"index": index, "known": earlier}))
+            html,
+            render(
+                reported, provenance.of_run(loading, asking | {"index": index, "known": earlier})
+            ),
         )
         log.info("Wrote %s", html)
     faults.finish()

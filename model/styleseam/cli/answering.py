@@ -58,13 +58,20 @@ def write_answers(
         for pair, result in answers(verifier, source, pairs, len(kept), **question):
             silent = not all(result.words) or (abstain and result.strength == "inconclusive")
             value = 0.5 if silent else result.probability
-            line = f"{pair.id} {value:.6f}" if target.suffix == ".txt" else json.dumps({"id": pair.id, "value": value})
+            line = (
+                f"{pair.id} {value:.6f}"
+                if target.suffix == ".txt"
+                else json.dumps({"id": pair.id, "value": value})
+            )
             print(line, file=file, flush=True)
 
 
 def as_csv(verifier: Verifier, source: Path, faults: Faults, **question: Any) -> str:
     results = answers(verifier, source, read_pairs(source, faults.report), **question)
-    rows = (_row(escaped(str(pair.id)), int(result.same and all(result.words))) for pair, result in results)
+    rows = (
+        _row(escaped(str(pair.id)), int(result.same and all(result.words)))
+        for pair, result in results
+    )
     return "ID,LABEL\n" + "".join(rows)
 
 

@@ -37,10 +37,17 @@ def analyze_class(
     """`loading` holds the arguments of `ChangeDetector.load`, and `asking` those of `analyze`."""
     if html and table and html.resolve() == table.resolve():
         raise click.UsageError("--html and --output need different files")
-    outputs, faults = {path: mark for path, mark in ((html, pages.MARK), (table, classroom.CSV_MARK)) if path}, Faults()
+    outputs, faults = (
+        {path: mark for path, mark in ((html, pages.MARK), (table, classroom.CSV_MARK)) if path},
+        Faults(),
+    )
     for path, mark in outputs.items():
-        atomic.require_output_file(path, inputs=filter(None, (index, asking["reference"])), mark=mark)
-    submissions, unused = read_class(folder, known, [*outputs, *_earlier_outputs(folder)], faults.report)
+        atomic.require_output_file(
+            path, inputs=filter(None, (index, asking["reference"])), mark=mark
+        )
+    submissions, unused = read_class(
+        folder, known, [*outputs, *_earlier_outputs(folder)], faults.report
+    )
     question = Question(index=AuthorIndex(index) if index else None, **asking)
     result = survey(submissions, unused, Models.open(**loading), question, known=bool(known))
     for row in result.rows:
@@ -55,10 +62,18 @@ def analyze_class(
         for file, analysis in ((row.submission, row.analysis) for row in result.rows):
             if analysis and file.text:
                 earlier = {"Earlier work": ", ".join(each.name for each in file.earlier) or "none"}
-                reports.append((file.name, analysis, provenance.of_file(file.path, file.text.document) | earlier))
+                reports.append(
+                    (
+                        file.name,
+                        analysis,
+                        provenance.of_file(file.path, file.text.document) | earlier,
+                    )
+                )
         record = provenance.of_run(loading, asking | {"index": index, "known": [*known]})
         atomic.write_text(html, render(reports, record, (folder.resolve().name, result)))
-    click.echo(json.dumps(classroom.for_program(result)) if as_json else classroom.for_terminal(result))
+    click.echo(
+        json.dumps(classroom.for_program(result)) if as_json else classroom.for_terminal(result)
+    )
     for path in outputs:
         log.info("Wrote %s", path)
     faults.finish()
@@ -68,5 +83,7 @@ def _earlier_outputs(folder: Path) -> Iterator[Path]:
     """A report holds everyone's text, so it would head the table. What cannot be read is named later."""
     for path in filter(Path.is_file, layout.walk(folder, r".+\.(?:html?|csv)", lambda _: None)):
         with suppress(OSError), path.open("rb") as file:
-            if re.match(pages.MARK, start := file.read(1000)) or re.match(classroom.CSV_MARK, start):
+            if re.match(pages.MARK, start := file.read(1000)) or re.match(
+                classroom.CSV_MARK, start
+            ):
                 yield path

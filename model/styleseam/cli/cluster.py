@@ -14,7 +14,9 @@ from styleseam.cli.corpus import Job, Record
 from styleseam.errors import StyleseamError, missing_extra
 from styleseam.trunk.encoder import thread_count
 
-ROUND_CHARACTERS = 200_000_000  # what the driver holds at once; workers load their model again for each round
+ROUND_CHARACTERS = (
+    200_000_000  # what the driver holds at once; workers load their model again for each round
+)
 BLOCK_CHARACTERS = 20_000  # what a killed worker's successor does again
 
 
@@ -30,7 +32,9 @@ class Worker:
 def run_on_ray(job: Job, address: str, records: Iterable[Record]) -> Iterator[str]:
     """The driver reads the corpus and writes the results, so the nodes need no shared file system."""
     next(job.runner(device="cpu")([(0, "A trial run. " * 20, "", [])]))  # a fault is then one line
-    with redirect_stdout(sys.stderr):  # Ray prints its news of dead workers there, among the results
+    with redirect_stdout(
+        sys.stderr
+    ):  # Ray prints its news of dead workers there, among the results
         yield from _run(connect(address), job, records)
 
 
@@ -40,7 +44,9 @@ def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
         cards = 0 if job.loading["device"] == "cpu" else int(resources.get("GPU", 0))
         workers = cards or int(resources.get("CPU", 0)) // threads
         if not workers:
-            raise StyleseamError(f"the Ray cluster has fewer than {threads} CPUs; lower --threads, or add a node")
+            raise StyleseamError(
+                f"the Ray cluster has fewer than {threads} CPUs; lower --threads, or add a node"
+            )
         for chunk in batches(records, _size, ROUND_CHARACTERS):
             # As JSON, because Arrow takes neither ids of mixed types nor lone surrogates.
             blocks = [{"records": json.dumps(b)} for b in batches(chunk, _size, BLOCK_CHARACTERS)]
@@ -62,7 +68,9 @@ def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
         ) from error
     except ray.exceptions.RayError as error:
         cause = str(error).strip().rpartition("\n")[2]
-        raise StyleseamError(f"a Ray worker failed ({cause}); each node needs styleseam and the same paths") from error
+        raise StyleseamError(
+            f"a Ray worker failed ({cause}); each node needs styleseam and the same paths"
+        ) from error
     finally:
         ray.shutdown()
 
@@ -74,22 +82,30 @@ def _size(record: Record) -> int:
 def connect(address: str) -> Any:
     """`local` starts a Ray of its own, which talks to nothing outside this machine."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # it logs an error about its own actors in every run
+    os.environ.setdefault(
+        "RAY_BACKEND_LOG_LEVEL", "fatal"
+    )  # it logs an error about its own actors in every run
     if address == "local":
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # despite its name, the switch for loopback everywhere
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = (
+            "0"  # despite its name, the switch for loopback everywhere
+        )
     try:
         import ray
         import ray.data.exceptions
     except ImportError as error:
         raise missing_extra("--ray", "ray") from error
-    local: dict[str, Any] = {"num_cpus": thread_count(None), "include_dashboard": False} if address == "local" else {}
+    local: dict[str, Any] = (
+        {"num_cpus": thread_count(None), "include_dashboard": False} if address == "local" else {}
+    )
     try:
         # Even with the dashboard and usage reporting off, this server would query the clouds' metadata addresses.
         with mock.patch("ray._private.node.Node.start_api_server"):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
     except (OSError, ValueError, RuntimeError) as error:
         cause = str(error).partition("\n")[0]
-        raise StyleseamError(f"{address}: cannot start or reach Ray ({cause}); check the address") from error
+        raise StyleseamError(
+            f"{address}: cannot start or reach Ray ({cause}); check the address"
+        ) from error
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order, context.enable_progress_bars = True, False
     context.print_on_execution_start = False

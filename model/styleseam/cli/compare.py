@@ -51,9 +51,15 @@ FILES = {"tree.svg": SVG, "map.svg": SVG, "distances.csv": CSV, "frequencies.csv
 @json_option
 @click.option("--html", type=PATH, help="Write a page with the map and the tree to this file.")
 @click.option("-o", "--output", type=PATH, metavar="FOLDER", help=f"Write {', '.join(FILES)} here.")
-@click.option("--model", type=PATH, help="For the style encoder: a verifier's folder.  [default: the shipped model]")
+@click.option(
+    "--model",
+    type=PATH,
+    help="For the style encoder: a verifier's folder.  [default: the shipped model]",
+)
 @threads_option
-def compare(sources: tuple[Path, ...], as_json: bool, html: Path | None, output: Path | None, **asking: Any) -> None:
+def compare(
+    sources: tuple[Path, ...], as_json: bool, html: Path | None, output: Path | None, **asking: Any
+) -> None:
     """Show which texts are alike: their distances, a tree and a map.
 
     SOURCE is a folder of texts, with or without a subfolder for each author or names like Author_Title; or JSON Lines
@@ -61,10 +67,14 @@ def compare(sources: tuple[Path, ...], as_json: bool, html: Path | None, output:
     """
     quieten_thread_pools()
     targets = [(html, pages.MARK)] if html else []
-    for path, mark in targets + ([(output / name, mark) for name, mark in FILES.items()] if output else []):
+    for path, mark in targets + (
+        [(output / name, mark) for name, mark in FILES.items()] if output else []
+    ):
         for source in sources:
             if source.is_dir() and Path(os.path.realpath(path)).is_relative_to(source.resolve()):
-                raise StyleseamError(f"{path}: lies in {source}, and would be read as a text next time; put it outside")
+                raise StyleseamError(
+                    f"{path}: lies in {source}, and would be read as a text next time; put it outside"
+                )
         atomic.require_output_file(path, inputs=sources, mark=mark)
 
     import styleseam
@@ -87,16 +97,26 @@ def compare(sources: tuple[Path, ...], as_json: bool, html: Path | None, output:
 
 
 def _write_page(
-    path: Path, result: "Comparison", drawn: dict[str, str], sources: tuple[Path, ...], asking: dict[str, Any]
+    path: Path,
+    result: "Comparison",
+    drawn: dict[str, str],
+    sources: tuple[Path, ...],
+    asking: dict[str, Any],
 ) -> None:
     from styleseam.report import provenance
     from styleseam.report.comparison import page
 
     style = result.distance == "style"
-    settings = {name: asking[name] for name in (["distance"] if style else ["distance", "words", "culling"])}
+    settings = {
+        name: asking[name] for name in (["distance"] if style else ["distance", "words", "culling"])
+    }
     record = provenance.of_run(asking, settings, kinds=["verifier"] * style)
-    result = dataclasses.replace(result, left_out=tuple(pages.unplaced(each, sources) for each in result.left_out))
-    atomic.write_text(path, page(result, ", ".join(source.resolve().name for source in sources), drawn, record))
+    result = dataclasses.replace(
+        result, left_out=tuple(pages.unplaced(each, sources) for each in result.left_out)
+    )
+    atomic.write_text(
+        path, page(result, ", ".join(source.resolve().name for source in sources), drawn, record)
+    )
     log.info("Wrote %s", path)
 
 

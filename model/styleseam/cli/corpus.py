@@ -20,7 +20,9 @@ from styleseam.formats.records import read_jsonl
 from styleseam.formats.units import check_document
 from styleseam.segmentation.question import Question
 
-Record = tuple[str | int, str, str, list[str]]  # the id, the text, a digest of the record and the job, earlier work
+Record = tuple[
+    str | int, str, str, list[str]
+]  # the id, the text, a digest of the record and the job, earlier work
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,17 @@ class Job:
         """Of what decides the answers, which the device and the threads do not."""
         index = store.read(self.index, ["digests", "centre"]) if self.index else None
         enrolled = index and (index.names, [array.tobytes() for array in index.arrays.values()])
-        model, reference = resuming.model_digest(KINDS[::-1], self.loading), resuming.files(self.asking["reference"])
+        model, reference = (
+            resuming.model_digest(KINDS[::-1], self.loading),
+            resuming.files(self.asking["reference"]),
+        )
         return resuming.digest(model, self.asking, enrolled, self.known, resuming.stamps(reference))
 
 
 def _earlier(texts: Iterable[str]) -> list[own_words.OwnWords]:
-    documents = (Document.plain(f"known text {number}", text) for number, text in enumerate(texts, 1))
+    documents = (
+        Document.plain(f"known text {number}", text) for number, text in enumerate(texts, 1)
+    )
     return [own_words.choose(document) for document in documents]
 
 
@@ -77,9 +84,13 @@ def analyze_corpus(
         done, size, left = _resume(output, records) if output else (0, 0, [])
         first = left or list(itertools.islice(records, 1))
         if not first and not done:
-            raise StyleseamError(f'{source}: holds no usable record; each line needs "id" and "text"')
+            raise StyleseamError(
+                f'{source}: holds no usable record; each line needs "id" and "text"'
+            )
         with atomic.streaming(output, keep=size) if output else nullcontext(sys.stdout) as file:
-            for result in progress(run(itertools.chain(first, records)) if first else [], unit="doc", initial=done):
+            for result in progress(
+                run(itertools.chain(first, records)) if first else [], unit="doc", initial=done
+            ):
                 print(result, file=file, flush=True)
     faults.finish()
 
@@ -95,7 +106,9 @@ def _resume(output: Path, records: Iterator[Record]) -> tuple[int, int, list[Rec
         record, whole = next(records, None), line.endswith(b"\n")
         start = json.dumps({"id": record[0], "digest": record[2]})[:-1].encode() if record else b""
         if not record or not start.startswith(line[: len(start)]) or (whole and not _is_json(line)):
-            raise StyleseamError(f"{output}, line {done + 1}: not from this corpus, model and options; name a new file")
+            raise StyleseamError(
+                f"{output}, line {done + 1}: not from this corpus, model and options; name a new file"
+            )
         if not whole:
             return done, size, [record]
         done, size = done + 1, size + len(line)
@@ -115,7 +128,9 @@ def _records(source: Path, job: Job, faults: Faults) -> Iterator[Record]:
         name, text, known = fields["id"], fields["text"], fields.get("known") or []
         try:
             if type(name) not in (str, int) or not isinstance(text, str):
-                raise StyleseamError(f"{place}: the id must be a text or a whole number, and the text a string")
+                raise StyleseamError(
+                    f"{place}: the id must be a text or a whole number, and the text a string"
+                )
             if not isinstance(known, list) or not all(isinstance(each, str) for each in known):
                 raise StyleseamError(f'{place}: "known" must be a list of texts')
             check_document(Document.plain(place, text), "sentence")

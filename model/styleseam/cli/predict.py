@@ -33,12 +33,19 @@ if TYPE_CHECKING:
     from styleseam import ChangeDetector, Changes
 
 log = logging.getLogger(__name__)
-ANSWERS = {"answers.jsonl": rb'\{"id": .+, "value": ', "answers.txt": rb".+ [01]\.\d{6}\r?\n"}  # how ours begin
+ANSWERS = {
+    "answers.jsonl": rb'\{"id": .+, "value": ',
+    "answers.txt": rb".+ [01]\.\d{6}\r?\n",
+}  # how ours begin
 
 
 @click.command(cls=Command)
-@click.option("-i", "--input", "source", type=PATH, help="The data folder.  [default: $TIRA_INPUT_DATASET]")
-@click.option("-o", "--output", type=PATH, help="The folder for the answers.  [default: $TIRA_OUTPUT_DIR]")
+@click.option(
+    "-i", "--input", "source", type=PATH, help="The data folder.  [default: $TIRA_INPUT_DATASET]"
+)
+@click.option(
+    "-o", "--output", type=PATH, help="The folder for the answers.  [default: $TIRA_OUTPUT_DIR]"
+)
 @click.option("--dataset", help="A folder or a TIRA dataset id, in place of --input.")
 @click.option(
     "--level",
@@ -46,10 +53,18 @@ ANSWERS = {"answers.jsonl": rb'\{"id": .+, "value": ', "answers.txt": rb".+ [01]
     help="The expert to use.  [default: the gate chooses, with the folder's name as a hint]",
 )
 @sensitivity_option
-@click.option("--split", help="Read only folders that have this name or end in it, such as validation.")
-@click.option("--abstain", is_flag=True, help="For pairs: answer 0.5 when the evidence is inconclusive.")
 @click.option(
-    "--prior", type=SHARE, default=0.5, show_default=True, help="For pairs: the expected share by one author."
+    "--split", help="Read only folders that have this name or end in it, such as validation."
+)
+@click.option(
+    "--abstain", is_flag=True, help="For pairs: answer 0.5 when the evidence is inconclusive."
+)
+@click.option(
+    "--prior",
+    type=SHARE,
+    default=0.5,
+    show_default=True,
+    help="For pairs: the expected share by one author.",
 )
 @reference_option
 @model_options
@@ -71,7 +86,11 @@ def predict(
     if source and dataset:
         raise click.UsageError("give --input or --dataset, not both")
     output = output or _from_environment("TIRA_OUTPUT_DIR", "--output")
-    source = _locate(dataset) if dataset else source or _from_environment("TIRA_INPUT_DATASET", "--input")
+    source = (
+        _locate(dataset)
+        if dataset
+        else source or _from_environment("TIRA_INPUT_DATASET", "--input")
+    )
     faults = Faults()
     editions.refuse_earlier(source, split=split)
     entries = layout.find(source, layout.PROBLEMS, split=split, report=faults.report)
@@ -86,8 +105,12 @@ def predict(
     if reference and not (pairs or cases):
         raise click.UsageError(f"--reference is for pairs, and {source} holds none")
     atomic.require_writable(output)
-    questions = [(pairs, read_pairs(pairs, faults.report), output / "answers.jsonl")] if pairs else []
-    questions += [(source, read_cases(cases, faults.report), output / "answers.txt")] if cases else []
+    questions = (
+        [(pairs, read_pairs(pairs, faults.report), output / "answers.jsonl")] if pairs else []
+    )
+    questions += (
+        [(source, read_cases(cases, faults.report), output / "answers.txt")] if cases else []
+    )
     for _, _, target in questions:
         atomic.require_output_file(target, inputs=[], mark=ANSWERS[target.name])
     inputs = [entry.path for entry in entries] + ([pairs] if pairs else [])
@@ -97,7 +120,9 @@ def predict(
     kinds += [("verifier",)] * bool(questions)
 
     def job() -> str:
-        return resuming.digest(level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading))
+        return resuming.digest(
+            level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading)
+        )
 
     solutions = filter(problems.is_solution, (output / entry.solution for entry in entries))
     answers = (target.resolve() for _, _, target in questions)  # answers are written through a link
@@ -105,12 +130,18 @@ def predict(
         if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
             from styleseam import ChangeDetector
 
-            loose = [] if level else [entry for entry in entries if not entry.level]  # done ones too, to resume alike
+            loose = (
+                [] if level else [entry for entry in entries if not entry.level]
+            )  # done ones too, to resume alike
             line_end = problems.find_line_end(entry.path for entry in entries)
             detector = ChangeDetector.load(**loading)
-            solved = _solve(detector, waiting, loose, line_end, faults, level=level, sensitivity=sensitivity)
+            solved = _solve(
+                detector, waiting, loose, line_end, faults, level=level, sensitivity=sensitivity
+            )
             done = len(entries) - len(waiting)
-            _write(progress(solved, unit="problem", initial=done, total=len(entries)), output, faults)
+            _write(
+                progress(solved, unit="problem", initial=done, total=len(entries)), output, faults
+            )
         if questions:
             from styleseam import Verifier
             from styleseam.cli.answering import write_answers
@@ -119,7 +150,14 @@ def predict(
             for origin, each, target in questions:
                 resume = run.has_written(target)
                 write_answers(
-                    verifier, origin, each, target, abstain=abstain, resume=resume, prior=prior, reference=reference
+                    verifier,
+                    origin,
+                    each,
+                    target,
+                    abstain=abstain,
+                    resume=resume,
+                    prior=prior,
+                    reference=reference,
                 )
     faults.finish()
 
@@ -144,7 +182,9 @@ def _locate(dataset: str) -> Path:
     """The client goes online even for a local folder, so it only ever sees ids."""
     if Path(dataset).exists() or Path(dataset).is_absolute() or dataset.startswith((".", "~")):
         return Path(dataset)
-    if os.environ.get("TIRA_INPUT_DATASET"):  # inside TIRA, which has mounted the dataset and has no network
+    if os.environ.get(
+        "TIRA_INPUT_DATASET"
+    ):  # inside TIRA, which has mounted the dataset and has no network
         return Path(os.environ["TIRA_INPUT_DATASET"])
 
     from tira.rest_api_client import Client
@@ -180,7 +220,9 @@ def _solve(
     unhinted = for_folder(detector, loose, sample) if loose else detector
     for level, group in itertools.groupby(entries, lambda entry: entry.level):
         readable, copies = itertools.tee(faults.surviving(read, group))
-        results = (detector if level else unhinted).predict_many((units for _, units in copies), hint=level, **options)
+        results = (detector if level else unhinted).predict_many(
+            (units for _, units in copies), hint=level, **options
+        )
         yield from ((entry, changes) for changes, (entry, _) in zip(results, readable, strict=True))
 
 
@@ -190,10 +232,15 @@ def _write(solved: Iterable[tuple[layout.Entry, "Changes"]], output: Path, fault
         try:
             problems.write_changes(output / entry.solution, changes.decisions)
         except StyleseamError as error:
-            if getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG:  # any other cause holds for the rest too
+            if (
+                getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG
+            ):  # any other cause holds for the rest too
                 raise
             faults.report(error)
         if changes.experts:
             experts[max(changes.experts, key=changes.experts.__getitem__)] += 1
     if experts:
-        log.info("Problems by expert: %s", ", ".join(f"{name} {n:,}" for name, n in sorted(experts.items())))
+        log.info(
+            "Problems by expert: %s",
+            ", ".join(f"{name} {n:,}" for name, n in sorted(experts.items())),
+        )

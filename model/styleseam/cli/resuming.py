@@ -37,8 +37,12 @@ def model_digest(kinds: Sequence[str], loading: Mapping[str, Any]) -> str:
     from styleseam import model_folder
 
     folder = model_folder.read(loading["model"], *kinds)
-    backbone = folder.backbone(loading["backbone"]) if "backbone" in folder.config else None  # which checks it
-    unrecorded = backbone and model_folder.BACKBONE_DIGEST not in folder.config and backbone.digest()
+    backbone = (
+        folder.backbone(loading["backbone"]) if "backbone" in folder.config else None
+    )  # which checks it
+    unrecorded = (
+        backbone and model_folder.BACKBONE_DIGEST not in folder.config and backbone.digest()
+    )
     return digest(folder.config, unrecorded)
 
 
@@ -78,7 +82,11 @@ class Unfinished:
 
     def has_written(self, path: Path) -> bool:
         with suppress(OSError):
-            return self._since is not None and path.is_file() and path.stat().st_mtime_ns >= self._since
+            return (
+                self._since is not None
+                and path.is_file()
+                and path.stat().st_mtime_ns >= self._since
+            )
         return False
 
     def finish(self) -> None:

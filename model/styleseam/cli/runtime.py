@@ -30,7 +30,9 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the arguments of the models' `load`, under the same names."""
     options: list[Callable[..., Any]] = [
         click.option("--model", type=PATH, help="A model folder.  [default: the shipped model]"),
-        click.option("--backbone", type=PATH, help="A folder with the model's backbone, in place of the hub."),
+        click.option(
+            "--backbone", type=PATH, help="A folder with the model's backbone, in place of the hub."
+        ),
         device_option,
         threads_option,
     ]

@@ -33,8 +33,12 @@ log = logging.getLogger(__name__)
 @reference_option
 @json_option
 @click.option("--html", type=PATH, help="Write a report to this file.")
-@click.option("--csv", "table", type=PATH, help="Label each row of a CSV with ID and TEXT, in place of FILES.")
-@click.option("-o", "--output", type=PATH, help="With --csv, the file to write.  [default: standard output]")
+@click.option(
+    "--csv", "table", type=PATH, help="Label each row of a CSV with ID and TEXT, in place of FILES."
+)
+@click.option(
+    "-o", "--output", type=PATH, help="With --csv, the file to write.  [default: standard output]"
+)
 @model_options
 def verify(
     files: tuple[Path, ...],
@@ -60,12 +64,16 @@ def verify(
         return
 
     if html:
-        atomic.require_output_file(html, inputs=[*files, *filter(None, [reference])], mark=pages.MARK)
+        atomic.require_output_file(
+            html, inputs=[*files, *filter(None, [reference])], mark=pages.MARK
+        )
     documents = [read_document(path) for path in files]
 
     from styleseam import Verifier
 
-    result = Verifier.load(**loading).verify(documents[:-1], documents[-1], prior=prior or 0.5, reference=reference)
+    result = Verifier.load(**loading).verify(
+        documents[:-1], documents[-1], prior=prior or 0.5, reference=reference
+    )
     for warning in result.warnings:
         log.warning("%s", warning)
     click.echo(json.dumps(asdict(result)) if as_json else for_terminal(result))
@@ -82,9 +90,15 @@ def _write_page(
 ) -> None:
     from styleseam.report import provenance
 
-    files = [(Path(document.name).name, provenance.of_file(file, document)) for file, document in read]
-    record = provenance.of_run(loading, {"prior": result.prior, "reference": reference}, kinds=["verifier"])
-    warnings = tuple(pages.unplaced(warning, (file for file, _ in read)) for warning in result.warnings)
+    files = [
+        (Path(document.name).name, provenance.of_file(file, document)) for file, document in read
+    ]
+    record = provenance.of_run(
+        loading, {"prior": result.prior, "reference": reference}, kinds=["verifier"]
+    )
+    warnings = tuple(
+        pages.unplaced(warning, (file for file, _ in read)) for warning in result.warnings
+    )
     atomic.write_text(path, page(replace(result, warnings=warnings), files, record))
     log.info("Wrote %s", path)
 

@@ -12,7 +12,13 @@ from scipy.spatial.distance import squareform
 from styleseam import own_words
 from styleseam.batching import batches
 from styleseam.comparison import sources, structure
-from styleseam.comparison.distances import StyleDistances, WordDistances, open_encoder, stretches, z_scores
+from styleseam.comparison.distances import (
+    StyleDistances,
+    WordDistances,
+    open_encoder,
+    stretches,
+    z_scores,
+)
 from styleseam.comparison.result import ComparedText, Comparison
 from styleseam.comparison.settings import DISTANCE, DISTANCES, LEAST_TEXTS, MOST_WORDS, WORDS
 from styleseam.comparison.words import WordCounts, is_unspaced, split
@@ -32,7 +38,9 @@ FOREIGN = (
     "most of these texts do not look like English, and the style encoder is for English only; "
     "the distances cosine and burrows are for any language"
 )
-UNSPACED = "seems to have no spaces between its words, which Delta needs; put it through a word segmenter"
+UNSPACED = (
+    "seems to have no spaces between its words, which Delta needs; put it through a word segmenter"
+)
 TOO_SHORT = f"has under {SHORT} words, so chance has much to do with its place"
 
 
@@ -68,7 +76,12 @@ def compare(
 
 
 def _compare(
-    source: sources.Source, distance: str, words: int, culling: float, model: PathLike | None, threads: int | None
+    source: sources.Source,
+    distance: str,
+    words: int,
+    culling: float,
+    model: PathLike | None,
+    threads: int | None,
 ) -> Comparison:
     left_out: list[str] = []
 
@@ -76,11 +89,17 @@ def _compare(
         log.error("%s", error)
         left_out.append(str(error))
 
-    entries, counts, threads = sources.find(source, report), WordCounts(), threads or joblib.cpu_count()
+    entries, counts, threads = (
+        sources.find(source, report),
+        WordCounts(),
+        threads or joblib.cpu_count(),
+    )
     encoder = open_encoder(model) if distance == "style" else None
     texts: list[_Text] = []
     embedded: list[tuple[np.ndarray, np.ndarray]] = []
-    for batch in batches(_read(entries, counts, report, style=bool(encoder)), lambda pair: len(pair[1]), AT_ONCE):
+    for batch in batches(
+        _read(entries, counts, report, style=bool(encoder)), lambda pair: len(pair[1]), AT_ONCE
+    ):
         texts += [text for text, _ in batch]
         if encoder:
             jobs = (joblib.delayed(stretches)(encoder, prose) for _, prose in batch)
@@ -96,7 +115,9 @@ def _compare(
         else WordDistances(z_scores(frequencies), distance == "cosine")
     )
     if not (distances := measure()).any():
-        raise StyleseamError("these texts do not differ in anything that is measured, so there is nothing to compare")
+        raise StyleseamError(
+            "these texts do not differ in anything that is measured, so there is nothing to compare"
+        )
     square = squareform(distances)
     places, shares = structure.places(square)
     others = square + np.diag(np.full(len(texts), np.inf))
@@ -132,11 +153,17 @@ def _compare(
     )
 
 
-def _check(distance: str, words: int, culling: float, model: PathLike | None, threads: int | None) -> None:
+def _check(
+    distance: str, words: int, culling: float, model: PathLike | None, threads: int | None
+) -> None:
     if distance not in DISTANCES:
-        raise StyleseamError(f"the distance must be one of {', '.join(DISTANCES)}, and not {distance!r}")
+        raise StyleseamError(
+            f"the distance must be one of {', '.join(DISTANCES)}, and not {distance!r}"
+        )
     if not isinstance(words, int | np.integer) or not 2 <= words <= MOST_WORDS:
-        raise StyleseamError(f"words must be a whole number from 2 to {MOST_WORDS:,}, and not {words!r}")
+        raise StyleseamError(
+            f"words must be a whole number from 2 to {MOST_WORDS:,}, and not {words!r}"
+        )
     if not 0 <= culling <= 100:
         raise StyleseamError(f"culling is a percentage, from 0 to 100, and not {culling!r}")
     if model is not None and distance != "style":
@@ -188,7 +215,9 @@ def _grouped(texts: Sequence[_Text]) -> Iterator[str]:
 
 
 def _copies(texts: Sequence[_Text], others: np.ndarray) -> Iterator[str]:
-    if names := [text.entry.name for text, row in zip(texts, others, strict=True) if row.min() == 0]:
+    if names := [
+        text.entry.name for text, row in zip(texts, others, strict=True) if row.min() == 0
+    ]:
         yield f"{_some(names)}: each is at no distance from another text, as a copy would be"
 
 
@@ -196,11 +225,15 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:NAMED]) + f" and {len(names) - NAMED:,} more" * (len(names) > NAMED)
 
 
-def _agreement(authors: Sequence[str | None], others: np.ndarray) -> tuple[float | None, float | None]:
+def _agreement(
+    authors: Sequence[str | None], others: np.ndarray
+) -> tuple[float | None, float | None]:
     known = [number for number, author in enumerate(authors) if author]
     sizes = Counter(authors[number] for number in known)
     asked = [number for number in known if sizes[authors[number]] > 1]
     if len(sizes) < 2 or not asked:
         return None, None
     right = [authors[known[others[number, known].argmin()]] == authors[number] for number in asked]
-    return float(np.mean(right)), float(np.mean([(sizes[authors[number]] - 1) / (len(known) - 1) for number in asked]))
+    return float(np.mean(right)), float(
+        np.mean([(sizes[authors[number]] - 1) / (len(known) - 1) for number in asked])
+    )

@@ -38,15 +38,21 @@ class StyleDistances:
 
     def __call__(self, rng: np.random.Generator | None = None) -> np.ndarray:
         even = np.full(STRETCHES, 1 / STRETCHES)
-        draws = rng.multinomial(STRETCHES, even, len(self.sizes)) if rng else np.ones(self.sizes.shape)
+        draws = (
+            rng.multinomial(STRETCHES, even, len(self.sizes)) if rng else np.ones(self.sizes.shape)
+        )
         totals = np.einsum("ts,tsd->td", draws.astype(np.float32), self.totals)
-        return cosine_distances(z_scores(totals / np.maximum((draws * self.sizes).sum(1, keepdims=True), 1)))
+        return cosine_distances(
+            z_scores(totals / np.maximum((draws * self.sizes).sum(1, keepdims=True), 1))
+        )
 
 
 def open_encoder(model: model_folder.PathLike | None) -> StyleEncoder:
     folder = model_folder.read(model, "verifier")
     if folder.version == 1 or folder.config["recipe"] != "default":
-        raise StyleseamError(f"{folder.path}: has no style encoder; name a verifier of the default recipe and format 2")
+        raise StyleseamError(
+            f"{folder.path}: has no style encoder; name a verifier of the default recipe and format 2"
+        )
     return StyleEncoder.read(folder.config["encoder"], folder.under("encoder."))
 
 
@@ -59,7 +65,9 @@ def stretches(encoder: StyleEncoder, text: str) -> tuple[np.ndarray, np.ndarray]
 
 def z_scores(table: np.ndarray) -> np.ndarray:
     """By the sample's standard deviation. A column that never varies gets 0, and not its rounding error blown up."""
-    return (table - table.mean(0)) / np.where(np.ptp(table, axis=0) > 0, table.std(0, ddof=1), np.inf)
+    return (table - table.mean(0)) / np.where(
+        np.ptp(table, axis=0) > 0, table.std(0, ddof=1), np.inf
+    )
 
 
 def cosine_distances(rows: np.ndarray) -> np.ndarray:

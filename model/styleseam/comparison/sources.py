@@ -36,20 +36,28 @@ def find(source: Source, report: Report) -> list[Entry]:
     """Their names are all different."""
     items = [Path(source)] if isinstance(source, str | os.PathLike) else source
     if hasattr(items, "columns"):  # a DataFrame would give its columns' names
-        raise StyleseamError("give a table's rows as (author, text) pairs, as in zip(frame.author, frame.text)")
+        raise StyleseamError(
+            "give a table's rows as (author, text) pairs, as in zip(frame.author, frame.text)"
+        )
     if not isinstance(items, Iterable) or isinstance(items, dict | bytes):
-        raise StyleseamError("give the path of a corpus, or a list of texts, Paths or (author, text) pairs")
+        raise StyleseamError(
+            "give the path of a corpus, or a list of texts, Paths or (author, text) pairs"
+        )
     items, entries = list(items), dict[str, Entry]()
     for number, item in enumerate(items, 1):
         for entry in _entries(item, number, report, alone=len(items) == 1):
             if len(entries) == MOST_TEXTS:
                 where = f"{items[0]}: has" if len(items) == 1 else "there are"
-                raise StyleseamError(f"{where} more than the limit of {MOST_TEXTS:,} texts; compare a part of them")
+                raise StyleseamError(
+                    f"{where} more than the limit of {MOST_TEXTS:,} texts; compare a part of them"
+                )
             name, copy = entry.name, 1
             while name in entries:
                 name = f"{entry.name} ({(copy := copy + 1)})"
             author = unicodedata.normalize("NFC", entry.author or "").strip()
-            entries[name] = Entry(name, author if corpus.VISIBLE.search(author) else None, entry.read)
+            entries[name] = Entry(
+                name, author if corpus.VISIBLE.search(author) else None, entry.read
+            )
     return list(entries.values())
 
 
@@ -66,34 +74,47 @@ def _entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator
             try:
                 yield from _records(path, report)
             except StyleseamError as error:
-                raise StyleseamError(f"{error}; if this is one text, name its folder, or more files") from error
+                raise StyleseamError(
+                    f"{error}; if this is one text, name its folder, or more files"
+                ) from error
         else:
             yield Entry(path.name, None, functools.partial(_file, path))
         return
     pair = (None, item) if isinstance(item, str) else item
     if not isinstance(pair, tuple | list) or len(pair) != 2:
-        raise StyleseamError(f"item {number}: must be a text, a Path, or an author's name and one of those")
+        raise StyleseamError(
+            f"item {number}: must be a text, a Path, or an author's name and one of those"
+        )
     author, text = pair
     if not isinstance(author, str | None):
-        raise StyleseamError(f"item {number}: the author must be a string or None, not {type(author).__name__}")
+        raise StyleseamError(
+            f"item {number}: the author must be a string or None, not {type(author).__name__}"
+        )
     if isinstance(text, os.PathLike):
         yield Entry(_under(author, Path(text).name), author, functools.partial(_file, Path(text)))
     else:
         name = f"text {number}"
-        yield Entry(_under(author, name), author, functools.partial(_text, name, as_document(text).text))
+        yield Entry(
+            _under(author, name), author, functools.partial(_text, name, as_document(text).text)
+        )
 
 
 def _files(source: Path, report: Report, *, alone: bool) -> Iterator[Entry]:
     paths, questioned = corpus.list_files(source, report)
     folders = {path.relative_to(source).parts[0].lower() for path in paths if path.parent != source}
     for path in paths:
-        if path.parent == source and folders & {*corpus.STYLO_FOLDERS}:  # stylo's own word lists and settings
+        if path.parent == source and folders & {
+            *corpus.STYLO_FOLDERS
+        }:  # stylo's own word lists and settings
             continue
         try:
             author = corpus.author_of(path, source, flat=not folders)
         except StyleseamError:
             author = ""
-        name, author = path.relative_to(source).as_posix(), "" if author.lower() in questioned else author
+        name, author = (
+            path.relative_to(source).as_posix(),
+            "" if author.lower() in questioned else author,
+        )
         name = name if alone or author else _under(source.resolve().name, name)
         yield Entry(name, author, functools.partial(_file, path))
 
@@ -105,7 +126,9 @@ def _records(source: Path, report: Report) -> Iterator[Entry]:
             report(StyleseamError(f"{place}: the author and the text must both be strings"))
             continue
         author = "" if author is None else str(author)
-        names = (str(fields[key]).strip() for key in NAME_FIELDS if type(fields.get(key)) in (str, int))
+        names = (
+            str(fields[key]).strip() for key in NAME_FIELDS if type(fields.get(key)) in (str, int)
+        )
         name = next(filter(None, names), place.rpartition(", ")[2])
         yield Entry(_under(author, name), author, functools.partial(_text, place, text))
 

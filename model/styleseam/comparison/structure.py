@@ -23,11 +23,15 @@ def clusters(
     def sample(seed: int) -> list[int]:
         return members(_ward(resampled(np.random.default_rng(seed)))[:, :2].tolist())
 
-    samples = joblib.Parallel(threads, backend="threading")(map(joblib.delayed(sample), range(RESAMPLINGS)))
+    samples = joblib.Parallel(threads, backend="threading")(
+        map(joblib.delayed(sample), range(RESAMPLINGS))
+    )
     seen, tree = Counter(cluster for each in samples for cluster in each), _ward(distances)
     return tuple(
         Cluster(int(left), int(right), height**2, int(size), seen[texts] / RESAMPLINGS)
-        for (left, right, height, size), texts in zip(tree.tolist(), members(tree[:, :2].tolist()), strict=True)
+        for (left, right, height, size), texts in zip(
+            tree.tolist(), members(tree[:, :2].tolist()), strict=True
+        )
     )
 
 
@@ -48,6 +52,8 @@ def places(square: np.ndarray) -> tuple[np.ndarray, tuple[float, float]]:
     centred = -(square - square.mean(0) - square.mean(1, keepdims=True) + square.mean()) / 2
     values, vectors = eigh(centred, subset_by_index=(len(square) - 2, len(square) - 1))
     values, vectors = values[::-1].clip(0), vectors[:, ::-1]
-    signs = np.sign(vectors[np.abs(vectors).argmax(0), [0, 1]])  # or the map would flip from one machine to another
+    signs = np.sign(
+        vectors[np.abs(vectors).argmax(0), [0, 1]]
+    )  # or the map would flip from one machine to another
     first, second = (values / centred.trace()).tolist()
     return vectors * signs * np.sqrt(values), (first, second)

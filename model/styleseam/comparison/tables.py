@@ -11,5 +11,8 @@ def distances(result: Comparison) -> str:
 
 def frequencies(result: Comparison) -> str:
     """The words are in lower case, so none is taken for one of the first two columns."""
-    rows = ([text.name, text.author or "", *row] for text, row in zip(result.texts, result.frequencies, strict=True))
+    rows = (
+        [text.name, text.author or "", *row]
+        for text, row in zip(result.texts, result.frequencies, strict=True)
+    )
     return as_csv(["Text", "Author", *result.frequent_words], rows)

@@ -16,7 +16,9 @@ SAMPLE, LONGEST_MEAN = 500, 6  # words, and letters
 
 def split(text: str) -> list[str]:
     """In lower case. A digit, a hyphen or an apostrophe ends a word."""
-    return WORD.findall(plain(text).replace("İ", "i").lower())  # or Turkish İ would gain a combining dot
+    return WORD.findall(
+        plain(text).replace("İ", "i").lower()
+    )  # or Turkish İ would gain a combining dot
 
 
 def is_unspaced(words: list[str]) -> bool:
@@ -35,7 +37,9 @@ class WordCounts:
     def add(self, words: list[str]) -> None:
         counts = Counter(words)
         numbers = [self._numbers.setdefault(word, len(self._numbers)) for word in counts]
-        self._texts.append((np.array(numbers, dtype=np.int32), np.array([*counts.values()], dtype=np.int32)))
+        self._texts.append(
+            (np.array(numbers, dtype=np.int32), np.array([*counts.values()], dtype=np.int32))
+        )
 
     def most_frequent(self, size: int, culling: float) -> tuple[list[str], np.ndarray]:
         """Among the words in `culling` percent of the texts or more, with (texts, words): percent of all its words."""
@@ -43,11 +47,17 @@ class WordCounts:
         for numbers, counts in self._texts:
             totals[numbers] += counts
             spread[numbers] += 1
-        words, kept = list(self._numbers), np.flatnonzero(100 * spread >= culling * len(self._texts))
+        words, kept = (
+            list(self._numbers),
+            np.flatnonzero(100 * spread >= culling * len(self._texts)),
+        )
         if not len(kept):
             raise StyleseamError(f"no word occurs in {culling:g}% of the texts; lower the culling")
         chosen = sorted(kept.tolist(), key=lambda number: (-totals[number], words[number]))[:size]
-        columns, table = np.full(len(words), len(chosen)), np.zeros((len(self._texts), len(chosen) + 1))
+        columns, table = (
+            np.full(len(words), len(chosen)),
+            np.zeros((len(self._texts), len(chosen) + 1)),
+        )
         columns[chosen] = np.arange(len(chosen))
         for row, (numbers, counts) in zip(table, self._texts, strict=True):
             row[columns[numbers]] = 100 * (counts / counts.sum())

@@ -36,10 +36,16 @@ def check(config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     _require_fields(config, RECIPES[config["kind"]][config["recipe"]])
     if config["recipe"] == "paper":
         if config["kind"] == "changes":
-            _require_agreement("gate_size", config["gate_size"], len(arrays.get("gate.layers.0.bias", ())))
-            _require_agreement("levels", len(set(config["levels"])), len(arrays.get("gate.layers.3.bias", ())))
+            _require_agreement(
+                "gate_size", config["gate_size"], len(arrays.get("gate.layers.0.bias", ()))
+            )
+            _require_agreement(
+                "levels", len(set(config["levels"])), len(arrays.get("gate.layers.3.bias", ()))
+            )
     elif config["kind"] == "verifier":
-        _require_agreement("families", set(config["families"]), _names(arrays, r"family\.(.+)\.codes"))
+        _require_agreement(
+            "families", set(config["families"]), _names(arrays, r"family\.(.+)\.codes")
+        )
     else:
         _check_changes(config, arrays)
 
@@ -48,7 +54,9 @@ def _check_changes(config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) 
     shape, experts = config["shape"], r"ensemble\.experts\."
     _check_shape(shape, arrays, "ensemble")
     _require_agreement("levels", set(shape["levels"]), _names(arrays, experts + r"(\w+)\.blend"))
-    _require_agreement("adapted", set(shape["adapted"]), _names(arrays, experts + r"(\w+)\.adapted\."))
+    _require_agreement(
+        "adapted", set(shape["adapted"]), _names(arrays, experts + r"(\w+)\.adapted\.")
+    )
     _require_agreement("everyday", "everyday" in config, bool(_names(arrays, r"(everyday)\.")))
     if "everyday" in config:
         _require_value(part := config["everyday"], EVERYDAY, "everyday")
@@ -59,9 +67,17 @@ def _check_changes(config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) 
 
 
 def _check_shape(shape: Mapping[str, Any], arrays: Mapping[str, np.ndarray], prefix: str) -> None:
-    _require_agreement("width", (2, shape["width"]), np.shape(arrays.get(f"{prefix}.reader.centre", ())))
-    _require_agreement("heads", shape["heads"], len(_names(arrays, rf"{prefix}\.expert.*?\.heads\.(\d+)\.")))
-    _require_agreement("adapted", bool(shape["adapted"]), bool(_names(arrays, rf"{prefix}\.expert.*?\.(adapted)\.")))
+    _require_agreement(
+        "width", (2, shape["width"]), np.shape(arrays.get(f"{prefix}.reader.centre", ()))
+    )
+    _require_agreement(
+        "heads", shape["heads"], len(_names(arrays, rf"{prefix}\.expert.*?\.heads\.(\d+)\."))
+    )
+    _require_agreement(
+        "adapted",
+        bool(shape["adapted"]),
+        bool(_names(arrays, rf"{prefix}\.expert.*?\.(adapted)\.")),
+    )
 
 
 def _names(arrays: Mapping[str, np.ndarray], pattern: str) -> set[str]:
@@ -76,7 +92,11 @@ def _require_fields(config: Any, fields: Mapping[str, Any]) -> None:
 
 def _require_value(value: Any, kind: Any, name: str) -> None:
     """`kind` is a type, a list of one kind, or a dict of exactly the fields that the value has."""
-    _require(isinstance(value, type(kind) if isinstance(kind, list | dict) else kind), name, "has the wrong type")
+    _require(
+        isinstance(value, type(kind) if isinstance(kind, list | dict) else kind),
+        name,
+        "has the wrong type",
+    )
     if isinstance(kind, list):
         _require(all(isinstance(each, kind[0]) for each in value), name, "has the wrong type")
     elif isinstance(kind, dict):

@@ -31,18 +31,28 @@ class Contrasts:
 
         The style vectors are compared bare: the verifier's ratio also weighs the subject, which misleads in one text.
         """
-        cuts = sorted(np.array(pieces.cuts)[np.argsort(-logits, kind="stable")[:CONTRASTED_CUTS]].tolist())
+        cuts = sorted(
+            np.array(pieces.cuts)[np.argsort(-logits, kind="stable")[:CONTRASTED_CUTS]].tolist()
+        )
         parts = pieces.between(cuts)
         spans = list(itertools.combinations(range(1, len(parts) + 1), 2))
-        whole = [np.log(np.clip(sum(part.words for part in parts), 50, 4000) / 300), np.log(len(spans)), 1]
+        whole = [
+            np.log(np.clip(sum(part.words for part in parts), 50, 4000) / 300),
+            np.log(len(spans)),
+            1,
+        ]
         signs, edges = [], []
         for start, end in spans:
             sides = total(parts[start:end]), total(parts[:start] + parts[end:])
             likeness = cosine(*map(comparer.verifier.profiler.style, sides))
-            length = np.log(np.clip(statistics.harmonic_mean([side.words for side in sides]), 10, 1000) / 100)
+            length = np.log(
+                np.clip(statistics.harmonic_mean([side.words for side in sides]), 10, 1000) / 100
+            )
             ends = [cuts[start - 1], *cuts[end - 1 : end]]
             edge = pieces.logits[ends].max(), len(ends) - 1
-            signs.append([likeness, length, likeness * length, comparer.jump(*sides), *edge, *whole])
+            signs.append(
+                [likeness, length, likeness * length, comparer.jump(*sides), *edge, *whole]
+            )
             edges.append(np.isin(pieces.cuts, ends))
         return cls(np.array(signs), np.array(edges), logits)
 

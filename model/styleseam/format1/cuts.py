@@ -50,12 +50,19 @@ class Comparer:
         """About 1 from one genre to another. Short stretches vary by chance, so theirs is discounted."""
         x, y = (self.verifier.profiler.standardised(side).ravel() for side in (a, b))
         shorter = min(a.words, b.words)
-        return float(np.abs(self.registers @ (x - y)).max(initial=0) * shorter / (shorter + 20)) ** 2
+        return (
+            float(np.abs(self.registers @ (x - y)).max(initial=0) * shorter / (shorter + 20)) ** 2
+        )
 
 
 def candidates(logits: np.ndarray) -> list[int]:
     """Always the two likeliest, so that every document has a middle to compare with its ends."""
-    return sorted({*np.flatnonzero(logits > CANDIDATE).tolist(), *np.argsort(-logits, kind="stable")[:2].tolist()})
+    return sorted(
+        {
+            *np.flatnonzero(logits > CANDIDATE).tolist(),
+            *np.argsort(-logits, kind="stable")[:2].tolist(),
+        }
+    )
 
 
 def weigh_cuts(pieces: Pieces, comparer: Comparer, weights: np.ndarray) -> np.ndarray:
@@ -67,7 +74,13 @@ def weigh_cuts(pieces: Pieces, comparer: Comparer, weights: np.ndarray) -> np.nd
     def weigh(cut: int) -> None:
         a, b = stretches[cut], stretches[after[cut]]
         shorter = np.log(np.clip(min(a.words, b.words), 5, 200) / 40)
-        signs[cut] = pieces.logits[pieces.cuts[cut]], comparer.verifier.ratio(a, b), comparer.jump(a, b), shorter, 1
+        signs[cut] = (
+            pieces.logits[pieces.cuts[cut]],
+            comparer.verifier.ratio(a, b),
+            comparer.jump(a, b),
+            shorter,
+            1,
+        )
         standing[cut] = signs[cut] @ weights
 
     for cut in range(count):

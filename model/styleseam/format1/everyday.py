@@ -32,7 +32,9 @@ class Network(nn.Module):
     @classmethod
     def read(cls, folder: ModelFolder) -> "Network":
         network = cls(Shape(**folder.config["shape"]))
-        network.load_state_dict({name: torch.tensor(value) for name, value in folder.under("network.").items()})
+        network.load_state_dict(
+            {name: torch.tensor(value) for name, value in folder.under("network.").items()}
+        )
         return network.eval()
 
 
@@ -72,16 +74,23 @@ class Everyday:
 
     @classmethod
     def read(cls, folder: ModelFolder, encoder: Encoder) -> "Everyday":
-        comparer = Comparer(Hybrid.read(folder.part("verifier"), encoder), folder.arrays["registers"])
+        comparer = Comparer(
+            Hybrid.read(folder.part("verifier"), encoder), folder.arrays["registers"]
+        )
         return cls(Network.read(folder), comparer, Rules(**folder.config["rules"]))
 
-    def find(self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool = False) -> list[Finding]:
+    def find(
+        self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool = False
+    ) -> list[Finding]:
         """Each document has two or more units, none of them blank. `several`: each is known to have a change."""
         return [self.decide(pieces, sensitivity, several=several) for pieces in self.cut(documents)]
 
     def cut(self, documents: Sequence[Sequence[str]]) -> list[Pieces]:
         documents = [[neutral(unit) or "." for unit in units] for units in documents]
-        logits = [np.concatenate([z[own] for z, own in parts]) for parts in by_section(self._logits, documents)]
+        logits = [
+            np.concatenate([z[own] for z, own in parts])
+            for parts in by_section(self._logits, documents)
+        ]
         cuts = [candidates(each) for each in logits]
         texts = [
             " ".join(units[start + 1 : end + 1])
@@ -95,10 +104,18 @@ class Everyday:
         ]
 
     def decide(self, pieces: Pieces, sensitivity: float, *, several: bool = False) -> Finding:
-        rules, weights, shift = self.rules, np.array(self.rules.cut), math.log(sensitivity / (1 - sensitivity))
-        contrasts = Contrasts.of(pieces, weigh_cuts(pieces, self.comparer, weights) @ weights, self.comparer)
+        rules, weights, shift = (
+            self.rules,
+            np.array(self.rules.cut),
+            math.log(sensitivity / (1 - sensitivity)),
+        )
+        contrasts = Contrasts.of(
+            pieces, weigh_cuts(pieces, self.comparer, weights) @ weights, self.comparer
+        )
         mixed = math.inf if several else contrasts.verdict(rules.document)
-        logits = pieces.refined(contrasts.cut_signs(rules.document) @ rules.edge)  # supposing several authors
+        logits = pieces.refined(
+            contrasts.cut_signs(rules.document) @ rules.edge
+        )  # supposing several authors
         changes = []
         if mixed > rules.document_threshold - shift:
             changes = [cut for cut in pieces.cuts if logits[cut] > rules.cut_threshold - shift / 2]
@@ -112,5 +129,11 @@ class Everyday:
         encoded = encoder.encode([encoder.windower.windows(units) for units in sections])
         adapted = encoder.adapt(EVERYDAY, encoded) if expert.adapted else [None] * len(encoded)
         reader = self.network.reader
-        readings = [reader.read(reader.lines(units), each) for units, each in zip(sections, encoded, strict=True)]
-        return [expert.logits(r, expert.glance(r)[0], top).numpy() for r, top in zip(readings, adapted, strict=True)]
+        readings = [
+            reader.read(reader.lines(units), each)
+            for units, each in zip(sections, encoded, strict=True)
+        ]
+        return [
+            expert.logits(r, expert.glance(r)[0], top).numpy()
+            for r, top in zip(readings, adapted, strict=True)
+        ]

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-KNOTS = np.array([20, 80, 300, 1000])  # words; each has its own weights, and lengths between them are interpolated
+KNOTS = np.array(
+    [20, 80, 300, 1000]
+)  # words; each has its own weights, and lengths between them are interpolated
 LARGEST_LOG10 = 3.0  # a few thousand training pairs cannot support a larger ratio
 
 
@@ -29,5 +31,7 @@ class Fusion:
 
     def log10_ratios(self, likeness: np.ndarray, words: np.ndarray) -> np.ndarray:
         raw = (design(likeness, words) * self.weights).sum((1, 2)) / np.log(10)
-        trust = np.minimum(1, words.min(1) / KNOTS[0])  # nothing shorter was fitted, so the evidence fades to none
+        trust = np.minimum(
+            1, words.min(1) / KNOTS[0]
+        )  # nothing shorter was fitted, so the evidence fades to none
         return trust * LARGEST_LOG10 * np.tanh(raw / LARGEST_LOG10)

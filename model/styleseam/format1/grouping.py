@@ -18,7 +18,11 @@ def group(segments: Sequence[Profile], verifier: Hybrid, threshold: float) -> li
     authors: dict[int, int] = {}
     for i in sorted(range(len(segments)), key=lambda i: -segments[i].words):
         neighbours = (authors.get(i - 1), authors.get(i + 1))
-        ratios = {n: verifier.ratio(segments[i], each) for n, each in enumerate(groups) if n not in neighbours}
+        ratios = {
+            n: verifier.ratio(segments[i], each)
+            for n, each in enumerate(groups)
+            if n not in neighbours
+        }
         best = max(ratios, key=ratios.__getitem__, default=None)
         if best is not None and (ratios[best] > threshold or len(groups) == MOST_AUTHORS):
             authors[i], groups[best] = best, groups[best] + segments[i]

@@ -23,10 +23,13 @@ def items(text: str, kept: frozenset[str], families: Iterable[str]) -> dict[str,
     lower = [token.lower() for token in tokens]
     words = np.array([word_code(token) for token in lower], dtype=np.uint64)
     skeleton = " ".join(
-        t if low in kept or not t[0].isalnum() else _blank(t) for t, low in zip(tokens, lower, strict=True)
+        t if low in kept or not t[0].isalnum() else _blank(t)
+        for t, low in zip(tokens, lower, strict=True)
     )
     shapes = [mark for mark in MARKS for _ in range(text.count(mark))]
-    shapes += [f"{min(len(token), 12)}{token[0].isupper()}" for token in tokens if token[0].isalnum()]
+    shapes += [
+        f"{min(len(token), 12)}{token[0].isupper()}" for token in tokens if token[0].isalnum()
+    ]
     found = {
         "function words": words,
         "punctuation": np.array([word_code(shape) for shape in shapes], dtype=np.uint64),
@@ -53,7 +56,9 @@ class Family:
 
     def count(self, codes: np.ndarray) -> np.ndarray:
         """One count for each item, and a last one for everything else."""
-        return np.bincount(lookup(self.codes, codes) % (len(self.codes) + 1), minlength=len(self.codes) + 1)
+        return np.bincount(
+            lookup(self.codes, codes) % (len(self.codes) + 1), minlength=len(self.codes) + 1
+        )
 
     def standardise(self, counts: np.ndarray) -> np.ndarray:
         return (roots(counts) - self.centre) / self.spread
@@ -74,7 +79,11 @@ def notable_habits(
         return [int(i) for i in np.argsort(-strength, kind="stable")[:count] if strength[i] > 0]
 
     def habit(i: int) -> Habit:
-        rates = (first[i] / first.sum(), second[i] / second.sum(), family.centre[i] ** 2 + family.spread[i] ** 2)
+        rates = (
+            first[i] / first.sum(),
+            second[i] / second.sum(),
+            family.centre[i] ** 2 + family.spread[i] ** 2,
+        )
         return Habit(names[int(family.codes[i])], *(round(1000 * float(rate), 1) for rate in rates))
 
     # A single use is not a habit.

@@ -20,14 +20,23 @@ class Hybrid:
     fusion: Fusion
 
     @classmethod
-    def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Hybrid":
-        encoder = Encoder(folder.backbone(backbone), {ADAPTATION: folder.under("top.")}, device=device, threads=threads)
+    def load(
+        cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None
+    ) -> "Hybrid":
+        encoder = Encoder(
+            folder.backbone(backbone),
+            {ADAPTATION: folder.under("top.")},
+            device=device,
+            threads=threads,
+        )
         return cls.read(folder, encoder)
 
     @classmethod
     def read(cls, folder: ModelFolder, encoder: Encoder) -> "Hybrid":
         """`encoder` already has the folder's adaptation."""
-        families = {name: Family(**folder.under(f"family.{name}.")) for name in folder.config["families"]}
+        families = {
+            name: Family(**folder.under(f"family.{name}.")) for name in folder.config["families"]
+        }
         profiler = Profiler(folder.config["vocabulary"], families, **folder.under("profiler."))
         encoder.require_width(profiler.centre.shape[1])
         return cls(encoder, profiler, Fusion(folder.arrays["fusion"]))
@@ -40,4 +49,8 @@ class Hybrid:
 
     def ratio(self, a: Profile, b: Profile) -> float:
         """The log10 likelihood ratio for one author."""
-        return float(self.fusion.log10_ratios(self.profiler.likeness(a, b)[None], np.array([[a.words, b.words]]))[0])
+        return float(
+            self.fusion.log10_ratios(
+                self.profiler.likeness(a, b)[None], np.array([[a.words, b.words]])
+            )[0]
+        )

@@ -12,14 +12,18 @@ def circumstances(scores: np.ndarray, counts: np.ndarray, words: np.ndarray) -> 
     authors = np.full(len(scores), min(len(counts), 1000))
     texts = np.minimum(counts[scores.argmax(1)], 16)
     length = np.log(np.clip(words, 10, 500) / 100)
-    return np.column_stack([np.ones(len(scores)), length, texts**-0.5, np.log(authors / 20), 1 / authors])
+    return np.column_stack(
+        [np.ones(len(scores)), length, texts**-0.5, np.log(authors / 20), 1 / authors]
+    )
 
 
 def stranger_signs(scores: np.ndarray, counts: np.ndarray, words: np.ndarray) -> np.ndarray:
     """(texts, 15): the best score, its lead and a constant, in each of the circumstances."""
     second, best = np.sort(standardise(scores), axis=1)[:, -2:].T
     signs = np.column_stack([np.ones(len(best)), best, best - second])
-    return (signs[:, :, None] * circumstances(scores, counts, words)[:, None, :]).reshape(len(scores), -1)
+    return (signs[:, :, None] * circumstances(scores, counts, words)[:, None, :]).reshape(
+        len(scores), -1
+    )
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,14 @@ class Odds:
     sharpness: np.ndarray
     stranger: np.ndarray
 
-    def probabilities(self, scores: np.ndarray, counts: np.ndarray, words: np.ndarray) -> np.ndarray:
+    def probabilities(
+        self, scores: np.ndarray, counts: np.ndarray, words: np.ndarray
+    ) -> np.ndarray:
         """(texts, authors), given that the author is in the index."""
-        logits = standardise(scores) * np.exp(circumstances(scores, counts, words) @ self.sharpness)[:, None]
+        logits = (
+            standardise(scores)
+            * np.exp(circumstances(scores, counts, words) @ self.sharpness)[:, None]
+        )
         odds = np.exp(logits - logits.max(1, keepdims=True))
         return odds / odds.sum(1, keepdims=True)
 

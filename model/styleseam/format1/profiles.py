@@ -44,12 +44,19 @@ def total(profiles: Iterable[Profile]) -> Profile:
 
 def summed_states(encoder: Encoder, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each plain text's token count, and its token states summed, (texts, 3, width)."""
-    windows = [(i, window) for i, text in enumerate(texts) for window in encoder.windower.even(text)]
-    tokens, sums = np.zeros(len(texts), dtype=int), np.zeros((len(texts), 3, encoder.backbone.width()))
+    windows = [
+        (i, window) for i, text in enumerate(texts) for window in encoder.windower.even(text)
+    ]
+    tokens, sums = (
+        np.zeros(len(texts), dtype=int),
+        np.zeros((len(texts), 3, encoder.backbone.width())),
+    )
     for start in range(0, len(windows), WINDOWS_AT_ONCE):
         batch = windows[start : start + WINDOWS_AT_ONCE]
         encoded = encoder.encode([[window] for _, window in batch])
-        for (i, window), each, adapted in zip(batch, encoded, encoder.adapt(ADAPTATION, encoded), strict=True):
+        for (i, window), each, adapted in zip(
+            batch, encoded, encoder.adapt(ADAPTATION, encoded), strict=True
+        ):
             tokens[i] += window.lengths[0]
             sums[i] += window.lengths[0] * np.stack([*each.units[0, :2], adapted[0, 1]])
     return tokens, sums.astype(np.float32)
@@ -79,13 +86,22 @@ class Profiler:
 
     def read(self, encoder: Encoder, texts: Sequence[str]) -> list[Profile]:
         texts = [plain(text) for text in texts]
-        return [self.profile(*row) for row in zip(texts, *summed_states(encoder, texts), strict=True)]
+        return [
+            self.profile(*row) for row in zip(texts, *summed_states(encoder, texts), strict=True)
+        ]
 
     def profile(self, text: str, tokens: int, states: np.ndarray) -> Profile:
         found = habits.items(text, frozenset(self.vocabulary), self.families)
-        counts = {name: family.count(found[name]).astype(np.int32) for name, family in self.families.items()}
+        counts = {
+            name: family.count(found[name]).astype(np.int32)
+            for name, family in self.families.items()
+        }
         rare = dict(
-            zip(found["words"].tolist(), self.rarity[lookup(self.lexicon, found["words"])].tolist(), strict=True)
+            zip(
+                found["words"].tolist(),
+                self.rarity[lookup(self.lexicon, found["words"])].tolist(),
+                strict=True,
+            )
         )
         return Profile(count_words(text), int(tokens), states, counts, rare)
 
@@ -94,21 +110,29 @@ class Profiler:
 
     def describe(self, profile: Profile) -> dict[str, np.ndarray]:
         """The vectors whose cosines are compared."""
-        counted = {name: family.standardise(profile.counts[name]) for name, family in self.families.items()}
+        counted = {
+            name: family.standardise(profile.counts[name]) for name, family in self.families.items()
+        }
         trunk = self.standardised(profile)[0] @ self.whitening
         return {"style vector": self.style(profile), "trunk vector": trunk, **counted}
 
-    def likeness(self, a: Profile, b: Profile, described: Sequence[Mapping[str, np.ndarray]] = ()) -> np.ndarray:
+    def likeness(
+        self, a: Profile, b: Profile, described: Sequence[Mapping[str, np.ndarray]] = ()
+    ) -> np.ndarray:
         """One number for each of `measures`, higher for texts that are more alike, and the same either way round."""
         x, y = described or (self.describe(a), self.describe(b))
         values = {name: cosine(x[name], y[name]) for name in x}
         shared = math.fsum(a.rare[code] for code in a.rare.keys() & b.rare.keys())
-        values[RARE_WORDS] = (shared / math.sqrt((sum(a.rare.values()) + 1) * (sum(b.rare.values()) + 1))) ** 0.5
+        values[RARE_WORDS] = (
+            shared / math.sqrt((sum(a.rare.values()) + 1) * (sum(b.rare.values()) + 1))
+        ) ** 0.5
         return np.array([values[name] for name in self.measures])
 
     def notable_habits(self, a: Profile, b: Profile) -> tuple[tuple[Habit, ...], tuple[Habit, ...]]:
         name = "function words"
-        return habits.notable_habits(self.families[name], self.vocabulary, a.counts[name], b.counts[name])
+        return habits.notable_habits(
+            self.families[name], self.vocabulary, a.counts[name], b.counts[name]
+        )
 
     def standardised(self, profile: Profile) -> np.ndarray:
         return (profile.states / max(1, profile.tokens) - self.centre) / self.spread

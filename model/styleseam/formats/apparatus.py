@@ -36,7 +36,9 @@ AUTHOR = rf"[ \t]{{0,8}}(?:{NUMBER}[ \t]+)?[^\W\d_a-z][\w'’-]{{1,30}}, [A-Z]\.
 ENTRY = re.compile(rf"{START}{AUTHOR}{REST}{{0,120}}?\((?:1[5-9]|20)\d\d[a-z]?\)[.,:]")
 OPENING = re.compile(rf"{AUTHOR}|\[\d{{1,3}}\] [A-Z]")
 SOURCE = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|\bpp?\. ?\d|\d[–-]\d|https?://|\bdoi\b|\bn\.d\.")
-NEXT_SECTION = re.compile(r"[\W\d_]{0,9}(?:appendi|acknowledg|chapter|supplementary|annex)", re.IGNORECASE)
+NEXT_SECTION = re.compile(
+    r"[\W\d_]{0,9}(?:appendi|acknowledg|chapter|supplementary|annex)", re.IGNORECASE
+)
 LINE = re.compile(rf"\S{REST}*")
 LONGEST_GAP = 300  # characters between two entries
 LONGEST_ENTRY = 6000  # characters
@@ -47,7 +49,9 @@ LEAST_NAMES = 0.35  # the share of an entry's words that are names, numbers and 
 
 def find(text: str) -> list[Found]:
     """Lists the spans in order and apart. Of two that overlap, the earlier keeps the overlap."""
-    spans = itertools.chain(_licences(text), _insertions(text), replies.find(text), _references(text))
+    spans = itertools.chain(
+        _licences(text), _insertions(text), replies.find(text), _references(text)
+    )
     found = []
     covered = 0
     for start, end, reason in sorted(spans, key=lambda span: (span[0], -span[1])):
@@ -108,7 +112,11 @@ def _list_end(text: str, start: int) -> tuple[int, int]:
             end = line.end()
             last_entry_end = end
             entries += 1
-        elif entries and re.fullmatch(rf"{END}[ \t]*", text[end : line.start()]) and text[end - 1] != ".":
+        elif (
+            entries
+            and re.fullmatch(rf"{END}[ \t]*", text[end : line.start()])
+            and text[end - 1] != "."
+        ):
             end = line.end()  # the rest of a wrapped entry
     return end, entries
 

@@ -12,7 +12,9 @@ Text = str | os.PathLike[str] | Document
 
 LONGEST_PATH = 4096
 # A mistyped name is no file on the disk, and is no text either.
-FILE_NAME = re.compile(r"[^\s:]*(?::\\\S*)?\.(?:txt|md|docx?|odt|rtf|pdf|html?|epub|eml|tex)", re.IGNORECASE)
+FILE_NAME = re.compile(
+    r"[^\s:]*(?::\\\S*)?\.(?:txt|md|docx?|odt|rtf|pdf|html?|epub|eml|tex)", re.IGNORECASE
+)
 
 
 def as_document(text: Text) -> Document:
@@ -22,9 +24,13 @@ def as_document(text: Text) -> Document:
     if isinstance(text, os.PathLike):
         return read_document(Path(text))
     if not isinstance(text, str):
-        raise StyleseamError(f"a text must be a str, or the Path of a file, and not {type(text).__name__}")
+        raise StyleseamError(
+            f"a text must be a str, or the Path of a file, and not {type(text).__name__}"
+        )
     if _names_a_file(text):
-        raise StyleseamError(f"{text!r} names a file, but a str is the text itself; pass Path({text!r})")
+        raise StyleseamError(
+            f"{text!r} names a file, but a str is the text itself; pass Path({text!r})"
+        )
     return Document.plain("the text", text)
 
 

@@ -18,8 +18,14 @@ log = logging.getLogger(__name__)
 VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
 TEXTS = r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+"
 PROBLEM_INFO = "problem-info.json"  # marks one of PAN's attribution problems of 2018-19
-STYLO_FOLDERS = ("corpus", "primary_set")  # where the R package stylo keeps known texts, as Author_Title.txt
-QUESTIONED = ("unknown", "secondary_set")  # PAN's and stylo's names for the texts whose authors are sought
+STYLO_FOLDERS = (
+    "corpus",
+    "primary_set",
+)  # where the R package stylo keeps known texts, as Author_Title.txt
+QUESTIONED = (
+    "unknown",
+    "secondary_set",
+)  # PAN's and stylo's names for the texts whose authors are sought
 
 
 def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, Document]]:
@@ -54,7 +60,9 @@ def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
     paths, questioned = sorted(layout.walk(source, TEXTS, report)), set(QUESTIONED)
     if info := next((path for path in paths if path.name.lower() == PROBLEM_INFO), None):
         if info.parent != source:
-            raise StyleseamError(f"{source}: each of PAN's problems has its own authors; name one, as {info.parent}")
+            raise StyleseamError(
+                f"{source}: each of PAN's problems has its own authors; name one, as {info.parent}"
+            )
         questioned.add(_unknown_folder(info))
         paths = [path for path in paths if path.parent != source or path.suffix.lower() != ".json"]
     return paths, questioned
@@ -68,7 +76,11 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
             if (author := author_of(path, source, flat=flat)).lower() not in questioned:
                 yield author, read_document(path)
             elif author not in seen:
-                log.warning("%s: %s is left out, because it names questioned texts and no author", source, author)
+                log.warning(
+                    "%s: %s is left out, because it names questioned texts and no author",
+                    source,
+                    author,
+                )
             seen.add(author)
         except StyleseamError as error:
             report(error)
@@ -85,7 +97,9 @@ def author_of(path: Path, source: Path, *, flat: bool) -> str:
         raise StyleseamError(f"{path}: not in an author's subfolder, so it has no author")
     author, _, title = path.stem.partition("_")
     if not author or not title:
-        raise StyleseamError(f"{path}: has no author; put it in an author's subfolder, or name it Author_Title")
+        raise StyleseamError(
+            f"{path}: has no author; put it in an author's subfolder, or name it Author_Title"
+        )
     return author
 
 

@@ -53,11 +53,15 @@ class Document:
         return cls.marked(name, "\n\n".join(texts), spans, warnings)
 
     @classmethod
-    def marked(cls, name: str, text: str, spans: Iterable[Marked], warnings: Iterable[str] = ()) -> "Document":
+    def marked(
+        cls, name: str, text: str, spans: Iterable[Marked], warnings: Iterable[str] = ()
+    ) -> "Document":
         """From spans in order, as a format marks them. What no format marks, such as a licence, is looked for here."""
         check_size(name, len(text))
         found = list(overlaid(spans, apparatus.find(text)))
-        blocks = [(start, end) for start, end, reason in found if not reason and text[start:end].strip()]
+        blocks = [
+            (start, end) for start, end, reason in found if not reason and text[start:end].strip()
+        ]
         return cls(name, text, tuple(blocks), tidied(text, found), tuple(warnings))
 
     @property
@@ -85,7 +89,9 @@ def tidied(text: str, spans: Iterable[Marked]) -> tuple[PassedOver, ...]:
 
 def check_size(name: str, characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise StyleseamError(f"{name}: has more than the limit of {MAX_CHARACTERS:,} characters; split it")
+        raise StyleseamError(
+            f"{name}: has more than the limit of {MAX_CHARACTERS:,} characters; split it"
+        )
 
 
 def overlaid(spans: Iterable[Marked], others: Iterable[tuple[int, int, str]]) -> Iterator[Marked]:

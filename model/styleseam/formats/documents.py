@@ -37,9 +37,13 @@ SYNONYMS = {
 }
 ARCHIVES = {".docx": "a Word document", ".odt": "an OpenDocument text", ".epub": "an EPUB"}
 OPENINGS = {
-    ".html": re.compile(rb"(?is)(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype html|html[\s>])"),
+    ".html": re.compile(
+        rb"(?is)(?:<\?xml[^>]*>\s*)?(?:<!--.{0,2000}?-->\s*)?<(?:!doctype html|html[\s>])"
+    ),
     ".xml": re.compile(rb"(?s)(?:<\?xml\s.{0,2000}?)?<(?:TEI|teiCorpus|office:document)[\s>.]"),
-    ".eml": re.compile(rb"(?i)(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)+?(?:MIME-Version|Message-ID):"),
+    ".eml": re.compile(
+        rb"(?i)(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*+)+?(?:MIME-Version|Message-ID):"
+    ),
     ".tex": re.compile(rb"(?:%[^\r\n]*+\s*+)*+\\documentclass\b"),
     ".gdoc": re.compile(rb'(?s)\{.{0,400}"doc_id":'),
 }
@@ -151,7 +155,9 @@ def _read_archive(name: str, data: bytes, suffix: str) -> Document:
         if suffix in UNREAD:
             raise _unread(name, UNREAD[suffix]) from error
         if suffix not in ARCHIVES:
-            raise StyleseamError(f"{name}: a ZIP archive, but not a readable .docx, .odt or EPUB") from error
+            raise StyleseamError(
+                f"{name}: a ZIP archive, but not a readable .docx, .odt or EPUB"
+            ) from error
         cause = f"a damaged {suffix}, or not {ARCHIVES[suffix]}"
         raise StyleseamError(f"{name}: {cause}; open it and save it again") from error
 
@@ -182,4 +188,6 @@ def _read_xml(name: str, text: str) -> Document:
         return web.read_html(name, text)
     if "opendocument" in root.tag:
         return opendocument.read_trees(name, [root])
-    raise StyleseamError(f"{name}: XML, but not TEI, XHTML or OpenDocument, so its prose is unknown; save it as .txt")
+    raise StyleseamError(
+        f"{name}: XML, but not TEI, XHTML or OpenDocument, so its prose is unknown; save it as .txt"
+    )

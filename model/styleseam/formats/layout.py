@@ -10,7 +10,9 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.records import Report, refuse
 
 LEVELS = ("easy", "medium", "hard")
-DATASETS = {f"dataset{number}": level for number, level in enumerate(LEVELS, 1)}  # 2023's names for the levels
+DATASETS = {
+    f"dataset{number}": level for number, level in enumerate(LEVELS, 1)
+}  # 2023's names for the levels
 DATASET = re.compile(r"(?:pan\d\d-.*-)?(dataset[123])(?:-(?:train|validation|test))?")
 SPLITS = ("train", "validation", "test")
 PROBLEMS = r"problem-(.+)\.txt"
@@ -38,7 +40,9 @@ class Entry:
     @property
     def solution(self) -> Path:
         """Where its solution goes in an output folder: under its level, and never under its split."""
-        return Path(self.folder if self.folder and self.nested else "", f"solution-problem-{self.id}.json")
+        return Path(
+            self.folder if self.folder and self.nested else "", f"solution-problem-{self.id}.json"
+        )
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,9 @@ class Case:
 def walk(root: Path, pattern: str, report: Report = refuse) -> list[Path]:
     """The files below `root` whose names match in any letter case, outside hidden folders."""
     if not root.is_dir():
-        raise StyleseamError(f"{root}: {'not a folder' if root.exists() else 'no such folder'}; name a data folder")
+        raise StyleseamError(
+            f"{root}: {'not a folder' if root.exists() else 'no such folder'}; name a data folder"
+        )
 
     def unlisted(error: OSError) -> None:
         report(StyleseamError(f"{error.filename}: cannot list this folder ({error.strerror})"))
@@ -62,12 +68,18 @@ def walk(root: Path, pattern: str, report: Report = refuse) -> list[Path]:
     paths, seen = [], set()
     for folder, children, names in os.walk(root, onerror=unlisted, followlinks=True):
         seen.add(Path(folder).resolve())  # a link may lead back up
-        children[:] = sorted(c for c in children if not c.startswith(".") and Path(folder, c).resolve() not in seen)
-        paths += [Path(folder, name) for name in names if re.fullmatch(pattern, name, re.IGNORECASE)]
+        children[:] = sorted(
+            c for c in children if not c.startswith(".") and Path(folder, c).resolve() not in seen
+        )
+        paths += [
+            Path(folder, name) for name in names if re.fullmatch(pattern, name, re.IGNORECASE)
+        ]
     return paths
 
 
-def find(root: Path, pattern: str, *, split: str | None = None, report: Report = refuse) -> list[Entry]:
+def find(
+    root: Path, pattern: str, *, split: str | None = None, report: Report = refuse
+) -> list[Entry]:
     """The files of one kind, by level and number. Two that would share a solution are an error."""
     outer, entries = _outer(root), dict[tuple[str | None, str], Entry]()
     for path in walk_split(root, pattern, split, report):
@@ -83,7 +95,9 @@ def find_pairs(root: Path, *, split: str | None = None, report: Report = refuse)
     """The folder's `pairs.jsonl`. Two would share one `answers.jsonl`, which is an error."""
     paths = walk_split(root, r"pairs\.jsonl", split, report)
     if len(paths) > 1:
-        raise StyleseamError(f"{paths[0]} and {paths[1]} would share their answers; choose one with --split")
+        raise StyleseamError(
+            f"{paths[0]} and {paths[1]} would share their answers; choose one with --split"
+        )
     return paths[0] if paths else None
 
 
@@ -148,6 +162,12 @@ def walk_split(root: Path, pattern: str, split: str | None, report: Report) -> l
 def _level_folder(outer: list[str], inner: list[str]) -> tuple[str | None, bool]:
     if level := next((name for name in reversed(outer + inner) if name in LEVELS), None):
         return level, level in inner
-    above, below = ([match[1] for name in names if (match := DATASET.fullmatch(name))] for names in (outer, inner))
+    above, below = (
+        [match[1] for name in names if (match := DATASET.fullmatch(name))]
+        for names in (outer, inner)
+    )
     dataset = next(reversed(above + below), None)
-    return dataset, dataset in below and dataset not in above  # 2023's split folders repeat their dataset's name
+    return (
+        dataset,
+        dataset in below and dataset not in above,
+    )  # 2023's split folders repeat their dataset's name

@@ -8,11 +8,21 @@ from typing import Any
 
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
-from styleseam.formats.records import Record, Report, is_csv, is_list, read_list, read_records, refuse
+from styleseam.formats.records import (
+    Record,
+    Report,
+    is_csv,
+    is_list,
+    read_list,
+    read_records,
+    refuse,
+)
 from styleseam.formats.text import read_text
 
 SNIPPET = re.compile(r"\[SNIPPET\]", re.IGNORECASE)
-LABELS = dict.fromkeys(["1", "1.0", "1,0", "true", "y"], True) | dict.fromkeys(["0", "0.0", "0,0", "false", "n"], False)
+LABELS = dict.fromkeys(["1", "1.0", "1,0", "true", "y"], True) | dict.fromkeys(
+    ["0", "0.0", "0,0", "false", "n"], False
+)
 
 
 @dataclass(frozen=True)
@@ -31,20 +41,34 @@ def locate(path: Path, *names: str) -> Path:
         return path
     for name in names:
         if len(found := layout.walk(path, re.escape(name))) > 1:
-            raise StyleseamError(f"{path}: holds {len(found)} files called {name}; name a folder with one, or the file")
+            raise StyleseamError(
+                f"{path}: holds {len(found)} files called {name}; name a folder with one, or the file"
+            )
         if found:
             return found[0]
-    raise StyleseamError(f"{path}: holds no {' or '.join(names)}; name a folder with one, or the file")
+    raise StyleseamError(
+        f"{path}: holds no {' or '.join(names)}; name a folder with one, or the file"
+    )
 
 
 def read_pairs(path: Path, report: Report = refuse) -> Iterator[Pair]:
-    for place, fields in identified(read_records(path, ["id", "text" if is_csv(path) else "pair"], report), report):
+    for place, fields in identified(
+        read_records(path, ["id", "text" if is_csv(path) else "pair"], report), report
+    ):
         texts = SNIPPET.split(fields["text"]) if is_csv(path) else fields["pair"]
-        if isinstance(texts, list) and len(texts) == 2 and all(isinstance(text, str) for text in texts):
+        if (
+            isinstance(texts, list)
+            and len(texts) == 2
+            and all(isinstance(text, str) for text in texts)
+        ):
             first, second = (re.sub("<nl>|<new>", "\n", text).strip() for text in texts)
             yield Pair(fields["id"], (first, second), place)
         elif is_csv(path):
-            report(StyleseamError(f"{place}: has {len(texts) - 1} [SNIPPET] marks, and needs exactly one"))
+            report(
+                StyleseamError(
+                    f"{place}: has {len(texts) - 1} [SNIPPET] marks, and needs exactly one"
+                )
+            )
         else:
             report(StyleseamError(f'{place}: "pair" must be a list of two texts'))
 
@@ -54,9 +78,13 @@ def read_cases(cases: Iterable[layout.Case], report: Report = refuse) -> Iterato
     for case in cases:
         try:
             if not case.known or len(case.unknown) != 1:
-                raise StyleseamError(f"{case.folder}: needs one unknown.txt, and one or more known*.txt")
+                raise StyleseamError(
+                    f"{case.folder}: needs one unknown.txt, and one or more known*.txt"
+                )
             if not case.name.isprintable():
-                raise StyleseamError(f"{case.folder}: this name cannot stand on a line of answers.txt; rename it")
+                raise StyleseamError(
+                    f"{case.folder}: this name cannot stand on a line of answers.txt; rename it"
+                )
             first, *more, unknown = map(read_text, case.known + case.unknown)
         except StyleseamError as error:
             report(error)

@@ -9,7 +9,10 @@ from styleseam.formats.sentences import without_marks
 
 WIDEST_WRAP = 140
 HEADING_WORDS = 12
-VERSE = (45, 80)  # characters: a line of up to the first may be verse in any text, and none is longer than the second
+VERSE = (
+    45,
+    80,
+)  # characters: a line of up to the first may be verse in any text, and none is longer than the second
 LINE = re.compile(r"[^\r\n\f\u2028\u2029]+")
 LINE_END = re.compile(r"\r\n|[\r\n\f\u2028\u2029]")
 CLOSED = re.compile(r"[.!?…:;—–-][\"'”’»)\]*_]*$")
@@ -31,7 +34,9 @@ def paragraphs(document: Document) -> Iterator[Span]:
 
 def by_looks(document: Document) -> Iterator[Marked]:
     text = document.text
-    sample = itertools.islice((line for block in document.blocks for line in LINE.finditer(text, *block)), 5000)
+    sample = itertools.islice(
+        (line for block in document.blocks for line in LINE.finditer(text, *block)), 5000
+    )
     lengths = sorted(len(line[0].rstrip()) for line in sample) or [0]
     width = lengths[len(lengths) * 9 // 10]
     for block in document.blocks:
@@ -46,11 +51,15 @@ def _rejoined(text: str, block: Span, width: int) -> Iterator[Marked]:
         fence = bool(FENCE.match(line[0]))
         fenced ^= fence
         short = line[0][: 2 * WIDEST_WRAP].strip()
-        skipped = fenced or fence or not short or (TABLE_ROW.search(short) and not is_closed(line[0]))
+        skipped = (
+            fenced or fence or not short or (TABLE_ROW.search(short) and not is_closed(line[0]))
+        )
         if last:
             parted = skipped or len(LINE_END.findall(text, last.end(), line.start())) > 1
             may_be_verse = not parted and _is_verse(last[0], width)
-            in_verse = may_be_verse and (in_verse or last[0].rstrip().endswith(",") or _is_verse(line[0], width))
+            in_verse = may_be_verse and (
+                in_verse or last[0].rstrip().endswith(",") or _is_verse(line[0], width)
+            )
             if parted or (not in_verse and _ends_paragraph(last[0], line[0], width)):
                 yield start, last.end(), None
                 last = None
@@ -67,7 +76,11 @@ def _is_verse(line: str, width: int) -> bool:
     if len(line.strip()) > min(max(VERSE[0], 0.8 * width), VERSE[1]) or is_closed(line):
         return False
     first, *rest = line.split()
-    return first.lstrip("\"'“‘(")[:1].isupper() and len(rest) > 1 and 2 * sum(map(str.islower, rest)) > len(rest)
+    return (
+        first.lstrip("\"'“‘(")[:1].isupper()
+        and len(rest) > 1
+        and 2 * sum(map(str.islower, rest)) > len(rest)
+    )
 
 
 def _ends_paragraph(line: str, following: str, width: int) -> bool:
@@ -78,7 +91,9 @@ def _ends_paragraph(line: str, following: str, width: int) -> bool:
         return True
     if word[0].islower() and len(line) <= WIDEST_WRAP and line[-1] not in ".!?":
         return False
-    indented = len(following) - len(following.lstrip()) > len(line) - len(line.lstrip()) and not BULLET.match(line)
+    indented = len(following) - len(following.lstrip()) > len(line) - len(
+        line.lstrip()
+    ) and not BULLET.match(line)
     room = len(line) + len(word) < width * (0.9 if closed else 0.6)
     return room or len(line) > WIDEST_WRAP or (closed and indented)
 
@@ -87,7 +102,9 @@ def _not_prose(paragraph: str) -> str | None:
     """Plain text does not mark its headings or its code, so they are known by their looks."""
     paragraph = without_marks(paragraph).strip()
     words = len(paragraph.split())
-    if words <= HEADING_WORDS and (not is_closed(paragraph) or MARKUP.search(paragraph) or paragraph.isupper()):
+    if words <= HEADING_WORDS and (
+        not is_closed(paragraph) or MARKUP.search(paragraph) or paragraph.isupper()
+    ):
         return "heading"
     closed = re.search(r"[.!?]\W?$", paragraph[-2:])
     return None if closed or len(CODE.findall(LINK.sub(r"\1", paragraph))) < words / 3 else "code"

@@ -13,7 +13,9 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.text import MAX_TEXT_BYTES, read_text
 
 log = logging.getLogger(__name__)
-BLANK = regex.compile(r"[\s\x1c-\x1f\u2800\u3164\uffa0]")  # the last three are blanks of Braille and Hangul
+BLANK = regex.compile(
+    r"[\s\x1c-\x1f\u2800\u3164\uffa0]"
+)  # the last three are blanks of Braille and Hangul
 INVISIBLE = regex.compile(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]")
 SOLUTION = regex.compile(rb'\s*\{\s*"changes"\s*:\s*\[[01,\s]*\]\s*\}\s*')
 
@@ -51,9 +53,15 @@ def without_odd_characters(unit: str) -> str:
 def read_units(path: Path, line_end: str = "\n") -> list[str]:
     units = split_lines(text := read_text(path).rstrip(), line_end)
     if "" in units:
-        log.warning("%s: line %d is blank; blank lines stay units and continue the author", path, units.index("") + 1)
+        log.warning(
+            "%s: line %d is blank; blank lines stay units and continue the author",
+            path,
+            units.index("") + 1,
+        )
     if len(units) == 1 and "\r" in text:
-        log.warning("%s: is one unit, because LF ends the lines of these problems and its CRs do not", path)
+        log.warning(
+            "%s: is one unit, because LF ends the lines of these problems and its CRs do not", path
+        )
     return units
 
 

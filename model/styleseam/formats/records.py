@@ -64,7 +64,11 @@ def read_jsonl(path: Path, names: Sequence[str], report: Report = refuse) -> Ite
         with path.open(encoding=encoding, errors="surrogateescape", newline="\n") as lines:
             for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE + 1), ""), 1):
                 if len(line) > MAX_LINE:
-                    report(StyleseamError(f"{path}, line {number}: longer than the limit of {MAX_LINE:,} characters"))
+                    report(
+                        StyleseamError(
+                            f"{path}, line {number}: longer than the limit of {MAX_LINE:,} characters"
+                        )
+                    )
                     while line and not line.endswith("\n"):
                         line = lines.readline(1_000_000)
                 elif line.strip():
@@ -73,7 +77,9 @@ def read_jsonl(path: Path, names: Sequence[str], report: Report = refuse) -> Ite
                     except ValueError as error:
                         report(StyleseamError(f"{path}, line {number}: {error}"))
     except (OSError, UnicodeError) as error:
-        raise StyleseamError(f"{path}: cannot read ({getattr(error, 'strerror', error)})") from error
+        raise StyleseamError(
+            f"{path}: cannot read ({getattr(error, 'strerror', error)})"
+        ) from error
 
 
 def _fields(line: str, names: Sequence[str]) -> dict[str, Any]:
@@ -111,7 +117,9 @@ def read_csv(path: Path, names: Sequence[str], report: Report = refuse) -> Itera
         has_too_few = any(name not in fields for name in names)
         has_too_many = bool("".join(cells[len(header) :]).strip())
         if has_too_few or has_too_many:
-            report(StyleseamError(f"{place}: has {len(cells)} cells under a header of {len(header)}"))
+            report(
+                StyleseamError(f"{place}: has {len(cells)} cells under a header of {len(header)}")
+            )
         else:
             yield place, fields
 
@@ -123,7 +131,9 @@ def _names(cells: Sequence[str]) -> list[str]:
 def _possible_headers(lines: list[str]) -> Iterator[tuple[int, str, list[str]]]:
     """Yields each early line's number and names, as each separator would split it."""
     csv.field_size_limit(2**31 - 1)
-    for (number, line), separator in itertools.product(enumerate(lines[:HEADER_LINES], 1), SEPARATORS):
+    for (number, line), separator in itertools.product(
+        enumerate(lines[:HEADER_LINES], 1), SEPARATORS
+    ):
         reader = csv.reader([line], delimiter=separator, skipinitialspace=True)
         yield number, separator, _names(next(reader, []))
 
@@ -133,6 +143,8 @@ def _header(path: Path, lines: list[str], names: Sequence[str]) -> tuple[int, st
     for number, separator, header in _possible_headers(lines):
         if set(names) <= set(header):
             if repeated := [name for name in names if header.count(name) > 1]:
-                raise StyleseamError(f"{path}, line {number}: two columns are named {repeated[0]}; keep one")
+                raise StyleseamError(
+                    f"{path}, line {number}: two columns are named {repeated[0]}; keep one"
+                )
             return number, separator, header
     raise StyleseamError(f"{path}: no header with the columns {', '.join(names)}")

@@ -16,7 +16,9 @@ END = r"(?:\r\n?+|\n)"
 STOP = rf"[ \t\xa0]*+(?!{REST})"
 
 # Not ">5", ">:(" or the ">From" of a mailbox, unless they follow a line that is surely quoted.
-QUOTED = re.compile(rf"{START} {{0,3}}>(?!From )(?=[\s>\"'“‘(*]|[^\W\d_]|\Z){REST}*+(?:{END} {{0,3}}>{REST}*+)*+")
+QUOTED = re.compile(
+    rf"{START} {{0,3}}>(?!From )(?=[\s>\"'“‘(*]|[^\W\d_]|\Z){REST}*+(?:{END} {{0,3}}>{REST}*+)*+"
+)
 ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 NAMED_ADDRESS = re.compile(r"[<\[(]\s?(?:mailto:)?[\w.+'-]{1,64}@")
 TIME = re.compile(r"(?<![\d.])[012]?\d(?::|\.|h| h )[0-5]\d(?!\d|\.\d{4})")
@@ -30,11 +32,51 @@ CLOSING_COLON = re.compile(rf"[:：]{STOP}")
 LINE_END = re.compile(END)
 MARK_FOLLOWS = re.compile(r"\s*+>")
 
-ENGLISH_FIELDS = {"from", "sent", "date", "to", "cc", "bcc", "reply-to", "subject", "importance", "attachments"}
+ENGLISH_FIELDS = {
+    "from",
+    "sent",
+    "date",
+    "to",
+    "cc",
+    "bcc",
+    "reply-to",
+    "subject",
+    "importance",
+    "attachments",
+}
 # Outlook gives a colleague's name without an address, and then only the label tells a sender.
 SENDER_FIELDS = {
-    *("from", "von", "van", "de", "da", "fra", "från", "frá", "od", "de la", "lähettäjä", "saatja", "nuo", "no"),
-    *("feladó", "kimden", "gönderen", "dari", "từ", "от", "от кого", "від", "од", "από", "מאת", "من", "จาก"),
+    *(
+        "from",
+        "von",
+        "van",
+        "de",
+        "da",
+        "fra",
+        "från",
+        "frá",
+        "od",
+        "de la",
+        "lähettäjä",
+        "saatja",
+        "nuo",
+        "no",
+    ),
+    *(
+        "feladó",
+        "kimden",
+        "gönderen",
+        "dari",
+        "từ",
+        "от",
+        "от кого",
+        "від",
+        "од",
+        "από",
+        "מאת",
+        "من",
+        "จาก",
+    ),
     *("差出人", "送信者", "发件人", "寄件者", "寄件人", "보낸 사람", "보낸사람"),
 }
 LABEL = r"[ \t]{0,8}+\*{0,2}+[^\W\d_][\w \xa0'’/-]{0,24}+\*{0,2}+[:：](?!//)"
@@ -42,7 +84,9 @@ WRAPPED_ADDRESSES = rf"(?:{END}(?!{LABEL})(?={REST}{{0,200}}[@;]){REST}{{1,200}}
 FIELD = rf"{LABEL}{REST}*+{WRAPPED_ADDRESSES}"
 # A line such as "----- Original Message -----".
 RULE = rf"[ \t]{{0,8}}+(?:_{{10,}}+|-{{2,}}+(?:{REST}{{3,60}}--)?){STOP}"
-FIELDS = re.compile(rf"{START}(?P<rule>{RULE}{END}{{1,3}})?(?P<fields>{FIELD}(?:{END}{{1,2}}{FIELD}){{2,8}})(?!{REST})")
+FIELDS = re.compile(
+    rf"{START}(?P<rule>{RULE}{END}{{1,3}})?(?P<fields>{FIELD}(?:{END}{{1,2}}{FIELD}){{2,8}})(?!{REST})"
+)
 FIELD_LABEL = re.compile(rf"{START}{LABEL}")
 ANNOUNCEMENT = re.compile(
     rf"{START}[ \t]{{0,8}}(?:-{{2,40}} ?(?i:original message|forwarded message|forwarded by {REST}{{1,160}}?) ?-{{2}}"
@@ -128,7 +172,9 @@ def _mail_fields_end(match: re.Match[str]) -> int:
     labels = [each[0].strip(" \t\xa0*:：").lower() for each in found]
     starts = [*(each.start() for each in found), end]
     if labels[0] == "from" and ENGLISH_FIELDS.issuperset(labels[:3]):
-        return next((starts[i] for i, label in enumerate(labels) if label not in ENGLISH_FIELDS), end)
+        return next(
+            (starts[i] for i, label in enumerate(labels) if label not in ENGLISH_FIELDS), end
+        )
 
     lines = LINE_END.split(text[start:end])
     if not any(_is_dated(line) and len(line) < 80 for line in lines):

@@ -42,7 +42,10 @@ def sentences(paragraph: str) -> Iterator[Span]:
 def _starts(spaced: str) -> Iterator[int]:
     at = 0
     while at < len(spaced):
-        found = [at + each["start_index"] for each in sentencex.get_sentence_boundaries("en", spaced[at : at + PIECE])]
+        found = [
+            at + each["start_index"]
+            for each in sentencex.get_sentence_boundaries("en", spaced[at : at + PIECE])
+        ]
         for place in found[1:]:
             if spaced[place - 1] == " ":
                 cited = CITING.finditer(spaced, max(0, place - 9), place + 9)

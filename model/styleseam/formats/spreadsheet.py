@@ -16,7 +16,10 @@ def as_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """Without the BOM, Excel would not read it as UTF-8."""
     writer = csv.writer(file := io.StringIO())
     file.write("\ufeff")
-    writer.writerows([escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in (header, *rows))
+    writer.writerows(
+        [escaped(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in (header, *rows)
+    )
     return file.getvalue()
 
 

@@ -87,7 +87,9 @@ def _decode_legacy(data: bytes, name: str, encoding: str | None) -> str:
     if encoding is None:
         found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
         if found["encoding"] is None:
-            raise StyleseamError(f"{name}: not text, but a binary file; save it as .txt, .docx or PDF")
+            raise StyleseamError(
+                f"{name}: not text, but a binary file; save it as .txt, .docx or PDF"
+            )
         # A short table with one "£" in it is too little to go by, and is mostly Windows-1252.
         is_sure = found["confidence"] > chardet.MINIMUM_THRESHOLD
         encoding = found["encoding"] if is_sure else "sloppy-windows-1252"

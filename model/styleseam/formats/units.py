@@ -80,7 +80,10 @@ def split_document(document: Document, unit: str, blanked: str | None = None) ->
             if any(map(str.isalpha, words)):
                 units.append(found)
                 check_units(units, document.name)
-                passed += ((inside + first + a, inside + first + b, why) for (a, b), why in _left_out(piece))
+                passed += (
+                    (inside + first + a, inside + first + b, why)
+                    for (a, b), why in _left_out(piece)
+                )
             else:
                 passed.append((found.start, inside + last, "no words"))
     return Split(units, tidied(text, sorted(passed)))

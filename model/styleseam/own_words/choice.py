@@ -67,7 +67,9 @@ class OwnWords:
     def passed_over(self) -> tuple[PassedOver, ...]:
         """Every span that does not count, whether the file's format or this step set it aside."""
         spans = [*self.document.passed_over, *self.set_aside]
-        return tidied(self.document.text, sorted((each.start, each.end, each.reason) for each in spans))
+        return tidied(
+            self.document.text, sorted((each.start, each.end, each.reason) for each in spans)
+        )
 
     @functools.cached_property
     def blanked(self) -> str:
@@ -86,7 +88,10 @@ class OwnWords:
         """The words that count, as one text."""
         if not self.set_aside:
             return self.document.prose
-        blocks = (re.sub(" {2,}", " ", self.blanked[start:end]).strip() for start, end in self.document.blocks)
+        blocks = (
+            re.sub(" {2,}", " ", self.blanked[start:end]).strip()
+            for start, end in self.document.blocks
+        )
         return "\n\n".join(filter(None, blocks))
 
     @functools.cached_property
@@ -131,7 +136,9 @@ class OwnWords:
         text = self.document.text
         size = end - start
         final = FINAL_MARK.search(text, max(start, end - 4), end)
-        if reason != QUOTATION or (final and not OPEN_SENTENCE.search(text, max(0, start - 20), start)):
+        if reason != QUOTATION or (
+            final and not OPEN_SENTENCE.search(text, max(0, start - 20), start)
+        ):
             return " " * size
         mark = final[1] if final else ""
         if size > 3 and len(text[start:end].split(maxsplit=QUOTED_TERM)) <= QUOTED_TERM:

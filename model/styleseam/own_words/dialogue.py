@@ -16,7 +16,9 @@ SCENE = """
     sighed sighs nodded nods shook shrugged grinned glanced stared went came away into back down
     again little
 """
-EXPOSITION = "is are has have also because can will people example who by that according however such these"
+EXPOSITION = (
+    "is are has have also because can will people example who by that according however such these"
+)
 
 # These are the weights of a logistic regression on the training genres, with fiction and fan
 # fiction on one side. Words outside the marks count by their share of all such words, in percent.
@@ -40,7 +42,9 @@ LEAST_ENGLISH = 0.04
 
 def is_story(text: str, paragraphs: Sequence[Span], quoted: Sequence[Span], outside: str) -> bool:
     """Judges a text by its `quoted` spans, and by the prose `outside` them."""
-    speeches = [(start, end) for start, end in quoted if len(text[start:end].split()) < LONGEST_SPEECH]
+    speeches = [
+        (start, end) for start, end in quoted if len(text[start:end].split()) < LONGEST_SPEECH
+    ]
     openings = {start for start, _ in paragraphs}
     addresses = sum(bool(ADDRESS.search(text, start, end)) for start, end in speeches)
     turns = sum(start in openings for start, _ in speeches)
@@ -48,7 +52,9 @@ def is_story(text: str, paragraphs: Sequence[Span], quoted: Sequence[Span], outs
         # The words are no guide in another language, but the form of a dialogue is the same.
         return addresses + turns >= min(FOREIGN_SPEECHES, len(quoted) / 2)
     counts = Counter(outside.lower().translate(MARKS).split())
-    word_total = sum(WORD_WEIGHTS[word] * counts[word] for word in WORD_WEIGHTS.keys() & counts.keys())
+    word_total = sum(
+        WORD_WEIGHTS[word] * counts[word] for word in WORD_WEIGHTS.keys() & counts.keys()
+    )
     word_total += NUMBER_WEIGHT * sum(counts[word] for word in filter(str.isdigit, counts))
     speech_total = ADDRESS_WEIGHT * addresses + TURN_WEIGHT * turns
     return 100 * word_total / (counts.total() + 20) + speech_total / (len(quoted) + 2) + BIAS > 0

@@ -23,7 +23,9 @@ ENGLISH_WORDS = """
     each where why new now well really too after before many much such may must
 """
 # These are common in English, and each is also common in some other language.
-AMBIGUOUS_WORDS = "of to in is a for on as be by at was we i he her an or my so do had has will no me all"
+AMBIGUOUS_WORDS = (
+    "of to in is a for on as be by at was we i he her an or my so do had has will no me all"
+)
 # These are common in the languages that are most often written in English letters.
 FOREIGN_WORDS = """
     der die das und ist nicht ein eine einen dem den des sich mit auf auch ich sie wir von zu aber
@@ -42,7 +44,9 @@ LEAST_FOREIGN_LETTERS = 20
 # A sentence, or a line of any other kind. A long one is cut, for it may hold two languages.
 PIECE = re.compile(r"\S[^\r\n.!?。！？]{0,300}+[!-~]{0,30}+[^\w\s]{0,4}+")
 WORD = re.compile(r"[^\W\d_]+")
-NAME_OR_CODE = re.compile(r"(?<!\S)(?:[^\w\s]?[A-Z][a-z]\S*+|et al\b\S*+|(?=\S{0,200}?[\d/@_=<>|\\])\S++)")
+NAME_OR_CODE = re.compile(
+    r"(?<!\S)(?:[^\w\s]?[A-Z][a-z]\S*+|et al\b\S*+|(?=\S{0,200}?[\d/@_=<>|\\])\S++)"
+)
 LEAST_BYTES = 24  # of a foreign passage's letters, in UTF-8 and outside its names
 PLAINLY_ENGLISH = 0.25  # the share of ENGLISH_WORDS at which a piece needs no identifier
 SWITCH_COST = 20.0  # in nats, for each change of language
@@ -64,7 +68,9 @@ def foreign_spans(text: str, blocks: Sequence[Span], words: Words) -> list[Span]
     pieces = [piece for block in blocks for piece in PIECE.finditer(text, *block)]
     is_foreign = _likeliest_languages([_leaning(piece[0]) for piece in pieces])
     spans = []
-    for foreign, group in itertools.groupby(zip(is_foreign, pieces, strict=True), lambda pair: pair[0]):
+    for foreign, group in itertools.groupby(
+        zip(is_foreign, pieces, strict=True), lambda pair: pair[0]
+    ):
         run = [piece for _, piece in group]
         start = run[0].start()
         end = run[-1].end()

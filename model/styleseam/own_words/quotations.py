@@ -16,7 +16,9 @@ CITING = re.compile(
     )\b[^.!?"“”]{0,40}\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
-CITATION = re.compile(r"\((?:[A-Z][^()\n]{1,60}?[ :,]|pp?\. ?)\d{1,4}[a-z]?(?:[,:–-][^()\n]{1,16})?\)|\[\d{1,3}\]")
+CITATION = re.compile(
+    r"\((?:[A-Z][^()\n]{1,60}?[ :,]|pp?\. ?)\d{1,4}[a-z]?(?:[,:–-][^()\n]{1,16})?\)|\[\d{1,3}\]"
+)
 CITATION_NEXT = re.compile(rf"[.,]? ?(?:{CITATION.pattern})")
 CITATION_LAST = re.compile(rf"[.!?…] ?(?:{CITATION.pattern})\Z")
 LOOK_AROUND = 100  # characters
@@ -39,7 +41,9 @@ def quotation_spans(text: str, paragraphs: Sequence[Span]) -> list[Span]:
 
 
 def _outside(text: str, paragraphs: Sequence[Span], quoted: Sequence[Span]) -> str:
-    pieces = overlaid([(start, end, None) for start, end in paragraphs], [(*span, "quoted") for span in quoted])
+    pieces = overlaid(
+        [(start, end, None) for start, end in paragraphs], [(*span, "quoted") for span in quoted]
+    )
     return " ".join(text[start:end] for start, end, reason in pieces if not reason)
 
 

@@ -42,7 +42,9 @@ class Words:
             unfinished = unfinished[starts[unfinished] + place < ends[unfinished]]
             if not len(unfinished):
                 break
-            codes[unfinished] = (codes[unfinished] + characters[starts[unfinished] + place]) * MULTIPLIER
+            codes[unfinished] = (
+                codes[unfinished] + characters[starts[unfinished] + place]
+            ) * MULTIPLIER
         return cls(codes, starts, ends)
 
     def __len__(self) -> int:
@@ -59,7 +61,9 @@ class Words:
             start = int(self.starts[first])
             end = int(self.ends[stop - 1])
             earliest = max(start - LONGEST_MARKS, int(self.ends[first - 1]) if first else 0)
-            latest = min(end + LONGEST_MARKS, int(self.starts[stop]) if stop < len(self) else len(text))
+            latest = min(
+                end + LONGEST_MARKS, int(self.starts[stop]) if stop < len(self) else len(text)
+            )
             while start > earliest and not text[start - 1].isspace():
                 start -= 1
             while end < latest and not text[end].isspace():

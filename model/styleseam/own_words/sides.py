@@ -5,7 +5,14 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from styleseam.own_words.choice import COPY, SHARED, OwnWords
-from styleseam.own_words.sharing import RUN, Fingerprints, covered, distinct_codes, is_among, passages
+from styleseam.own_words.sharing import (
+    RUN,
+    Fingerprints,
+    covered,
+    distinct_codes,
+    is_among,
+    passages,
+)
 
 MOSTLY = 0.8  # the share of a text's words that makes it a copy
 CORPUS_PASSAGE = 20  # words; among many texts, some share a shorter phrase by chance
@@ -76,7 +83,9 @@ def _holds_copy(text: OwnWords, share: float, questioned: Side) -> bool:
     """Says whether `text` has nearly all of a questioned text, or is a draft of half of one."""
     own = Fingerprints.of([text.words])
     needed = 0.5 if share >= MOSTLY else MOSTLY
-    return any(len(each.words) and own.shared_words(each.words).mean() >= needed for each in questioned)
+    return any(
+        len(each.words) and own.shared_words(each.words).mean() >= needed for each in questioned
+    )
 
 
 def _without(text: OwnWords, shared: np.ndarray, reason: str) -> OwnWords:

@@ -21,18 +21,32 @@ def headline(survey: Survey) -> str:
 def statements(survey: Survey) -> list[str]:
     lines, expected = [], survey.expected_false_alarms
     if expected is not None:
-        count = f"about {expected:.{1 if expected < 10 else 0}f}" if expected >= 0.1 else "under 0.1"
-        lines.append(f"If each had one writer, {count} such false alarms would be expected among this many.")
+        count = (
+            f"about {expected:.{1 if expected < 10 else 0}f}" if expected >= 0.1 else "under 0.1"
+        )
+        lines.append(
+            f"If each had one writer, {count} such false alarms would be expected among this many."
+        )
     lines.append("The evidence multiplies (×) or divides (÷) the odds that you held before.")
     if survey.known:
-        lines.append("Rows rank by the stronger of their two odds. Earlier work brings false alarms of its own.")
+        lines.append(
+            "Rows rank by the stronger of their two odds. Earlier work brings false alarms of its own."
+        )
     if unread := len(survey.rows) - len(survey.analyses):
         lines.append(f"Files that could not be read: {unread:,}.")
-    return [*lines, "Some submission always comes first. A high place is a reason to look closer, and not proof."]
+    return [
+        *lines,
+        "Some submission always comes first. A high place is a reason to look closer, and not proof.",
+    ]
 
 
 def header(survey: Survey) -> list[str]:
-    return ["Submission", "Passage", "Odds of a second writer", *["The whole, against earlier work"] * survey.known]
+    return [
+        "Submission",
+        "Passage",
+        "Odds of a second writer",
+        *["The whole, against earlier work"] * survey.known,
+    ]
 
 
 def cells(row: Row, known: bool) -> list[str]:
@@ -65,11 +79,19 @@ def pair(found: OneHand) -> str:
 
 
 def for_terminal(survey: Survey) -> str:
-    table = [[*map(shown, row)] for row in (header(survey), *(cells(row, survey.known) for row in survey.rows))]
-    widths = [max(len(row[i]) for row in table if i < len(row) - 1 or row is table[0]) for i in range(len(table[0]))]
+    table = [
+        [*map(shown, row)]
+        for row in (header(survey), *(cells(row, survey.known) for row in survey.rows))
+    ]
+    widths = [
+        max(len(row[i]) for row in table if i < len(row) - 1 or row is table[0])
+        for i in range(len(table[0]))
+    ]
     lines = [headline(survey), *statements(survey), ""]
     lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-    return "\n".join([*lines, "", about_pairs(survey), *(f"  {shown(pair(each))}" for each in survey.pairs)])
+    return "\n".join(
+        [*lines, "", about_pairs(survey), *(f"  {shown(pair(each))}" for each in survey.pairs)]
+    )
 
 
 def for_spreadsheet(survey: Survey) -> str:
@@ -78,11 +100,23 @@ def for_spreadsheet(survey: Survey) -> str:
         if not analysis:
             return [file.name, file.writer, UNREAD, None, None, None, file.error]
         whole = analysis.known.log10_likelihood_ratio if analysis.known else None
-        figures = [None if each is None else round(each, 3) for each in (analysis.log10_likelihood_ratio, whole)]
-        return [file.name, file.writer, analysis.verdict, *figures, len(file.earlier), "; ".join(analysis.warnings)]
+        figures = [
+            None if each is None else round(each, 3)
+            for each in (analysis.log10_likelihood_ratio, whole)
+        ]
+        return [
+            file.name,
+            file.writer,
+            analysis.verdict,
+            *figures,
+            len(file.earlier),
+            "; ".join(analysis.warnings),
+        ]
 
     ratios = ["log10 ratio for a second writer", "log10 ratio for the earlier work's writer"]
-    return as_csv(["File", "Writer", "Verdict", *ratios, "Earlier texts", "Notes"], map(line, survey.rows))
+    return as_csv(
+        ["File", "Writer", "Verdict", *ratios, "Earlier texts", "Notes"], map(line, survey.rows)
+    )
 
 
 def for_program(survey: Survey) -> dict[str, Any]:

@@ -13,13 +13,13 @@ from styleseam.report.wording import WIDTH
 
 LISTED, NAME_WIDTH = 20, 40
 FIRM = 0.7  # the least support of a cluster that the terminal lists
-CAVEAT = (
-    "Every text has a nearest one, even if its author is not here. Genre, subject and date draw texts together too."
-)
+CAVEAT = "Every text has a nearest one, even if its author is not here. Genre, subject and date draw texts together too."
 
 
 def headline(result: Comparison) -> str:
-    words = f" on the {len(result.frequent_words):,} most frequent words" * (result.distance != "style")
+    words = f" on the {len(result.frequent_words):,} most frequent words" * (
+        result.distance != "style"
+    )
     return f"{len(result.texts):,} texts, compared by {DISTANCES[result.distance]}{words}."
 
 
@@ -29,15 +29,23 @@ def statements(result: Comparison) -> list[str]:
     unknown = authors.pop(None, 0)
     if authors:
         names = listing(sorted(map(str, authors)), 5)
-        lines.append(f"Authors: {len(authors):,} ({names})." + f" Texts without one: {unknown:,}." * bool(unknown))
+        lines.append(
+            f"Authors: {len(authors):,} ({names})."
+            + f" Texts without one: {unknown:,}." * bool(unknown)
+        )
     else:
-        lines.append("No text has an author. To name them, give a folder with a subfolder for each.")
+        lines.append(
+            "No text has an author. To name them, give a folder with a subfolder for each."
+        )
     if result.agreement is not None:
         lines.append(
             f"Where an author has several texts, the nearest known text is their own in {result.agreement:.0%} of "
             f"cases. Chance would give {result.chance:.0%}."
         )
-    firm, clusters = sum(each.support >= FIRM for each in result.clusters[:-1]), len(result.clusters) - 1
+    firm, clusters = (
+        sum(each.support >= FIRM for each in result.clusters[:-1]),
+        len(result.clusters) - 1,
+    )
     return [
         *lines,
         f"Clusters that recur in {FIRM:.0%} or more of {RESAMPLINGS} resamplings: {firm:,} of {clusters:,}.",
@@ -50,7 +58,9 @@ def candidates(result: Comparison) -> list[tuple[ComparedText, list[tuple[Compar
     for text, row in zip(result.texts, result.distances, strict=True):
         if not text.author:
             nearest: dict[str, tuple[ComparedText, float]] = {}
-            for other, distance in sorted(zip(result.texts, row, strict=True), key=lambda pair: pair[1]):
+            for other, distance in sorted(
+                zip(result.texts, row, strict=True), key=lambda pair: pair[1]
+            ):
                 if other.author:
                     nearest.setdefault(other.author, (other, distance))
             found += [(text, list(nearest.values())[:2])] * bool(nearest)
@@ -79,7 +89,11 @@ def page(result: Comparison, name: str, wide: Mapping[str, str], record: Mapping
 
 
 def for_terminal(result: Comparison) -> str:
-    lines = [line for each in (headline(result), *statements(result)) for line in textwrap.wrap(each, WIDTH)]
+    lines = [
+        line
+        for each in (headline(result), *statements(result))
+        for line in textwrap.wrap(each, WIDTH)
+    ]
     if rows := [
         [text.name, *(f"{distance:.3f} {other.author}" for other, distance in nearest)]
         for text, nearest in candidates(result)
@@ -88,7 +102,10 @@ def for_terminal(result: Comparison) -> str:
     places = {text.name: number for number, text in enumerate(result.texts)}
     pairs = {frozenset([text.name, text.nearest]): text for text in reversed(result.texts)}.values()
     closest = sorted(pairs, key=lambda text: (text.distance, places[text.name]))[: LISTED // 2]
-    lines += _table(["Distance", "The closest pairs", ""], [[f"{t.distance:.3f}", t.name, t.nearest] for t in closest])
+    lines += _table(
+        ["Distance", "The closest pairs", ""],
+        [[f"{t.distance:.3f}", t.name, t.nearest] for t in closest],
+    )
     if rows := _firm_clusters(result):
         lines += _table(["Support", "Texts", "The largest firm clusters"], rows)
     return "\n".join([*lines, "", CAVEAT])
@@ -97,13 +114,17 @@ def for_terminal(result: Comparison) -> str:
 def _firm_clusters(result: Comparison) -> list[list[str]]:
     """Largest first, and none that lies inside another."""
     rows, covered = [], 0
-    clusters = zip(result.clusters[:-1], members([(c.left, c.right) for c in result.clusters]), strict=False)
+    clusters = zip(
+        result.clusters[:-1], members([(c.left, c.right) for c in result.clusters]), strict=False
+    )
     for cluster, bits in sorted(clusters, key=lambda pair: -pair[0].size):
         if cluster.support >= FIRM and not bits & covered:
             covered |= bits
             texts = [text for number, text in enumerate(result.texts) if bits >> number & 1]
             authors = Counter(text.author for text in texts if text.author).most_common()
-            names = [f"{size} by {author}" for author, size in authors] + [t.name for t in texts if not t.author]
+            names = [f"{size} by {author}" for author, size in authors] + [
+                t.name for t in texts if not t.author
+            ]
             names = [text.name for text in texts] if len(texts) <= 3 else names
             rows.append([f"{cluster.support:.0%}", str(cluster.size), ", ".join(names)])
     return rows
@@ -111,7 +132,11 @@ def _firm_clusters(result: Comparison) -> list[list[str]]:
 
 def _table(header: list[str], rows: list[list[str]]) -> list[str]:
     def fitted(cell: str, room: int) -> str:
-        return cell if len(cell := shown(cell)) <= room else f"{cell[: room // 2 - 2]}...{cell[1 - room // 2 :]}"
+        return (
+            cell
+            if len(cell := shown(cell)) <= room
+            else f"{cell[: room // 2 - 2]}...{cell[1 - room // 2 :]}"
+        )
 
     rooms = [*[NAME_WIDTH] * (len(header) - 1), 2 * NAME_WIDTH]
     cells = [list(map(fitted, row, rooms)) for row in [header, *rows[:LISTED]]]

@@ -12,7 +12,9 @@ def render(template: str, **values: Any) -> str:
     import jinja2
 
     loader = jinja2.PackageLoader("styleseam.report", ".")
-    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+    )
     page = environment.get_template(template).render(**values)
     return page.encode("utf-8", "replace").decode()  # a file's name may not be valid Unicode
 

@@ -16,7 +16,11 @@ from styleseam.formats.documents import STDIN
 def of_file(path: Path, document: Document) -> dict[str, str]:
     """A stream cannot be read again, so its text stands in for it."""
     if path == STDIN or not path.is_file():
-        return {"SHA-256 of the text": hashlib.sha256(document.text.encode("utf-8", "replace")).hexdigest()}
+        return {
+            "SHA-256 of the text": hashlib.sha256(
+                document.text.encode("utf-8", "replace")
+            ).hexdigest()
+        }
     with path.open("rb") as file:
         return {"SHA-256 of the file": hashlib.file_digest(file, "sha256").hexdigest()}
 
@@ -45,4 +49,10 @@ def _shown(value: object) -> str:
         return ", ".join(map(_shown, value)) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "none" if value is None else value.absolute().name if isinstance(value, Path) else str(value)
+    return (
+        "none"
+        if value is None
+        else value.absolute().name
+        if isinstance(value, Path)
+        else str(value)
+    )

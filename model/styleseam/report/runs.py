@@ -46,12 +46,19 @@ def by_segment(analysis: Analysis) -> list[list[Run]]:
         [(each.start, each.end, number) for number, each in enumerate(passages, 1)],
         [(each.start, each.end, number) for number, each in enumerate(analysis.passed_over, 1)],
         *(
-            [(*mark, n) for n, (r, edge) in enumerate(reasons, 1) if edge == wanted for mark in r.marks]
+            [
+                (*mark, n)
+                for n, (r, edge) in enumerate(reasons, 1)
+                if edge == wanted
+                for mark in r.marks
+            ]
             for wanted in (False, True)
         ),
     ]
     starts = [segment.start for segment in analysis.segments]
-    cuts = np.unique([*starts, len(text), *(at for layer in layers for span in layer for at in span[:2])])
+    cuts = np.unique(
+        [*starts, len(text), *(at for layer in layers for span in layer for at in span[:2])]
+    )
     whys, descriptions = (
         ["", *(each.reason for each in analysis.passed_over)],
         ["", *(r.description for r, _ in reasons)],
@@ -62,7 +69,15 @@ def by_segment(analysis: Analysis) -> list[list[Run]]:
     ):
         opens = passage > 0 and start == passages[passage - 1].start
         closes = passage > 0 and end == passages[passage - 1].end
-        run = Run(text[start:end].replace("\0", ""), passage, opens, closes, whys[why], descriptions[mark], bool(edge))
+        run = Run(
+            text[start:end].replace("\0", ""),
+            passage,
+            opens,
+            closes,
+            whys[why],
+            descriptions[mark],
+            bool(edge),
+        )
         runs[int(np.searchsorted(starts, start, "right")) - 1].append(run)
     return runs
 
@@ -79,6 +94,9 @@ def _unwrapped(text: str) -> str:
     """Line ends inside a paragraph become a space, so that it fits a phone. Every offset stays where it is."""
     parts, at = [], 0
     for start, end in paragraphs(Document.plain("the text", text)):
-        parts += [text[at:start], re.sub(r"\s+", lambda gap: " ".ljust(len(gap[0]), "\0"), text[start:end])]
+        parts += [
+            text[at:start],
+            re.sub(r"\s+", lambda gap: " ".ljust(len(gap[0]), "\0"), text[start:end]),
+        ]
         at = end
     return "".join([*parts, text[at:]])

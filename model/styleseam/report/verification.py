@@ -38,16 +38,33 @@ def statements(result: "Verification") -> list[str]:
 
 def for_terminal(result: "Verification") -> str:
     lines = [headline(result), *statements(result)]
-    for title, habits in (("Both favour", result.shared_habits), ("They differ on", result.differing_habits)):
+    for title, habits in (
+        ("Both favour", result.shared_habits),
+        ("They differ on", result.differing_habits),
+    ):
         if habits:
-            lines += ["", f"{title + ' (per 1,000 tokens)':36}{'known':>8}{'questioned':>12}{'usual':>8}"]
-            lines += [f"  {habit.name:34}{habit.first:8.1f}{habit.second:12.1f}{habit.usual:8.1f}" for habit in habits]
+            lines += [
+                "",
+                f"{title + ' (per 1,000 tokens)':36}{'known':>8}{'questioned':>12}{'usual':>8}",
+            ]
+            lines += [
+                f"  {habit.name:34}{habit.first:8.1f}{habit.second:12.1f}{habit.usual:8.1f}"
+                for habit in habits
+            ]
     return "\n".join(
-        [*lines, "", "This is evidence, not proof. A change of genre or subject, or editing, can mislead it."]
+        [
+            *lines,
+            "",
+            "This is evidence, not proof. A change of genre or subject, or editing, can mislead it.",
+        ]
     )
 
 
-def page(result: "Verification", files: Sequence[tuple[str, Mapping[str, str]]], record: Mapping[str, str]) -> str:
+def page(
+    result: "Verification",
+    files: Sequence[tuple[str, Mapping[str, str]]],
+    record: Mapping[str, str],
+) -> str:
     """From each file's name and record, the questioned one last, and the record of the run."""
     return pages.render(
         "verification.html",
@@ -61,4 +78,6 @@ def page(result: "Verification", files: Sequence[tuple[str, Mapping[str, str]]],
 
 
 def _sides(result: "Verification") -> tuple[str, str]:
-    return ("one author", "two") if result.log10_likelihood_ratio > 0 else ("different authors", "one")
+    return (
+        ("one author", "two") if result.log10_likelihood_ratio > 0 else ("different authors", "one")
+    )

@@ -33,17 +33,23 @@ def statements(analysis: Analysis) -> list[str]:
     """What follows the headline: how often it is wrong, what it may be taken to mean, and the evidence."""
     lines = [_reliability(analysis), _whole(analysis), CLAIMS.get(analysis.verdict)]
     if analysis.probability is not None and analysis.log10_likelihood_ratio:
-        evidence = _times(analysis.log10_likelihood_ratio, "with a second writer", "with one writer")
+        evidence = _times(
+            analysis.log10_likelihood_ratio, "with a second writer", "with one writer"
+        )
         lines.append(
             f"Such a text is {evidence}. Probability of a second writer: {percent(analysis.probability)}, "
             f"from a prior of {percent(analysis.prior)}."
         )
     if analysis.authors_range and (most := analysis.authors_range[1]) > 1:
         least = analysis.authors_range[0]
-        lines.append(f"Number of writers: {'probably' if least == most else f'from {least} to'} {most}.")
+        lines.append(
+            f"Number of writers: {'probably' if least == most else f'from {least} to'} {most}."
+        )
     lines.append(set_aside(analysis.passed_over))
     if analysis.rolling:
-        lines.append("A name means only the likest author in the index. Writers who are not in it often get one too.")
+        lines.append(
+            "A name means only the likest author in the index. Writers who are not in it often get one too."
+        )
     if analysis.reference_writers:
         lines.append(f"Reference: {analysis.reference_writers:,} other writers.")
     return [line for line in lines if line]
@@ -63,20 +69,34 @@ def _whole(analysis: Analysis) -> str | None:
         return None
     if not known.judged:
         return "The whole text, against earlier work: not judged, because too little is left to compare."
-    side = "that one person wrote both" if known.log10_likelihood_ratio > 0 else "that someone else wrote it"
-    strength = "inconclusive" if known.strength == "inconclusive" else f"{known.strength} evidence {side}"
+    side = (
+        "that one person wrote both"
+        if known.log10_likelihood_ratio > 0
+        else "that someone else wrote it"
+    )
+    strength = (
+        "inconclusive" if known.strength == "inconclusive" else f"{known.strength} evidence {side}"
+    )
     evidence = _times(known.log10_likelihood_ratio, "from that writer", "from a stranger")
     return f"The whole text, against {known.words[0]:,} words of earlier work: {strength}. It is {evidence}."
 
 
 def percent(probability: float) -> str:
     """Never 0% or 100%, which the evidence cannot support."""
-    return "under 1%" if probability < 0.01 else "over 99%" if probability > 0.99 else f"{probability:.0%}"
+    return (
+        "under 1%"
+        if probability < 0.01
+        else "over 99%"
+        if probability > 0.99
+        else f"{probability:.0%}"
+    )
 
 
 def factor(log10: float) -> str:
     value = 10 ** abs(log10)
-    return f"{'×' if log10 >= 0 else '÷'} {value:,.{0 if value >= 10 else 1 if value >= 1.5 else 2}f}"
+    return (
+        f"{'×' if log10 >= 0 else '÷'} {value:,.{0 if value >= 10 else 1 if value >= 1.5 else 2}f}"
+    )
 
 
 def opening(text: str) -> str:
@@ -90,31 +110,47 @@ def named(attribution: "Attribution") -> str:
 
 def for_terminal(name: str, analysis: Analysis) -> str:
     text, lines = analysis.text, [f"{name}: {headline(analysis)}"]
-    lines += [f"  {line}" for statement in statements(analysis) for line in textwrap.wrap(statement, WIDTH)]
+    lines += [
+        f"  {line}"
+        for statement in statements(analysis)
+        for line in textwrap.wrap(statement, WIDTH)
+    ]
 
     def place(start: int, end: int, words: int) -> str:
         return f"{_line(text, start):7}{words:8,}  {opening(text[start:end])}"
 
     width = max(len("Author"), *(len(segment.author) for segment in analysis.segments))
     lines += ["", f"  {'Author':{width}}   Line   Words  Begins"]
-    lines += [f"  {each.author:{width}}{place(each.start, each.end, each.words)}" for each in analysis.segments]
+    lines += [
+        f"  {each.author:{width}}{place(each.start, each.end, each.words)}"
+        for each in analysis.segments
+    ]
     if analysis.passages:
         lines += ["", "  Passage  Found     Odds   Line   Words  Begins"]
     for number, each in enumerate(analysis.passages, 1):
         odds, found = factor(each.log10_likelihood_ratio), "yes" if each.found else "no"
         lines.append(f"  {number:<9}{found:5}{odds:>9}{place(each.start, each.end, each.words)}")
-        lines += [f"{'':16}{factor(r.weight):>9}  {r.description}" for r in each.reasons[:3] if each.found]
+        lines += [
+            f"{'':16}{factor(r.weight):>9}  {r.description}" for r in each.reasons[:3] if each.found
+        ]
     if analysis.rolling:
         answers = [(window.start, named(window.attribution)) for window in analysis.rolling]
         turns = [each for i, each in enumerate(answers) if not i or each[1] != answers[i - 1][1]]
         lines += ["", "  Likest in the index, along the text:"]
         lines += [f"  from line {_line(text, start)}: {author}" for start, author in turns]
-    return "\n".join("".join(c if c.isprintable() else "?" for c in each) for each in lines)  # no escape sequences
+    return "\n".join(
+        "".join(c if c.isprintable() else "?" for c in each) for each in lines
+    )  # no escape sequences
 
 
 def _line(text: str, offset: int) -> int:
     """Whichever way its lines end."""
-    return 1 + text.count("\n", 0, offset) + text.count("\r", 0, offset) - text.count("\r\n", 0, offset)
+    return (
+        1
+        + text.count("\n", 0, offset)
+        + text.count("\r", 0, offset)
+        - text.count("\r\n", 0, offset)
+    )
 
 
 def _reliability(analysis: Analysis) -> str | None:
@@ -122,8 +158,10 @@ def _reliability(analysis: Analysis) -> str | None:
         return None
     wrong = f"At this length and prior, such a verdict is wrong in {_about(analysis.error_rate)} of cases, "
     wrong += "strong and weak together."
-    return wrong + f" It is given to {_about(analysis.false_alarm_rate)} of texts by one writer." * (
-        analysis.verdict == FOUND
+    return (
+        wrong
+        + f" It is given to {_about(analysis.false_alarm_rate)} of texts by one writer."
+        * (analysis.verdict == FOUND)
     )
 
 

@@ -23,31 +23,50 @@ from styleseam.segmentation.verdict import Decision
 from styleseam.stylometry.habits import Habit
 from styleseam.verification.population import Population
 
-EXPECTED_BREAK = -2.0  # the highest logit where a heading, a table or a quotation has interrupted the text
+EXPECTED_BREAK = (
+    -2.0
+)  # the highest logit where a heading, a table or a quotation has interrupted the text
 
 
 class Analyzer:
     def __init__(self, segmenter: Segmenter, question: Question) -> None:
         self._segmenter, self._question, verifier = segmenter, question, segmenter.verifier
-        self._verifier = verifier if question.reference is None else verifier.with_reference(question.reference)
+        self._verifier = (
+            verifier if question.reference is None else verifier.with_reference(question.reference)
+        )
         self._record = (segmenter.fast if question.fast else segmenter.full).record
 
     def analyze(self, cases: Sequence[Case]) -> list[Analysis]:
         cases = [_apart(text, known) for text, known in cases]
         layouts = [Layout.of(text, self._question.unit) for text, _ in cases]
-        heard = [] if self._question.fast else [i for i, layout in enumerate(layouts) if _can_be_judged(layout)]
-        logits = dict(zip(heard, self._segmenter.logits([layouts[i].prose for i in heard]), strict=True))
-        return [self._analyze(layouts[i], logits.get(i), known) for i, (_, known) in enumerate(cases)]
+        heard = (
+            []
+            if self._question.fast
+            else [i for i, layout in enumerate(layouts) if _can_be_judged(layout)]
+        )
+        logits = dict(
+            zip(heard, self._segmenter.logits([layouts[i].prose for i in heard]), strict=True)
+        )
+        return [
+            self._analyze(layouts[i], logits.get(i), known) for i, (_, known) in enumerate(cases)
+        ]
 
-    def _analyze(self, layout: Layout, logits: np.ndarray | None, known: Sequence[OwnWords]) -> Analysis:
+    def _analyze(
+        self, layout: Layout, logits: np.ndarray | None, known: Sequence[OwnWords]
+    ) -> Analysis:
         if logits is not None:
             logits = np.where(layout.gaps[:, None], np.minimum(logits, EXPECTED_BREAK), logits)
         reading, tokens = read(self._verifier, layout.prose, logits, layout.allowed)
         roster, earlier = self._verifier.roster, EarlierWork(known, self._verifier)
         population, warnings = roster.without([layout.own, *known]) if roster else (None, [])
-        scans, decision = [], Decision(self._record, self._question.prior, self._question.sensitivity, len(tokens))
+        scans, decision = (
+            [],
+            Decision(self._record, self._question.prior, self._question.sensitivity, len(tokens)),
+        )
         if _can_be_judged(layout):
-            scans = self._segmenter.scans(reading, decision, population.reference if population else None)
+            scans = self._segmenter.scans(
+                reading, decision, population.reference if population else None
+            )
         found = [scan.sentences for scan in scans if decision.verdict(scan.logit) == FOUND]
         runs = authors.runs(found, reading, self._verifier) if layout.units else [(0, 0, 0)]
         whole, cautioned = earlier.verify(layout)
@@ -57,14 +76,18 @@ class Analyzer:
             authors=len({author for *_, author in runs}),
             probability=None,
             segments=self._segments(layout, runs, earlier, population),
-            boundaries=self._boundaries(layout, reading, runs, chances(scans, decision, len(layout.prose))),
+            boundaries=self._boundaries(
+                layout, reading, runs, chances(scans, decision, len(layout.prose))
+            ),
             warnings=tuple(warnings),
             text=layout.document.text,
             passed_over=layout.passed_over,
             prior=decision.prior,
             known=whole,
             reference_writers=len(population or ()),
-            rolling=rolling(self._question.index, layout) if self._question.index and layout.units else (),
+            rolling=rolling(self._question.index, layout)
+            if self._question.index and layout.units
+            else (),
         )
         if scans:
             explainer = Explainer(self._verifier.encoder, layout, reading, tokens)
@@ -72,16 +95,27 @@ class Analyzer:
         return replace(analysis, warnings=(*warnings, self._question.why_not_judged(layout.own)))
 
     def _judged(
-        self, analysis: Analysis, layout: Layout, scans: Sequence[Scan], decision: Decision, explainer: Explainer
+        self,
+        analysis: Analysis,
+        layout: Layout,
+        scans: Sequence[Scan],
+        decision: Decision,
+        explainer: Explainer,
     ) -> Analysis:
         verdicts, passages = [decision.verdict(scan.logit) for scan in scans], []
         for scan, verdict, reasons in zip(scans, verdicts, explainer.reasons(scans), strict=True):
             start, stop = scan.sentences
             words, ratio = int(layout.words[stop] - layout.words[start]), scan.logit / math.log(10)
-            passages.append(Passage(*layout.span(start, stop), words, verdict == FOUND, ratio, reasons))
+            passages.append(
+                Passage(*layout.span(start, stop), words, verdict == FOUND, ratio, reasons)
+            )
         error_rate, false_alarm_rate = decision.rates(verdicts[0])
         # Passages that were found may all be one guest's, and a passage that is not ruled out may be one more's.
-        most = 1 + verdicts.count(FOUND) + any(verdict not in (FOUND, NONE_FOUND) for verdict in verdicts)
+        most = (
+            1
+            + verdicts.count(FOUND)
+            + any(verdict not in (FOUND, NONE_FOUND) for verdict in verdicts)
+        )
         return replace(
             analysis,
             verdict=verdicts[0],
@@ -94,10 +128,17 @@ class Analyzer:
         )
 
     def _segments(
-        self, layout: Layout, runs: Sequence[authors.Run], earlier: EarlierWork, population: Population | None
+        self,
+        layout: Layout,
+        runs: Sequence[authors.Run],
+        earlier: EarlierWork,
+        population: Population | None,
     ) -> tuple[Segment, ...]:
         count = len({author for *_, author in runs})
-        written = [" ".join(layout.text(a, b) for a, b, author in runs if author == each) for each in range(count)]
+        written = [
+            " ".join(layout.text(a, b) for a, b, author in runs if author == each)
+            for each in range(count)
+        ]
         named = names(written, self._question.index, earlier.likeliest(written, population))
         edges = itertools.pairwise([0, *(layout.offset(stop) for _, stop, _ in runs)])
         return tuple(
@@ -106,14 +147,25 @@ class Analyzer:
         )
 
     def _boundaries(
-        self, layout: Layout, reading: Reading, runs: Sequence[authors.Run], probabilities: np.ndarray
+        self,
+        layout: Layout,
+        reading: Reading,
+        runs: Sequence[authors.Run],
+        probabilities: np.ndarray,
     ) -> tuple[Boundary, ...]:
         habits: dict[int, tuple[Habit, ...]] = {}
-        profiles = [self._verifier.profile(layout.text(start, stop)) for start, stop, _ in runs if len(runs) > 1]
+        profiles = [
+            self._verifier.profile(layout.text(start, stop))
+            for start, stop, _ in runs
+            if len(runs) > 1
+        ]
         for (start, *_), (a, b) in zip(runs[1:], itertools.pairwise(profiles), strict=True):
             habits[start] = self._verifier.habits(a, b)[1]
         at = (np.flatnonzero(reading.allowed) + 1).tolist()
-        return tuple(Boundary(layout.offset(i), float(probabilities[i]), i in habits, habits.get(i, ())) for i in at)
+        return tuple(
+            Boundary(layout.offset(i), float(probabilities[i]), i in habits, habits.get(i, ()))
+            for i in at
+        )
 
 
 def _apart(text: OwnWords, known: Sequence[OwnWords]) -> Case:

@@ -22,10 +22,17 @@ def runs(passages: Sequence[tuple[int, int]], reading: Reading, verifier: Hybrid
     authors, guests = np.zeros(len(reading.before) - 1, dtype=int), list[list[Embedding]]()
     for start, stop in passages:
         own = verifier.encoder.embed_masked(reading.part(start, stop))
-        logits = [verifier.scorer.logit(functools.reduce(operator.add, guest), own) for guest in guests]
+        logits = [
+            verifier.scorer.logit(functools.reduce(operator.add, guest), own) for guest in guests
+        ]
         guest = int(np.argmax([*logits, 0]))
         guests += [[]] * (guest == len(guests))
         guests[guest].append(own)
         authors[start:stop] = 1 + guest
-    edges, numbers = [0, *(np.flatnonzero(np.diff(authors)) + 1).tolist(), len(authors)], dict[int, int]()
-    return [(a, b, numbers.setdefault(authors[a], len(numbers))) for a, b in itertools.pairwise(edges)]
+    edges, numbers = (
+        [0, *(np.flatnonzero(np.diff(authors)) + 1).tolist(), len(authors)],
+        dict[int, int](),
+    )
+    return [
+        (a, b, numbers.setdefault(authors[a], len(numbers))) for a, b in itertools.pairwise(edges)
+    ]

@@ -30,9 +30,15 @@ class EarlierWork:
             return None, []
         sides = Sides.of(self._texts, [layout.own], questioned=layout.text(0, len(layout.prose)))
         (result,) = verifications(self._verifier, [sides], 0.5)
-        warnings = [f"earlier work, {text.name}: {warning}" for text in self._texts for warning in text.warnings()]
+        warnings = [
+            f"earlier work, {text.name}: {warning}"
+            for text in self._texts
+            for warning in text.warnings()
+        ]
         if result.judged and result.words[0] < ADVISED_WORDS:
-            warnings.append(f"the earlier work has {result.words[0]} words; under {ADVISED_WORDS} say little")
+            warnings.append(
+                f"the earlier work has {result.words[0]} words; under {ADVISED_WORDS} say little"
+            )
         return replace(result, passed_over=(*result.passed_over[:-1], layout.passed_over)), warnings
 
     def likeliest(self, texts: Sequence[str], population: Population | None) -> int | None:
@@ -41,5 +47,7 @@ class EarlierWork:
         if not usable:
             return None
         known = total(map(self._verifier.profile, usable))
-        ratios = [self._verifier.ratio(known, self._verifier.profile(text), population) for text in texts]
+        ratios = [
+            self._verifier.ratio(known, self._verifier.profile(text), population) for text in texts
+        ]
         return int(np.argmax(ratios)) if max(ratios) >= np.log10(2) else None

@@ -60,7 +60,9 @@ def forward(
     """
 
     def layer(name: str, *inputs: Array) -> Array:
-        summed = weights[f"{name}.bias"] + sum(drop(x) @ weights[f"{name}.{i}"] for i, x in enumerate(inputs))
+        summed = weights[f"{name}.bias"] + sum(
+            drop(x) @ weights[f"{name}.{i}"] for i, x in enumerate(inputs)
+        )
         return summed if name == "out" else summed * (summed > 0)
 
     width = states.shape[1] // 5
@@ -69,8 +71,13 @@ def forward(
     before, after = context[:, :CONTEXT].mean(1), context[:, CONTEXT:].mean(1)
     left, right = near.sentences[:, CONTEXT - 1], near.sentences[:, CONTEXT]
     edge = layer("edge", states[:, 3 * width :][left], states[:, 2 * width : 3 * width][right])
-    mixed = layer("mix", a, b, a * b, abs(a - b), before * after, abs(before - after), edge, counted)
-    return layer("out", mixed + layer("around", mixed[near.boundaries[:, 0]], mixed, mixed[near.boundaries[:, 1]]))
+    mixed = layer(
+        "mix", a, b, a * b, abs(a - b), before * after, abs(before - after), edge, counted
+    )
+    return layer(
+        "out",
+        mixed + layer("around", mixed[near.boundaries[:, 0]], mixed, mixed[near.boundaries[:, 1]]),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +99,13 @@ class Scales:
 
     def counted(self, prose: Prose, units: np.ndarray) -> np.ndarray:
         """Each feature as its rank among the training boundaries', and whether a paragraph opens here or near."""
-        ranks = np.sign(self.unscaled(prose, units)[:, :, None] - self.quantiles).mean(2) * 1.7  # about unit variance
+        ranks = (
+            np.sign(self.unscaled(prose, units)[:, :, None] - self.quantiles).mean(2) * 1.7
+        )  # about unit variance
         opens = np.array(prose.opens[1:], dtype=float)
-        return np.column_stack([ranks, 2 * opens, np.convolve(opens, np.ones(9))[4:-4] > 0]).astype(np.float32)
+        return np.column_stack([ranks, 2 * opens, np.convolve(opens, np.ones(9))[4:-4] > 0]).astype(
+            np.float32
+        )
 
     @functools.cached_property
     def _ranks(self) -> dict[str, int]:
@@ -104,7 +115,10 @@ class Scales:
 def as_read(prose: Prose) -> Prose:
     """With its typography made neutral."""
     half = SENTENCE_CHARACTERS // 2
-    clipped = (each if len(each) <= 2 * half else f"{each[:half]} {each[-half:]}" for each in prose.sentences)
+    clipped = (
+        each if len(each) <= 2 * half else f"{each[:half]} {each[-half:]}"
+        for each in prose.sentences
+    )
     return Prose(tuple(neutral(each) or "." for each in clipped), prose.opens)
 
 
@@ -120,7 +134,10 @@ class BoundaryExpert:
             number, _, name = key.partition(".")
             if name:
                 heads[int(number)][name] = value.astype(np.float32)
-        return cls(Scales(config["vocabulary"], arrays["centre"], arrays["spread"], arrays["quantiles"]), heads)
+        return cls(
+            Scales(config["vocabulary"], arrays["centre"], arrays["spread"], arrays["quantiles"]),
+            heads,
+        )
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         arrays = {name: getattr(self.scales, name) for name in ("centre", "spread", "quantiles")}
@@ -134,12 +151,18 @@ class BoundaryExpert:
         def work(sections: list[Sequence[tuple[str, bool]]]) -> list[np.ndarray]:
             read = [as_read(Prose(*zip(*section, strict=True))) for section in sections]
             encoded = encoder.encode([encoder.windower.windows(prose.sentences) for prose in read])
-            return [self._logits(prose, each.units) for prose, each in zip(read, encoded, strict=True)]
+            return [
+                self._logits(prose, each.units) for prose, each in zip(read, encoded, strict=True)
+            ]
 
         rows = [list(zip(prose.sentences, prose.opens, strict=True)) for prose in documents]
         found = by_section(work, rows, size=lambda row: len(row[0]))
         return [np.concatenate([logits[own] for logits, own in parts]) for parts in found]
 
     def _logits(self, prose: Prose, units: np.ndarray) -> np.ndarray:
-        inputs = self.scales.states(units), self.scales.counted(prose, units), Neighbours.of([len(prose)])
+        inputs = (
+            self.scales.states(units),
+            self.scales.counted(prose, units),
+            Neighbours.of([len(prose)]),
+        )
         return np.mean([forward(head, *inputs) for head in self.heads], axis=0)

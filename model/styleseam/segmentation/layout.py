@@ -34,7 +34,9 @@ class Layout:
         prose = Prose.of(own.document, units)
         starts = [each.start for each in units]
         slight = {each.start for each in own.set_aside if each.end - each.start < LEAST_GAP}
-        skipped = [each.start for each in passed if each.reason != "note mark" and each.start not in slight]
+        skipped = [
+            each.start for each in passed if each.reason != "note mark" and each.start not in slight
+        ]
         gaps = np.isin(np.arange(1, len(units)), np.searchsorted(starts, skipped, "right"))
         allowed = np.array(prose.opens[1:], dtype=bool) | (unit == "sentence")
         words = np.cumsum([0, *map(count_words, prose.sentences)])
@@ -52,7 +54,10 @@ class Layout:
         """Of a run of sentences, without the white space and the headings that follow it."""
         first, end = self.offset(start), self.offset(stop)
         for each in reversed(self.passed_over):
-            if self.offset(stop - 1) < each.start < end and not self.document.text[each.end : end].strip():
+            if (
+                self.offset(stop - 1) < each.start < end
+                and not self.document.text[each.end : end].strip()
+            ):
                 end = each.start
         return first, first + len(self.document.text[first:end].rstrip())
 

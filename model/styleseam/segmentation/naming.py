@@ -24,7 +24,9 @@ def names(texts: Sequence[str], index: "AuthorIndex | None", known: int | None =
     """
     named = {} if known is None else {known: KNOWN}
     answers = index.attribute_many(map(_as_is, texts), top=1) if index else []
-    fits = [(i, answer.candidates[0]) for i, answer in enumerate(answers) if not answer.none_of_them]
+    fits = [
+        (i, answer.candidates[0]) for i, answer in enumerate(answers) if not answer.none_of_them
+    ]
     for i, candidate in sorted(fits, key=lambda fit: -fit[1].probability):
         if i != known and candidate.author not in named.values() and candidate.probability > 0.5:
             named[i] = candidate.author
@@ -38,8 +40,16 @@ def rolling(index: "AuthorIndex", layout: Layout) -> tuple[Window, ...]:
     """Steps of about STEP_WORDS, each read together with the step before and the step after."""
     words, last = layout.words, len(layout.units)
     count = int(np.clip(words[-1] // STEP_WORDS, 1, MOST_WINDOWS))
-    edges = [*np.unique(np.minimum(np.searchsorted(words, words[-1] * np.arange(count) / count), last - 1)), last]
-    read = (layout.text(edges[max(0, i - 1)], edges[min(i + 2, len(edges) - 1)]) for i in range(len(edges) - 1))
+    edges = [
+        *np.unique(
+            np.minimum(np.searchsorted(words, words[-1] * np.arange(count) / count), last - 1)
+        ),
+        last,
+    ]
+    read = (
+        layout.text(edges[max(0, i - 1)], edges[min(i + 2, len(edges) - 1)])
+        for i in range(len(edges) - 1)
+    )
     answers, spans = (
         index.attribute_many(map(_as_is, read), top=CANDIDATES),
         itertools.pairwise(map(layout.offset, edges)),

@@ -53,7 +53,9 @@ class Pieces:
         at = allowed[likeliest(breaks[allowed] + reading.opens[allowed], MOST_CUTS)]
         cuts = np.array([0, *at + 1, len(reading.before) - 1])
         edges = reading.before[cuts]
-        known = (np.pad(each[at], 1) for each in (reading.opens, breaks, logits[:, 1] - logits[:, 0]))
+        known = (
+            np.pad(each[at], 1) for each in (reading.opens, breaks, logits[:, 1] - logits[:, 0])
+        )
         ends = np.pad(np.zeros(len(at), dtype=bool), 1, constant_values=True)
         totals = encoder.totals(reading.masked, edges)
         return cls(np.column_stack([cuts[:-1], cuts[1:]]), np.diff(edges), totals, ends, *known)
@@ -64,10 +66,13 @@ class Pieces:
     def without(self, first: int, last: int) -> "Pieces":
         """Less the pieces between two cuts, which become one end."""
         sentences, tokens, totals = (
-            np.delete(each, slice(first, last), 0) for each in (self.sentences, self.tokens, self.totals)
+            np.delete(each, slice(first, last), 0)
+            for each in (self.sentences, self.tokens, self.totals)
         )
         ends, opens, breaks, strangers = (
-            np.concatenate([each[:first], np.full(1, each is self.ends, each.dtype), each[last + 1 :]])
+            np.concatenate(
+                [each[:first], np.full(1, each is self.ends, each.dtype), each[last + 1 :]]
+            )
             for each in (self.ends, self.opens, self.breaks, self.strangers)
         )
         return Pieces(sentences, tokens, totals, ends, opens, breaks, strangers)
@@ -77,4 +82,6 @@ def likeliest(scores: np.ndarray, count: int) -> np.ndarray:
     """The places of at most `count` scores: the highest in each of as many equal parts."""
     if len(scores) <= count:
         return np.arange(len(scores))
-    return np.array([part[scores[part].argmax()] for part in np.array_split(np.arange(len(scores)), count)])
+    return np.array(
+        [part[scores[part].argmax()] for part in np.array_split(np.arange(len(scores)), count)]
+    )

@@ -20,8 +20,12 @@ class Prose:
     @classmethod
     def of(cls, document: Document, units: Sequence[Unit]) -> "Prose":
         """From the document's sentences."""
-        numbers = np.searchsorted([start for start, _ in paragraphs(document)], [u.start for u in units], "right")
-        return cls(tuple(unit.text for unit in units), tuple((np.diff(numbers, prepend=-1) > 0).tolist()))
+        numbers = np.searchsorted(
+            [start for start, _ in paragraphs(document)], [u.start for u in units], "right"
+        )
+        return cls(
+            tuple(unit.text for unit in units), tuple((np.diff(numbers, prepend=-1) > 0).tolist())
+        )
 
     @classmethod
     def of_units(cls, units: Sequence[str]) -> "tuple[Prose, np.ndarray]":

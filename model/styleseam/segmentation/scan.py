@@ -29,7 +29,9 @@ class Scan:
 
     @property
     def sentences(self) -> tuple[int, int]:
-        return int(self.pieces.sentences[self.cuts[0], 0]), int(self.pieces.sentences[self.cuts[1] - 1, 1])
+        return int(self.pieces.sentences[self.cuts[0], 0]), int(
+            self.pieces.sentences[self.cuts[1] - 1, 1]
+        )
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ class SpanModel:
             pieces = pieces.without(*scan.cuts)
 
     def scan(self, pieces: Pieces, spans: Spans) -> Scan:
-        prior, parts = log_softmax(spans.shape @ self.shape), np.c_[spans.style @ self.style, spans.edges @ self.edges]
+        prior, parts = (
+            log_softmax(spans.shape @ self.shape),
+            np.c_[spans.style @ self.style, spans.edges @ self.edges],
+        )
         scores = prior + parts.sum(1)
         logit = document_signs(logsumexp(scores), pieces.tokens.sum()) @ self.document
         chances = softmax(scores)
@@ -60,7 +65,13 @@ class SpanModel:
         best = top[(overlaps(spans.tokens[top, None], spans.tokens[top]) @ chances[top]).argmax()]
         moved = (parts[best] - np.exp(prior) @ parts) * self.document[0]
         at_cuts = np.bincount(spans.cuts.ravel(), chances.repeat(2), len(pieces) + 1)
-        return Scan(pieces, float(LARGEST * np.tanh(logit / LARGEST)), tuple(spans.cuts[best]), tuple(moved), at_cuts)
+        return Scan(
+            pieces,
+            float(LARGEST * np.tanh(logit / LARGEST)),
+            tuple(spans.cuts[best]),
+            tuple(moved),
+            at_cuts,
+        )
 
 
 def document_signs(evidence: np.ndarray, tokens: np.ndarray) -> np.ndarray:
@@ -72,4 +83,6 @@ def document_signs(evidence: np.ndarray, tokens: np.ndarray) -> np.ndarray:
 def overlaps(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Intersection over union, of (..., 2) ranges."""
     common = np.minimum(a[..., 1], b[..., 1]) - np.maximum(a[..., 0], b[..., 0])
-    return np.maximum(common, 0) / (np.maximum(a[..., 1], b[..., 1]) - np.minimum(a[..., 0], b[..., 0]))
+    return np.maximum(common, 0) / (
+        np.maximum(a[..., 1], b[..., 1]) - np.minimum(a[..., 0], b[..., 0])
+    )

@@ -45,25 +45,41 @@ class Segmenter:
     @classmethod
     def read(cls, folder: ModelFolder, trunk: LazyEncoder) -> "Segmenter":
         full, fast = (
-            Mode(SpanModel(**folder.under(f"{m}.model.")), Record(**folder.under(f"{m}.record."))) for m in MODES
+            Mode(SpanModel(**folder.under(f"{m}.model.")), Record(**folder.under(f"{m}.record.")))
+            for m in MODES
         )
         expert = BoundaryExpert.read(folder.config["expert"], folder.under("expert."))
         return cls(Hybrid.read(folder.part("verifier")), expert, full, fast, trunk)
 
     def stored(self) -> Stored:
-        parts = {f"{name}.{part}": vars(each) for name in MODES for part, each in vars(getattr(self, name)).items()}
-        arrays = {f"{part}.{name}": value for part, each in parts.items() for name, value in each.items()}
+        parts = {
+            f"{name}.{part}": vars(each)
+            for name in MODES
+            for part, each in vars(getattr(self, name)).items()
+        }
+        arrays = {
+            f"{part}.{name}": value for part, each in parts.items() for name, value in each.items()
+        }
         return merged(
-            nested("verifier", *self.verifier.stored()), nested("expert", *self.expert.stored()), ({}, arrays)
+            nested("verifier", *self.verifier.stored()),
+            nested("expert", *self.expert.stored()),
+            ({}, arrays),
         )
 
     def logits(self, documents: Sequence[Prose]) -> list[np.ndarray]:
         return self.expert.logits(self.trunk(), documents) if documents else []
 
-    def scans(self, reading: Reading, decision: Decision, reference: Reference | None = None) -> list[Scan]:
+    def scans(
+        self, reading: Reading, decision: Decision, reference: Reference | None = None
+    ) -> list[Scan]:
         """One for each passage that some sensitivity would find, and at least the few likeliest."""
-        pieces, mode = Pieces.of(reading, self.verifier.encoder), self.fast if reading.logits is None else self.full
-        scans = mode.model.scans(pieces, centre(self.verifier, pieces, reference), self.verifier.scorer.variance)
+        pieces, mode = (
+            Pieces.of(reading, self.verifier.encoder),
+            self.fast if reading.logits is None else self.full,
+        )
+        scans = mode.model.scans(
+            pieces, centre(self.verifier, pieces, reference), self.verifier.scorer.variance
+        )
         return list(itertools.islice(_ranked(scans, decision), MOST_PASSAGES))
 
     def analyzer(self, question: Question) -> Callable[[Sequence[Case]], list[Analysis]]:
@@ -75,36 +91,63 @@ class Segmenter:
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool
     ) -> list[tuple[list[float], list[bool]]]:
         split, answers = [*map(Prose.of_units, documents)], []
-        for (prose, firsts), logits in zip(split, self.logits([prose for prose, _ in split]), strict=True):
-            reading, flat = read(self.verifier, prose, logits, np.isin(np.arange(1, len(prose)), firsts))
+        for (prose, firsts), logits in zip(
+            split, self.logits([prose for prose, _ in split]), strict=True
+        ):
+            reading, flat = read(
+                self.verifier, prose, logits, np.isin(np.arange(1, len(prose)), firsts)
+            )
             decision = Decision(self.full.record, 0.5, sensitivity, len(flat))
             scans = self.scans(reading, decision)
             found = [
-                scan for i, scan in enumerate(scans) if decision.verdict(scan.logit) == FOUND or (several and not i)
+                scan
+                for i, scan in enumerate(scans)
+                if decision.verdict(scan.logit) == FOUND or (several and not i)
             ]
             cuts = np.isin(firsts[1:], [sentence for scan in found for sentence in scan.sentences])
-            answers.append((chances(scans, decision, len(prose), several=several)[firsts[1:]].tolist(), cuts.tolist()))
+            answers.append(
+                (
+                    chances(scans, decision, len(prose), several=several)[firsts[1:]].tolist(),
+                    cuts.tolist(),
+                )
+            )
         return answers
 
 
-def read(verifier: Hybrid, prose: Prose, logits: np.ndarray | None, allowed: np.ndarray) -> tuple[Reading, list[str]]:
+def read(
+    verifier: Hybrid, prose: Prose, logits: np.ndarray | None, allowed: np.ndarray
+) -> tuple[Reading, list[str]]:
     """With the tokens."""
     split = [tokens(sentence) for sentence in prose.sentences]
     flat, before = list(itertools.chain(*split)), np.cumsum([0, *map(len, split)])
-    return Reading(verifier.encoder.masks.apply(flat), before, np.array(prose.opens[1:], float), allowed, logits), flat
+    return Reading(
+        verifier.encoder.masks.apply(flat),
+        before,
+        np.array(prose.opens[1:], float),
+        allowed,
+        logits,
+    ), flat
 
 
 def centre(verifier: Hybrid, pieces: Pieces, reference: Reference | None = None) -> np.ndarray:
     background = verifier.scorer.background
-    usual = background.shares(pieces.totals.sum(0, dtype=float) / max(1, pieces.tokens.sum())) @ background.centres
+    usual = (
+        background.shares(pieces.totals.sum(0, dtype=float) / max(1, pieces.tokens.sum()))
+        @ background.centres
+    )
     return pooled(reference.vectors, usual) if reference else usual
 
 
-def chances(scans: Sequence[Scan], decision: Decision, sentences: int, *, several: bool = False) -> np.ndarray:
+def chances(
+    scans: Sequence[Scan], decision: Decision, sentences: int, *, several: bool = False
+) -> np.ndarray:
     """(sentences,): that the author changes where each begins. With `several`, that there is a change is given."""
     highest = np.zeros(sentences)
     for number, scan in enumerate(scans):
-        at, chance = scan.pieces.sentences[:, 0], 1 if several and not number else decision.probability(scan.logit)
+        at, chance = (
+            scan.pieces.sentences[:, 0],
+            1 if several and not number else decision.probability(scan.logit),
+        )
         highest[at] = np.maximum(highest[at], chance * scan.chances[:-1] * ~scan.pieces.ends[:-1])
     return np.minimum(highest, 1)
 

@@ -37,9 +37,22 @@ class Spans:
         ends, opens = pieces.ends[cuts].sum(1), pieces.opens[cuts].sum(1)
         aligned = (opens + ends == 2) & (opens > 0)
         shape = np.column_stack(
-            [_shares(inside, LENGTHS), ends, opens, aligned, inside / before[-1], ends * np.log(len(pieces))]
+            [
+                _shares(inside, LENGTHS),
+                ends,
+                opens,
+                aligned,
+                inside / before[-1],
+                ends * np.log(len(pieces)),
+            ]
         )
-        return cls(cuts, before[cuts], shape, _style(pieces, before, cuts, centre, variance), _edges(pieces, cuts))
+        return cls(
+            cuts,
+            before[cuts],
+            shape,
+            _style(pieces, before, cuts, centre, variance),
+            _edges(pieces, cuts),
+        )
 
     def __len__(self) -> int:
         return len(self.cuts)
@@ -48,38 +61,62 @@ class Spans:
 def _candidates(pieces: Pieces, before: np.ndarray) -> np.ndarray:
     at = np.arange(len(before))
     coarse = pieces.ends | np.isin(at, likeliest(pieces.breaks + pieces.opens, COARSE))
-    first, last = np.nonzero((at[:, None] < at) & ((at - at[:, None] <= BAND) | (coarse[:, None] & coarse)))
+    first, last = np.nonzero(
+        (at[:, None] < at) & ((at - at[:, None] <= BAND) | (coarse[:, None] & coarse))
+    )
     inside, passed = before[last] - before[first], np.cumsum(pieces.ends)
     unbroken = passed[last - 1] == passed[first]
     # Of two parts that make up the document, the smaller is the passage.
-    larger = ((first == 0) & (2 * inside >= before[-1])) | ((last == at[-1]) & (2 * inside > before[-1]))
+    larger = ((first == 0) & (2 * inside >= before[-1])) | (
+        (last == at[-1]) & (2 * inside > before[-1])
+    )
     enough = np.minimum(inside, before[-1] - inside) >= LEAST_TOKENS
     return np.column_stack([first, last])[unbroken & enough & ~larger]
 
 
-def _style(pieces: Pieces, before: np.ndarray, cuts: np.ndarray, centre: np.ndarray, variance: float) -> np.ndarray:
+def _style(
+    pieces: Pieces, before: np.ndarray, cuts: np.ndarray, centre: np.ndarray, variance: float
+) -> np.ndarray:
     """The scorer's measures for all the spans at once, from the products of cumulative sums."""
     count, mean = before[-1], pieces.totals.sum(0, dtype=float) / max(1, before[-1])
-    sums = np.cumsum(np.vstack([np.zeros(len(mean)), pieces.totals - np.outer(pieces.tokens, mean)]), 0)
-    products, along, offset = sums @ sums.T, sums @ (mean - centre), (mean - centre) @ (mean - centre)
+    sums = np.cumsum(
+        np.vstack([np.zeros(len(mean)), pieces.totals - np.outer(pieces.tokens, mean)]), 0
+    )
+    products, along, offset = (
+        sums @ sums.T,
+        sums @ (mean - centre),
+        (mean - centre) @ (mean - centre),
+    )
     first, last = cuts.T
     inside = before[last] - before[first]
-    outside, square = count - inside, products[first, first] + products[last, last] - 2 * products[first, last]
+    outside, square = (
+        count - inside,
+        products[first, first] + products[last, last] - 2 * products[first, last],
+    )
     noise, lean = 1 / inside + 1 / outside, along[last] - along[first]
     distance = square * noise**2
 
-    chunks = np.unique(np.searchsorted(before, np.linspace(0, count, max(1, round(count / CHUNK)) + 1)))
-    scatter = ((np.diff(sums[chunks], axis=0) ** 2).sum(1) / np.maximum(np.diff(before[chunks]), 1)).sum()
+    chunks = np.unique(
+        np.searchsorted(before, np.linspace(0, count, max(1, round(count / CHUNK)) + 1))
+    )
+    scatter = (
+        (np.diff(sums[chunks], axis=0) ** 2).sum(1) / np.maximum(np.diff(before[chunks]), 1)
+    ).sum()
     freedom = max(0, len(chunks) - 3)
     within = (np.maximum(scatter - square * noise, 0) * (freedom > 0) + PRIOR_CHUNKS * variance) / (
         freedom + PRIOR_CHUNKS
     )
 
-    own, rest = offset + 2 * lean / inside + square / inside**2, offset - 2 * lean / outside + square / outside**2
+    own, rest = (
+        offset + 2 * lean / inside + square / inside**2,
+        offset - 2 * lean / outside + square / outside**2,
+    )
     cosine = (own + rest - distance) / 2 / np.sqrt(np.maximum(own * rest, 1e-12))
     apart = np.log(np.maximum(distance / (noise + OWN_VARIANCE / 4) / variance, 0.05))
     measures = np.column_stack([apart, np.log(within / variance), cosine, np.ones(len(cuts))])
-    return (_shares(1 / noise, SIZES)[:, :, None] * measures[:, None, :]).reshape(len(cuts), len(SIZES) * 4)
+    return (_shares(1 / noise, SIZES)[:, :, None] * measures[:, None, :]).reshape(
+        len(cuts), len(SIZES) * 4
+    )
 
 
 def _edges(pieces: Pieces, cuts: np.ndarray) -> np.ndarray:
@@ -90,7 +127,17 @@ def _edges(pieces: Pieces, cuts: np.ndarray) -> np.ndarray:
     inner, breaks = ~pieces.ends[cuts], pieces.breaks[cuts]
     alone, strangers = ~inner[:, ::-1], (pieces.strangers * (1 - np.exp(-softened)))[cuts]
     weaker = breaks.min(1, keepdims=True) * ~alone
-    signs = (breaks, softened[cuts], breaks * alone, weaker, strangers, choppy, pieces.opens[cuts], alone, 1)
+    signs = (
+        breaks,
+        softened[cuts],
+        breaks * alone,
+        weaker,
+        strangers,
+        choppy,
+        pieces.opens[cuts],
+        alone,
+        1,
+    )
     return np.stack(np.broadcast_arrays(*signs), axis=2) * inner[:, :, None]
 
 

@@ -8,9 +8,16 @@ from scipy.special import expit, logit
 
 from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND
 
-AGAINST, LEAST = -math.log(2), math.log(1.1)  # the weakest evidence for "none found", and ever for "found"
+AGAINST, LEAST = (
+    -math.log(2),
+    math.log(1.1),
+)  # the weakest evidence for "none found", and ever for "found"
 NEIGHBOURS = 200  # documents of like length, of each kind, behind a rate
-LENGTHS = (200, 1500, 3000)  # tokens; each has its own threshold, and lengths between are interpolated
+LENGTHS = (
+    200,
+    1500,
+    3000,
+)  # tokens; each has its own threshold, and lengths between are interpolated
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,10 @@ class Decision:
         if verdict == FOUND:
             wrong, right = (1 - self.prior) * alarms, self.prior * hits
         else:
-            wrong, right = self.prior * _share(mixed <= least), (1 - self.prior) * _share(single <= least)
+            wrong, right = (
+                self.prior * _share(mixed <= least),
+                (1 - self.prior) * _share(single <= least),
+            )
         return None if verdict == INCONCLUSIVE else wrong / (wrong + right), alarms
 
     @property

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-KNOTS = np.array([25, 80, 250, 700, 2000])  # tokens; each has its own weights, and lengths between are interpolated
+KNOTS = np.array(
+    [25, 80, 250, 700, 2000]
+)  # tokens; each has its own weights, and lengths between are interpolated
 LARGEST_LOG10 = 3.0  # some thousands of training writers cannot support a larger ratio
 # Whatever the measures, a side of under 35 tokens is inconclusive: the largest log10 ratio at some lengths.
 SHORT_TOKENS, SHORT_LOG10 = (0, 35, 120), (0.0, 0.3, LARGEST_LOG10)

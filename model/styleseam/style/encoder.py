@@ -16,7 +16,10 @@ from styleseam.style.tokens import tokens
 
 WIDTH = 3  # of the convolution, in tokens
 CHUNK = 85  # tokens, or about 75 words
-BLOCK, STEP = 256, 32  # tokens whose channels are held at once, and that are summed within a processor's cache
+BLOCK, STEP = (
+    256,
+    32,
+)  # tokens whose channels are held at once, and that are summed within a processor's cache
 ARRAYS = ("attributes", "convolution", "places", "projection", "offset")
 
 
@@ -45,7 +48,9 @@ class Embedding:
         return cls(count, total, int((sizes > 0).sum()), squares, *whole)
 
     def __add__(self, other: "Embedding") -> "Embedding":
-        return Embedding(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+        return Embedding(
+            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
     @property
     def vector(self) -> np.ndarray:
@@ -89,7 +94,10 @@ class StyleEncoder:
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The config and the arrays that `read` takes."""
-        masks, arrays = self.masks, {name: getattr(self, name).astype(np.float16) for name in ARRAYS}
+        masks, arrays = (
+            self.masks,
+            {name: getattr(self, name).astype(np.float16) for name in ARRAYS},
+        )
         config = {"kept": list(masks.kept), "endings": list(masks.endings)}
         return config, arrays | {"lexicon": masks.lexicon, "bands": masks.bands}
 
@@ -106,7 +114,9 @@ class StyleEncoder:
         return sum((self.embed_masked(self.mask(text)) for text in texts), nothing)
 
     def embed_masked(self, masked: Masked) -> Embedding:
-        edges = np.linspace(0, len(masked), max(1, round(len(masked) / CHUNK)) + 1).round().astype(int)
+        edges = (
+            np.linspace(0, len(masked), max(1, round(len(masked) / CHUNK)) + 1).round().astype(int)
+        )
         return Embedding.of_chunks(np.diff(edges), self.totals(masked, edges))
 
     def totals(self, masked: Masked, edges: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -114,10 +124,15 @@ class StyleEncoder:
         starts, ends = np.asarray(edges[:-1]), np.asarray(edges[1:])
         totals = np.zeros((len(starts), self.size), dtype=np.float32)
         for first, channels in self._channels(masked):
-            spans = slice(np.searchsorted(ends, first, "right"), np.searchsorted(starts, first + len(channels)))
+            spans = slice(
+                np.searchsorted(ends, first, "right"),
+                np.searchsorted(starts, first + len(channels)),
+            )
             at = np.arange(first, first + len(channels))
             inside = (starts[spans, None] <= at) & (at < ends[spans, None])
-            summed = (inside.astype(np.float32) @ channels).reshape(len(inside), *self.projection.shape[:2])
+            summed = (inside.astype(np.float32) @ channels).reshape(
+                len(inside), *self.projection.shape[:2]
+            )
             totals[spans] += np.concatenate(summed.transpose(1, 0, 2) @ self.projection, axis=1)
         return totals - np.outer(ends - starts, self.offset).astype(np.float32)
 
@@ -125,7 +140,10 @@ class StyleEncoder:
         """(tokens, directions): each token's vector times each of the directions, (directions, size)."""
         split = directions.T.astype(np.float32).reshape(len(self.projection), -1, len(directions))
         weights = np.concatenate(self.projection @ split)
-        return np.concatenate([channels @ weights for _, channels in self._channels(masked)]) - directions @ self.offset
+        return (
+            np.concatenate([channels @ weights for _, channels in self._channels(masked)])
+            - directions @ self.offset
+        )
 
     def _channels(self, masked: Masked) -> Iterator[tuple[int, np.ndarray]]:
         """A block at a time: its first token, and (tokens, networks * channels).
@@ -138,7 +156,9 @@ class StyleEncoder:
             channels = np.empty((min(BLOCK, len(masked) - first), tables.shape[2]), np.float32)
             for start in range(0, len(channels), STEP):
                 part, at = channels[start : start + STEP], first + start
-                np.take(self._by_place, masked.places[at : at + len(part)], 0, part, "clip")  # "raise" would buffer
+                np.take(
+                    self._by_place, masked.places[at : at + len(part)], 0, part, "clip"
+                )  # "raise" would buffer
                 for shift, table in enumerate(tables):
                     part += table[rows[at + shift : at + shift + len(part)]]
                 np.maximum(part, 0, out=part)

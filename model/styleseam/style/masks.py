@@ -9,7 +9,11 @@ import numpy as np
 from styleseam.stylometry.tokens import lookup, word_code
 
 ENDING = 2  # letters
-LENGTHS, BANDS, CASES = 8, 6, 15  # the values of each; the first length and the first band mean a kept token
+LENGTHS, BANDS, CASES = (
+    8,
+    6,
+    15,
+)  # the values of each; the first length and the first band mean a kept token
 SENTENCE_ENDS = frozenset(".!?")
 CLAUSE_ENDS = SENTENCE_ENDS | {",", ";", ":", "--", "(", ")"}
 # The edges of the bins: of tokens since a sentence began, since a clause began, and since the same word was last used.
@@ -54,12 +58,16 @@ class Masks:
         types = np.array([0, *(numbers.setdefault(token, len(numbers)) for token in tokens), 0])
         lower = [token.lower() for token in numbers]
         bands = self.rarity(lower).tolist()
-        shapes = np.array([self._shape(*each) for each in zip(numbers, lower, bands, strict=True)], dtype=np.int32)
+        shapes = np.array(
+            [self._shape(*each) for each in zip(numbers, lower, bands, strict=True)], dtype=np.int32
+        )
         return Masked(shapes[types], _places(lower, types[1:-1]))
 
     def rarity(self, words: Sequence[str]) -> np.ndarray:
         """The band of each word, in lower case."""
-        places = lookup(self.lexicon, np.array([word_code(word) for word in words], dtype=np.uint32))
+        places = lookup(
+            self.lexicon, np.array([word_code(word) for word in words], dtype=np.uint32)
+        )
         return np.where(places < 0, BANDS - 1, self.bands[places])
 
     def unpack(self, shapes: np.ndarray) -> np.ndarray:
@@ -74,14 +82,20 @@ class Masks:
 
     @functools.cached_property
     def _numbers(self) -> tuple[dict[str, int], dict[str, int]]:
-        return {w: i for i, w in enumerate(self.kept)}, {e: i for i, e in enumerate(self.endings, len(self.kept))}
+        return {w: i for i, w in enumerate(self.kept)}, {
+            e: i for i, e in enumerate(self.endings, len(self.kept))
+        }
 
     def _shape(self, token: str, lower: str, band: int) -> int:
         kept, endings = self._numbers
         if lower in kept:
             return kept[lower] * LENGTHS * BANDS * CASES + _case(token)
         stem, length = endings.get(ending(lower), self.stems - 1), 1 + min(len(lower), 13) // 2
-        return ((stem * LENGTHS + length) * BANDS + band) * CASES + _case(token) + (10 if "'" in token else 5)
+        return (
+            ((stem * LENGTHS + length) * BANDS + band) * CASES
+            + _case(token)
+            + (10 if "'" in token else 5)
+        )
 
 
 def ending(word: str) -> str:
@@ -90,7 +104,9 @@ def ending(word: str) -> str:
 
 def place_attributes() -> np.ndarray:
     """(places, 3): as `Masks.unpack`, for every value of `Masked.places`."""
-    return np.stack(np.unravel_index(np.arange(np.prod(PLACES)), PLACES), axis=1) + np.cumsum((0, *PLACES[:-1]))
+    return np.stack(np.unravel_index(np.arange(np.prod(PLACES)), PLACES), axis=1) + np.cumsum(
+        (0, *PLACES[:-1])
+    )
 
 
 def _case(token: str) -> int:

@@ -10,10 +10,34 @@ from scipy import sparse
 from styleseam.stylometry.tokens import SENTENCE_BREAK, character_ngrams, tokenize
 
 FUNCTION_TOKENS = 150
-MEASURES = 6  # trigrams, content words, function tokens, word sets, the shape of quotes, and other choices
+MEASURES = (
+    6  # trigrams, content words, function tokens, word sets, the shape of quotes, and other choices
+)
 ALL = 10**6
-REACH = np.array([(1, 1), (2, 2), (3, 3), (5, 5), (ALL, ALL), (1, 2), (2, 1), (1, 3), (3, 1), (1, ALL), (ALL, 1)])
-MARKS = (",", ".", "!", "?", ";", ":", "(", ")", '"', "“", "”", "'", "’", "-", "—", "*", "/", "...", "  ")
+REACH = np.array(
+    [(1, 1), (2, 2), (3, 3), (5, 5), (ALL, ALL), (1, 2), (2, 1), (1, 3), (3, 1), (1, ALL), (ALL, 1)]
+)
+MARKS = (
+    ",",
+    ".",
+    "!",
+    "?",
+    ";",
+    ":",
+    "(",
+    ")",
+    '"',
+    "“",
+    "”",
+    "'",
+    "’",
+    "-",
+    "—",
+    "*",
+    "/",
+    "...",
+    "  ",
+)
 # Either-or habits, which a writer seldom mixes.
 CHOICES = [
     (re.compile(one), re.compile(other))
@@ -44,17 +68,25 @@ class Counts:
     looks: np.ndarray
 
     @classmethod
-    def of(cls, units: Sequence[str], ranks: Mapping[str, int], vectors: Sequence[np.ndarray]) -> "Counts":
+    def of(
+        cls, units: Sequence[str], ranks: Mapping[str, int], vectors: Sequence[np.ndarray]
+    ) -> "Counts":
         """`ranks` orders lower-case tokens by how common they are.
 
         `vectors` are further (units, width) descriptions of the units, each of which adds a Gram matrix.
         """
         tokens = [tokenize(unit.lower()) for unit in units]
-        choices = np.array([[bool(a.search(u)) - bool(b.search(u)) for a, b in CHOICES] for u in units], float)
+        choices = np.array(
+            [[bool(a.search(u)) - bool(b.search(u)) for a, b in CHOICES] for u in units], float
+        )
         trigrams = _counts([character_ngrams(f" {unit} ", 3) for unit in units])[0].sqrt()
         grams = [(trigrams @ trigrams.T).toarray(), *_word_grams(tokens, ranks)]
         grams += [matrix @ matrix.T for matrix in (choices[:, :1], choices[:, 1:], *vectors)]
-        return cls(units, grams, np.array([_look(unit, words) for unit, words in zip(units, tokens, strict=True)]))
+        return cls(
+            units,
+            grams,
+            np.array([_look(unit, words) for unit, words in zip(units, tokens, strict=True)]),
+        )
 
     def near(self, reach: np.ndarray) -> np.ndarray:
         """(boundaries, features), unscaled. Each row of `reach` is the units compared, before and after."""
@@ -70,17 +102,24 @@ class Counts:
 def _counts(items: list[np.ndarray]) -> tuple[sparse.csr_array, np.ndarray]:
     names, columns = np.unique(np.concatenate(items), return_inverse=True)
     rows = np.repeat(np.arange(len(items)), [len(row) for row in items])
-    return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(items), len(names))), names
+    return sparse.csr_array(
+        (np.ones(len(rows)), (rows, columns)), shape=(len(items), len(names))
+    ), names
 
 
 def _word_grams(tokens: list[list[str]], ranks: Mapping[str, int]) -> list[np.ndarray]:
     """Inner products between units of content words (rare ones weigh more), function tokens and word sets."""
     numbers: dict[str, int] = {}
-    counts = _counts([np.array([numbers.setdefault(t, len(numbers)) for t in unit], int) for unit in tokens])[0]
+    counts = _counts(
+        [np.array([numbers.setdefault(t, len(numbers)) for t in unit], int) for unit in tokens]
+    )[0]
     rank = np.array([ranks.get(token, 3 * len(ranks) + FUNCTION_TOKENS) for token in numbers])
     roots = counts.sqrt()
     content = roots * np.where(rank < FUNCTION_TOKENS, 0, np.log((rank + 1) / 50))
-    return [(matrix @ matrix.T).toarray() for matrix in (content, roots * (rank < FUNCTION_TOKENS), counts.sign())]
+    return [
+        (matrix @ matrix.T).toarray()
+        for matrix in (content, roots * (rank < FUNCTION_TOKENS), counts.sign())
+    ]
 
 
 def _likeness(gram: np.ndarray, reach: np.ndarray) -> np.ndarray:
@@ -94,8 +133,12 @@ def _likeness(gram: np.ndarray, reach: np.ndarray) -> np.ndarray:
     def inner(a: tuple[np.ndarray, np.ndarray], b: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         return sums[a[1], b[1]] - sums[a[0], b[1]] - sums[a[1], b[0]] + sums[a[0], b[0]]
 
-    cosines = inner(left, right) / np.sqrt(np.maximum(inner(left, left) * inner(right, right), 1e-4))
-    return cosines.round(6)  # an exact zero must not become rounding noise, which quantiles would rank
+    cosines = inner(left, right) / np.sqrt(
+        np.maximum(inner(left, left) * inner(right, right), 1e-4)
+    )
+    return cosines.round(
+        6
+    )  # an exact zero must not become rounding noise, which quantiles would rank
 
 
 def _look(unit: str, tokens: list[str]) -> list[float]:
@@ -125,7 +168,8 @@ def _drift(looks: np.ndarray) -> np.ndarray:
     at = np.arange(1, len(looks))
     start, end = np.maximum(at - 3, 0), np.minimum(at + 3, len(looks))
     return np.abs(
-        (sums[at] - sums[start]) / (at - start)[:, None] - (sums[end] - sums[at]) / (end - at)[:, None]
+        (sums[at] - sums[start]) / (at - start)[:, None]
+        - (sums[end] - sums[at]) / (end - at)[:, None]
     ).round(6)
 
 
@@ -134,5 +178,13 @@ def _place(units: Sequence[str]) -> np.ndarray:
     read = np.cumsum([len(unit) for unit in units])
     in_quote = np.cumsum([sum(map(unit.count, '"“”')) for unit in units])[:-1] % 2
     whole = (len(units), read[-1] / len(units), are_paragraphs(units))
-    columns = [at, len(units) - at, at / len(units), read[:-1], read[-1] - read[:-1], in_quote, *whole]
+    columns = [
+        at,
+        len(units) - at,
+        at / len(units),
+        read[:-1],
+        read[-1] - read[:-1],
+        in_quote,
+        *whole,
+    ]
     return np.stack(np.broadcast_arrays(*columns), axis=1)

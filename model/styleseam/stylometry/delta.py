@@ -28,8 +28,12 @@ class Delta:
         return (np.sqrt(counts[:-1]) - expected_root(usual * total)) / np.sqrt(total) / self.spread
 
     def likeness(self, first: np.ndarray, second: np.ndarray, usual: np.ndarray) -> float:
-        chance = self.chance[0] * (1 / max(1, first.sum()) + 1 / max(1, second.sum())) + self.chance[1]
-        return tempered_cosine(self.standardise(first, usual), self.standardise(second, usual), chance)
+        chance = (
+            self.chance[0] * (1 / max(1, first.sum()) + 1 / max(1, second.sum())) + self.chance[1]
+        )
+        return tempered_cosine(
+            self.standardise(first, usual), self.standardise(second, usual), chance
+        )
 
     def habits(
         self, names: Sequence[str], first: np.ndarray, second: np.ndarray, usual: np.ndarray
@@ -38,7 +42,9 @@ class Delta:
         a, b = self.standardise(first, usual), self.standardise(second, usual)
 
         def top(strength: np.ndarray) -> list[int]:
-            return [int(i) for i in np.argsort(-strength, kind="stable")[:LISTED] if strength[i] > 0]
+            return [
+                int(i) for i in np.argsort(-strength, kind="stable")[:LISTED] if strength[i] > 0
+            ]
 
         def habit(i: int) -> Habit:
             rates = (first[i] / max(1, first.sum()), second[i] / max(1, second.sum()), usual[i])

@@ -27,4 +27,6 @@ def tag_ngrams(tokens: list[str]) -> np.ndarray:
 
 
 def count_tags(tokens: list[str], codes: np.ndarray) -> np.ndarray:
-    return np.bincount(lookup(codes, tag_ngrams(tokens)) % (len(codes) + 1), minlength=len(codes) + 1)
+    return np.bincount(
+        lookup(codes, tag_ngrams(tokens)) % (len(codes) + 1), minlength=len(codes) + 1
+    )

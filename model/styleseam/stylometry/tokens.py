@@ -34,12 +34,16 @@ def commonest(texts: Iterable[Iterable[str]], count: int) -> list[str]:
 
 def character_ngrams(text: str, length: int) -> np.ndarray:
     """A 64-bit code for every run of `length` characters, the same on every machine."""
-    return ngram_codes(np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4").astype(np.uint64), length)
+    return ngram_codes(
+        np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4").astype(np.uint64), length
+    )
 
 
 def plain(text: str) -> str:
     """The text without what an editor or typesetter decides: the shape of quotes and dashes, and where lines break."""
-    text = unicodedata.normalize("NFKC", LONG_RUN.sub(_in_canonical_order, text.translate(TYPOGRAPHY)))
+    text = unicodedata.normalize(
+        "NFKC", LONG_RUN.sub(_in_canonical_order, text.translate(TYPOGRAPHY))
+    )
     text = " ".join(text.split())
     text = re.sub(r" ?-(?: ?-)++ ?", "--", text)
     return re.sub(r"(?<=\w)- (?=\w)", "-", text)  # a line may be wrapped at a hyphen
@@ -56,7 +60,9 @@ def _in_canonical_order(run: re.Match[str]) -> str:
 
 def neutral(text: str) -> str:
     """`plain`, and without the rest of a house style: single or double quotes, marks for italics, the stop in "Mr."."""
-    text = re.sub(r"(?<![\w*])[_*`]{1,3}(?=[\w\"'])|(?<=[\w.,;:!?\"'])[_*`]{1,3}(?![\w*])", "", text)
+    text = re.sub(
+        r"(?<![\w*])[_*`]{1,3}(?=[\w\"'])|(?<=[\w.,;:!?\"'])[_*`]{1,3}(?![\w*])", "", text
+    )
     text = re.sub(r"(?<![\w.,;:!?])'(?=\w)|(?<=[.,;:!?-])'(?!\w)", '"', plain(text))
     return re.sub(r"\. \. \.", "...", re.sub(r"\b(Mr|Mrs|Ms|Dr|St)\.", r"\1", text))
 
@@ -86,6 +92,8 @@ def lookup(vocabulary: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 def commonest_codes(texts: Iterable[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
     """The codes that occur in the most texts, sorted by code, and the number of texts that have each."""
-    codes, spread = np.unique(np.concatenate([np.unique(text) for text in texts]), return_counts=True)
+    codes, spread = np.unique(
+        np.concatenate([np.unique(text) for text in texts]), return_counts=True
+    )
     kept = np.sort(np.argsort(-spread, kind="stable")[:count])
     return codes[kept], spread[kept]

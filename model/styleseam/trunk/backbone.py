@@ -11,7 +11,9 @@ from styleseam.trunk.content import FILES
 
 DEFAULT_NAME = "FacebookAI/roberta-base"
 DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-DEFAULT_DIGEST = "520d72d0b3c2a89704ca9a193f315b3a0902daa3750e0adf1d3d38a9b8a1fe34"  # at the default depth
+DEFAULT_DIGEST = (
+    "520d72d0b3c2a89704ca9a193f315b3a0902daa3750e0adf1d3d38a9b8a1fe34"  # at the default depth
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ class Backbone:
         folder = Path(self.name) if self.revision is None else self._download()
         for name in FILES:
             if not os.path.isfile(folder / name):  # noqa: PTH113 (Path.is_file raises for a long name)
-                raise StyleseamError(f"{folder}: the backbone folder has no {name}; it needs {', '.join(FILES)}")
+                raise StyleseamError(
+                    f"{folder}: the backbone folder has no {name}; it needs {', '.join(FILES)}"
+                )
         return folder
 
     def width(self) -> int:
@@ -51,7 +55,9 @@ class Backbone:
         try:
             return int(json.loads(path.read_bytes())[name])
         except (OSError, ValueError, KeyError) as error:
-            raise StyleseamError(f"{path}: not a RoBERTa model's config; download the backbone again") from error
+            raise StyleseamError(
+                f"{path}: not a RoBERTa model's config; download the backbone again"
+            ) from error
 
     def fingerprint(self) -> str:
         """Changes whenever the weights do."""
@@ -60,7 +66,11 @@ class Backbone:
 
     def digest(self) -> str:
         """Of the content that a model uses, which is the same for every copy."""
-        return DEFAULT_DIGEST if self == Backbone() else content.digest(self.folder(), self.depth + self.top)
+        return (
+            DEFAULT_DIGEST
+            if self == Backbone()
+            else content.digest(self.folder(), self.depth + self.top)
+        )
 
     def pinned_digest(self) -> str | None:
         """The digest of a hub revision, if it can be known without a download. A folder may since have changed."""
@@ -80,7 +90,10 @@ class Backbone:
         paths = []
         for name in FILES:
             try:
-                paths.append(self._cached(name) or hub.hf_hub_download(self.name, name, revision=self.revision))
+                paths.append(
+                    self._cached(name)
+                    or hub.hf_hub_download(self.name, name, revision=self.revision)
+                )
             except Exception as error:  # the hub's client passes on its HTTP library's own errors
                 raise StyleseamError(
                     f"the backbone {self.name} is not on this machine and could not be downloaded "

@@ -15,7 +15,9 @@ FILES = ("config.json", "tokenizer.json", "model.safetensors")
 SETTINGS = ("num_attention_heads", "hidden_act", "layer_norm_eps", "pad_token_id")
 TENSORS = re.compile(r"(?:roberta\.)?((?:embeddings|encoder\.layer\.(\d+))\..+\.(?:weight|bias))")
 CHUNK = 1 << 20
-SETTLED_NS = 2 * 10**9  # some file systems date files no finer, so a newer file could change and keep its date
+SETTLED_NS = (
+    2 * 10**9
+)  # some file systems date files no finer, so a newer file could change and keep its date
 
 
 def digest(folder: Path, layers: int) -> str:
@@ -26,7 +28,10 @@ def digest(folder: Path, layers: int) -> str:
     """
     now = time.time_ns()
     try:
-        stamps = [(s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in ((folder / f).stat() for f in FILES)]
+        stamps = [
+            (s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns)
+            for s in ((folder / f).stat() for f in FILES)
+        ]
         key = hashlib.sha256(ascii((folder.resolve(), stamps, layers)).encode()).hexdigest()[:24]
         kept = cache.folder() / f"backbone-{key}.sha256"
         with suppress(OSError, ValueError):
@@ -35,8 +40,16 @@ def digest(folder: Path, layers: int) -> str:
         total = hashlib.sha256(_description(folder))
         for chunk in _weights(folder / "model.safetensors", layers):
             total.update(chunk)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:  # JSON of any shape may lie there
-        raise StyleseamError(f"{folder}: not a RoBERTa model, or a damaged one ({error}); copy it again") from error
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+    ) as error:  # JSON of any shape may lie there
+        raise StyleseamError(
+            f"{folder}: not a RoBERTa model, or a damaged one ({error}); copy it again"
+        ) from error
     if all(now - stamp[-1] > SETTLED_NS for stamp in stamps):
         with suppress(StyleseamError):
             atomic.write_text(kept, total.hexdigest())
@@ -44,8 +57,13 @@ def digest(folder: Path, layers: int) -> str:
 
 
 def _description(folder: Path) -> bytes:
-    config, tokenizer = (json.loads((folder / name).read_bytes()) for name in ("config.json", "tokenizer.json"))
-    merges = [merge if isinstance(merge, str) else " ".join(merge) for merge in tokenizer["model"]["merges"]]
+    config, tokenizer = (
+        json.loads((folder / name).read_bytes()) for name in ("config.json", "tokenizer.json")
+    )
+    merges = [
+        merge if isinstance(merge, str) else " ".join(merge)
+        for merge in tokenizer["model"]["merges"]
+    ]
     spaced = (tokenizer["pre_tokenizer"] or {}).get("add_prefix_space")
     parts = [[config.get(name) for name in SETTINGS], tokenizer["model"]["vocab"], merges, spaced]
     return json.dumps(parts, sort_keys=True).encode()
@@ -57,8 +75,13 @@ def _weights(path: Path, layers: int) -> Iterator[bytes]:
         start = 8 + int.from_bytes(file.read(8), "little")
         if start > path.stat().st_size:
             raise ValueError("model.safetensors is not a safetensors file")
-        found = ((TENSORS.fullmatch(name), tensor) for name, tensor in json.loads(file.read(start - 8)).items())
-        used = {match[1]: tensor for match, tensor in found if match and int(match[2] or 0) < layers}
+        found = (
+            (TENSORS.fullmatch(name), tensor)
+            for name, tensor in json.loads(file.read(start - 8)).items()
+        )
+        used = {
+            match[1]: tensor for match, tensor in found if match and int(match[2] or 0) < layers
+        }
         for name, tensor in sorted(used.items()):
             yield json.dumps([name, tensor["dtype"], tensor["shape"]]).encode()
             first, last = tensor["data_offsets"]

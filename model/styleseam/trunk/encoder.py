@@ -97,13 +97,21 @@ class Encoder:
 
     def require_width(self, width: int) -> None:
         if self.backbone.width() != width:
-            raise StyleseamError(f"{self.backbone.name}: not the backbone that this model was trained on")
+            raise StyleseamError(
+                f"{self.backbone.name}: not the backbone that this model was trained on"
+            )
 
-    def encode(self, documents: Sequence[list[Window]], *, attention: bool = False) -> list[Encoded]:
+    def encode(
+        self, documents: Sequence[list[Window]], *, attention: bool = False
+    ) -> list[Encoded]:
         every = [window for windows in documents for window in windows]
 
         def job(backend: Backend) -> Sequence[tuple[np.ndarray, ...]]:
-            return backend.attend(every) if attention else backend.lower([window.ids for window in every])
+            return (
+                backend.attend(every)
+                if attention
+                else backend.lower([window.ids for window in every])
+            )
 
         states, encoded = iter(self._call(job)), []
         for windows in documents:
@@ -115,10 +123,17 @@ class Encoder:
 
     def adapt(self, adaptation: str, documents: Sequence[Encoded]) -> list[np.ndarray]:
         """Like `Encoded.units`, with the adapted top layer's views in place of the trunk's."""
-        tokens = [states.astype(np.float32, copy=False) for document in documents for states in document.tokens]
+        tokens = [
+            states.astype(np.float32, copy=False)
+            for document in documents
+            for states in document.tokens
+        ]
         states = iter(self._call(lambda backend: backend.upper(adaptation, tokens)))
         return [
-            np.concatenate([each.units[:, :1], pool(each.windows, [next(states) for _ in each.windows])], axis=1)
+            np.concatenate(
+                [each.units[:, :1], pool(each.windows, [next(states) for _ in each.windows])],
+                axis=1,
+            )
             for each in documents
         ]
 

@@ -28,7 +28,9 @@ WEIGHT_LIMIT = 63
 FUSED = "com.microsoft"
 
 
-def build(backbone: Backbone, adaptation: Mapping[str, np.ndarray] | None, *, attention: bool = False) -> bytes:
+def build(
+    backbone: Backbone, adaptation: Mapping[str, np.ndarray] | None, *, attention: bool = False
+) -> bytes:
     """The trunk (ids to middle and last states) or, given an adaptation, the top layers (states to states).
 
     With `attention`, the trunk also takes a window's `means`, and gives the attention between its units.
@@ -43,8 +45,12 @@ def build(backbone: Backbone, adaptation: Mapping[str, np.ndarray] | None, *, at
         return graph.serialise(source, [states[backbone.middle - 1], states[-1]])
     for layer in trunk:
         probe = layer(probe)
-    source = helper.make_tensor_value_info("input", TensorProto.FLOAT, [1, "tokens", model.config.hidden_size])
-    return graph.serialise(source, graph.layers(adapted_top(model, backbone.depth, adaptation), "input", probe)[-1:])
+    source = helper.make_tensor_value_info(
+        "input", TensorProto.FLOAT, [1, "tokens", model.config.hidden_size]
+    )
+    return graph.serialise(
+        source, graph.layers(adapted_top(model, backbone.depth, adaptation), "input", probe)[-1:]
+    )
 
 
 class _Graph:
@@ -56,13 +62,20 @@ class _Graph:
 
     def embeddings(self, module: Any) -> str:
         words = self._op("Gather", module.word_embeddings.weight.half(), "input")
-        positions = module.position_embeddings.weight[module.padding_idx + 1 :] + module.token_type_embeddings.weight[0]
-        placed = self._op("Slice", positions, torch.tensor([0]), self._op("Shape", "input", start=1))
+        positions = (
+            module.position_embeddings.weight[module.padding_idx + 1 :]
+            + module.token_type_embeddings.weight[0]
+        )
+        placed = self._op(
+            "Slice", positions, torch.tensor([0]), self._op("Shape", "input", start=1)
+        )
         summed = self._op("Add", self._op("Cast", words, to=TensorProto.FLOAT), placed)
         norm = module.LayerNorm
         return self._op("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.eps)
 
-    def layers(self, layers: Sequence[Any] | torch.nn.ModuleList, x: str, probe: torch.Tensor) -> list[str]:
+    def layers(
+        self, layers: Sequence[Any] | torch.nn.ModuleList, x: str, probe: torch.Tensor
+    ) -> list[str]:
         states = []
         layer: Any
         for layer in layers:
@@ -74,7 +87,9 @@ class _Graph:
             wide = self._op("Gelu", wide, domain=FUSED)
             # GELU never falls below -0.17, so this bounds each token's magnitude.
             peak = self._op("Max", self._op("ReduceMax", wide, axes=[-1]), torch.tensor(0.17))
-            narrow = self._linear(self._op("Mul", wide, self._op("Reciprocal", peak)), layer.output.dense.weight)
+            narrow = self._linear(
+                self._op("Mul", wide, self._op("Reciprocal", peak)), layer.output.dense.weight
+            )
             x = self._residual(self._op("Mul", narrow, peak), x, layer.output)
             probe = layer(probe)
             states.append(x)
@@ -82,12 +97,25 @@ class _Graph:
 
     def serialise(self, source: Any, outputs: list[str]) -> bytes:
         shape: list[int | str] = [1, "tokens", self._config.hidden_size]
-        results = [helper.make_tensor_value_info(self._op("Identity", x), TensorProto.FLOAT, shape) for x in outputs]
+        results = [
+            helper.make_tensor_value_info(self._op("Identity", x), TensorProto.FLOAT, shape)
+            for x in outputs
+        ]
         sources = [source]
         if self._attention:
-            sources.append(helper.make_tensor_value_info("means", TensorProto.FLOAT, ["units", "tokens"]))
-            paid = self._op("MatMul", self._op("Concat", *self._attention, axis=1), self._op("Transpose", "means"))
-            results.append(helper.make_tensor_value_info(paid, TensorProto.FLOAT, [1, "heads", "units", "units"]))
+            sources.append(
+                helper.make_tensor_value_info("means", TensorProto.FLOAT, ["units", "tokens"])
+            )
+            paid = self._op(
+                "MatMul",
+                self._op("Concat", *self._attention, axis=1),
+                self._op("Transpose", "means"),
+            )
+            results.append(
+                helper.make_tensor_value_info(
+                    paid, TensorProto.FLOAT, [1, "heads", "units", "units"]
+                )
+            )
         graph = helper.make_graph(self._nodes, "styleseam", sources, results, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
@@ -98,11 +126,15 @@ class _Graph:
         if self._attention is None:
             return self._op("MultiHeadAttention", *projected, domain=FUSED, num_heads=heads)
         queries, keys, values = (
-            self._op("Transpose", self._op("Reshape", x, torch.tensor([0, 0, heads, -1])), perm=order)
+            self._op(
+                "Transpose", self._op("Reshape", x, torch.tensor([0, 0, heads, -1])), perm=order
+            )
             for x, order in zip(projected, ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3]), strict=True)
         )
         scale = (heads / self._config.hidden_size) ** 0.5
-        weights = self._op("Softmax", self._op("FusedMatMul", queries, keys, alpha=scale, domain=FUSED), axis=-1)
+        weights = self._op(
+            "Softmax", self._op("FusedMatMul", queries, keys, alpha=scale, domain=FUSED), axis=-1
+        )
         self._attention.append(self._op("MatMul", "means", weights))
         mixed = self._op("Transpose", self._op("MatMul", weights, values), perm=[0, 2, 1, 3])
         return self._op("Reshape", mixed, torch.tensor([0, 0, -1]))
@@ -132,5 +164,7 @@ class _Graph:
         return output
 
     def _constant(self, value: torch.Tensor) -> str:
-        self._constants.append(numpy_helper.from_array(value.detach().numpy(), f"constant{len(self._constants)}"))
+        self._constants.append(
+            numpy_helper.from_array(value.detach().numpy(), f"constant{len(self._constants)}")
+        )
         return self._constants[-1].name

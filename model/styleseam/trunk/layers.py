@@ -23,7 +23,9 @@ def load_pretrained(kind: Any, source: str | Path, **options: Any) -> Any:
         return kind.from_pretrained(source, local_files_only=isinstance(source, Path), **options)
     except Exception as error:  # hub, JSON and safetensors errors have no common base
         cause = str(error).partition("\n")[0]
-        raise StyleseamError(f"{source}: cannot load this model ({cause}); check the name or folder") from error
+        raise StyleseamError(
+            f"{source}: cannot load this model ({cause}); check the name or folder"
+        ) from error
 
 
 def load_model(backbone: Backbone) -> Any:
@@ -31,7 +33,9 @@ def load_model(backbone: Backbone) -> Any:
     folder, layers = backbone.folder(), backbone.depth + backbone.top
     config = load_pretrained(transformers.AutoConfig, folder)
     if config.model_type != "roberta" or config.num_hidden_layers < layers:
-        raise StyleseamError(f"{folder}: the trunk needs a RoBERTa model of at least {layers} layers")
+        raise StyleseamError(
+            f"{folder}: the trunk needs a RoBERTa model of at least {layers} layers"
+        )
     config.num_hidden_layers = layers
     options = {"add_pooling_layer": False, "attn_implementation": "sdpa", "dtype": torch.float32}
     model = load_pretrained(transformers.RobertaModel, folder, config=config, **options)
@@ -43,8 +47,13 @@ def adapted_top(model: Any, depth: int, adaptation: Mapping[str, np.ndarray]) ->
     layers = copy.deepcopy(model.encoder.layer[depth:])
     for name, module in layers.named_modules():
         if f"{name}.up" in adaptation:
-            up, down = (torch.tensor(adaptation[f"{name}.{part}"], dtype=torch.float32) for part in ("up", "down"))
-            module.weight.data = (module.weight.float() + (up @ down).to(module.weight.device)).to(module.weight.dtype)
+            up, down = (
+                torch.tensor(adaptation[f"{name}.{part}"], dtype=torch.float32)
+                for part in ("up", "down")
+            )
+            module.weight.data = (module.weight.float() + (up @ down).to(module.weight.device)).to(
+                module.weight.dtype
+            )
     return layers
 
 
@@ -52,4 +61,6 @@ def padding_mask(lengths: list[int], device: torch.device) -> torch.Tensor | Non
     """(windows, 1, 1, tokens), true where there is a token. None lets attention take its fastest path."""
     if min(lengths) == max(lengths):
         return None
-    return (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None])[:, None, None, :].to(device)
+    return (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None])[:, None, None, :].to(
+        device
+    )

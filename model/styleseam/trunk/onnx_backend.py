@@ -25,14 +25,19 @@ onnxruntime.disable_telemetry_events()  # for a program that imported it before 
 
 
 class OnnxBackend:
-    def __init__(self, backbone: Backbone, adaptations: Mapping[str, Mapping[str, np.ndarray]], threads: int) -> None:
+    def __init__(
+        self, backbone: Backbone, adaptations: Mapping[str, Mapping[str, np.ndarray]], threads: int
+    ) -> None:
         self._backbone, self._adaptations = backbone, adaptations
         self._pool = ThreadPoolExecutor(threads)
         self._sessions: dict[tuple[str | None, bool], onnxruntime.InferenceSession] = {}
         self._opening = threading.Lock()
 
     def lower(self, windows: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
-        return [(middle[0], last[0]) for middle, last in self._run(None, [{"input": x[None]} for x in windows])]
+        return [
+            (middle[0], last[0])
+            for middle, last in self._run(None, [{"input": x[None]} for x in windows])
+        ]
 
     def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         inputs = [{"input": window.ids[None], "means": window.means()} for window in windows]
@@ -41,15 +46,21 @@ class OnnxBackend:
     def upper(self, adaptation: str, states: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [last[0] for (last,) in self._run(adaptation, [{"input": x[None]} for x in states])]
 
-    def _run(self, adaptation: str | None, inputs: Sequence[dict[str, np.ndarray]]) -> list[list[np.ndarray]]:
+    def _run(
+        self, adaptation: str | None, inputs: Sequence[dict[str, np.ndarray]]
+    ) -> list[list[np.ndarray]]:
         if not inputs:
             return []
         key = adaptation, "means" in inputs[0]
         with self._opening:
             if key not in self._sessions:
-                self._sessions[key] = self._open(None if adaptation is None else self._adaptations[adaptation], key[1])
+                self._sessions[key] = self._open(
+                    None if adaptation is None else self._adaptations[adaptation], key[1]
+                )
         run = self._sessions[key].run
-        longest_first = sorted(range(len(inputs)), key=lambda i: -inputs[i]["input"].size)  # the threads end together
+        longest_first = sorted(
+            range(len(inputs)), key=lambda i: -inputs[i]["input"].size
+        )  # the threads end together
         jobs = {i: self._pool.submit(run, None, inputs[i]) for i in longest_first}
         try:
             return [jobs[i].result() for i in range(len(inputs))]
@@ -57,10 +68,14 @@ class OnnxBackend:
             for job in jobs.values():  # after Ctrl-C
                 job.cancel()
 
-    def _open(self, adaptation: Mapping[str, np.ndarray] | None, attention: bool) -> onnxruntime.InferenceSession:
+    def _open(
+        self, adaptation: Mapping[str, np.ndarray] | None, attention: bool
+    ) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would plan and keep a buffer for every window length
+        options.enable_mem_pattern = (
+            False  # it would plan and keep a buffer for every window length
+        )
         # The graph is already fused where that pays; the runtime's own fused LayerNorm is slower than the plain one.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 4
@@ -72,7 +87,9 @@ class OnnxBackend:
             _announce(path.parent)
             return graph.build(self._backbone, adaptation, attention=attention)
 
-        return onnxruntime.InferenceSession(cache.fetch(path, build), options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            cache.fetch(path, build), options, providers=["CPUExecutionProvider"]
+        )
 
     def _cache_path(self, adaptation: Mapping[str, np.ndarray] | None, attention: bool) -> Path:
         digest = hashlib.sha256(f"{GRAPH_VERSION}:{self._backbone.fingerprint()}".encode())

@@ -23,7 +23,9 @@ class PairEncoder(nn.Module):
     def __init__(self, source: str | Path, max_tokens: int) -> None:
         super().__init__()
         kind = transformers.AutoModelForSequenceClassification
-        self.model = load_pretrained(kind, source, num_labels=2, ignore_mismatched_sizes=True).float()
+        self.model = load_pretrained(
+            kind, source, num_labels=2, ignore_mismatched_sizes=True
+        ).float()
         self.tokenizer = load_pretrained(transformers.AutoTokenizer, source)
         self.width: int = self.model.config.hidden_size
         self._max_tokens = max_tokens
@@ -32,15 +34,21 @@ class PairEncoder(nn.Module):
         """Class 1's logit less class 0's, (pairs,), and the last [CLS] states, (pairs, width)."""
         inputs = self._tokenize(pairs, padding=True, return_tensors="pt").to(self.model.device)
         output = self.model(**inputs, output_hidden_states=True)
-        return (output.logits[:, 1] - output.logits[:, 0]).float(), output.hidden_states[-1][:, 0].float()
+        return (output.logits[:, 1] - output.logits[:, 0]).float(), output.hidden_states[-1][
+            :, 0
+        ].float()
 
     @torch.no_grad()
     def read(self, pairs: Pairs) -> tuple[torch.Tensor, torch.Tensor]:
         """`forward` for any number of pairs, in batches of like length, with the results on the CPU."""
         self.eval()
         logits, states = torch.zeros(len(pairs)), torch.zeros(len(pairs), self.width)
-        for batch in batches_by_length([len(ids) for ids in self._tokenize(pairs)["input_ids"]], BATCH_TOKENS):
-            logits[batch], states[batch] = (output.cpu() for output in self([pairs[i] for i in batch]))
+        for batch in batches_by_length(
+            [len(ids) for ids in self._tokenize(pairs)["input_ids"]], BATCH_TOKENS
+        ):
+            logits[batch], states[batch] = (
+                output.cpu() for output in self([pairs[i] for i in batch])
+            )
         return logits, states
 
     def save(self, folder: Path) -> None:
@@ -48,9 +56,17 @@ class PairEncoder(nn.Module):
         self.tokenizer.save_pretrained(folder)
 
     def _tokenize(self, pairs: Pairs, **options: Any) -> Any:
-        left, right = ([text.encode("utf-8", "replace").decode() for text in side] for side in zip(*pairs, strict=True))
+        left, right = (
+            [text.encode("utf-8", "replace").decode() for text in side]
+            for side in zip(*pairs, strict=True)
+        )
         return self.tokenizer(
-            left, right, truncation=True, max_length=self._max_tokens, split_special_tokens=True, **options
+            left,
+            right,
+            truncation=True,
+            max_length=self._max_tokens,
+            split_special_tokens=True,
+            **options,
         )
 
 
@@ -65,7 +81,9 @@ def torch_threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def runner(*, device: str, threads: int | None) -> Callable[[PairEncoder, Pairs], tuple[torch.Tensor, torch.Tensor]]:
+def runner(
+    *, device: str, threads: int | None
+) -> Callable[[PairEncoder, Pairs], tuple[torch.Tensor, torch.Tensor]]:
     """`PairEncoder.read`, one call at a time, on the card for as long as the card works.
 
     The card gets copies, because one that has failed may not give the weights back.

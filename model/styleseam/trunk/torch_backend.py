@@ -17,7 +17,9 @@ BATCH_TOKENS = 16384
 def precision(device: torch.device) -> torch.dtype:
     """Tensor cores came with capability 7.0. Most Pascal cards run fp16 far more slowly than fp32."""
     return (
-        torch.float16 if device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 7 else torch.float32
+        torch.float16
+        if device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 7
+        else torch.float32
     )
 
 
@@ -31,7 +33,9 @@ def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]
 
 
 class TorchBackend:
-    def __init__(self, backbone: Backbone, adaptations: Mapping[str, Mapping[str, np.ndarray]], device: str) -> None:
+    def __init__(
+        self, backbone: Backbone, adaptations: Mapping[str, Mapping[str, np.ndarray]], device: str
+    ) -> None:
         self._device = torch.device(device)
         self._dtype = precision(self._device)
         model = load_model(backbone)
@@ -47,7 +51,9 @@ class TorchBackend:
         return [(middle, last) for middle, last in self._run(self._trunk, windows, self._kept)]
 
     def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        found = self._run(self._trunk, [w.ids for w in windows], self._kept, [w.means() for w in windows])
+        found = self._run(
+            self._trunk, [w.ids for w in windows], self._kept, [w.means() for w in windows]
+        )
         return [(middle, last, paid) for middle, last, paid in found]
 
     def upper(self, adaptation: str, states: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -56,16 +62,25 @@ class TorchBackend:
 
     @torch.inference_mode()
     def _run(
-        self, layers: Any, inputs: Sequence[np.ndarray], kept: tuple[int, ...], means: Sequence[np.ndarray] = ()
+        self,
+        layers: Any,
+        inputs: Sequence[np.ndarray],
+        kept: tuple[int, ...],
+        means: Sequence[np.ndarray] = (),
     ) -> list[list[np.ndarray]]:
         """Each input's states at the `kept` layers and then, with `means`, the attention between its units."""
         results: list[list[np.ndarray]] = [[] for _ in inputs]
         for batch in batches_by_length([len(x) for x in inputs], BATCH_TOKENS):
             rows = [torch.tensor(inputs[i]) for i in batch]
-            x = pad_sequence(rows, batch_first=True, padding_value=self._embeddings.padding_idx).to(self._device)
+            x = pad_sequence(rows, batch_first=True, padding_value=self._embeddings.padding_idx).to(
+                self._device
+            )
             x = x.to(self._dtype) if x.is_floating_point() else self._embeddings(x)
             mask = padding_mask([len(row) for row in rows], self._device)
-            averages, paid = _padded([means[i] for i in batch]).to(self._device) if means else None, []
+            averages, paid = (
+                _padded([means[i] for i in batch]).to(self._device) if means else None,
+                [],
+            )
             for number, layer in enumerate(layers, 1):
                 if averages is not None:
                     paid.append(averages @ _weights(layer.attention.self, x, mask) @ averages.mT)
@@ -82,7 +97,9 @@ class TorchBackend:
 def _padded(matrices: Sequence[np.ndarray]) -> torch.Tensor:
     """(matrices, 1, rows, columns)."""
     shape = np.max([matrix.shape for matrix in matrices], axis=0)
-    return torch.tensor(np.stack([np.pad(m, np.c_[[0, 0], shape - m.shape]) for m in matrices]))[:, None]
+    return torch.tensor(np.stack([np.pad(m, np.c_[[0, 0], shape - m.shape]) for m in matrices]))[
+        :, None
+    ]
 
 
 def _weights(heads: Any, x: torch.Tensor, mask: torch.Tensor | None) -> torch.Tensor:

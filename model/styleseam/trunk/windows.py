@@ -50,7 +50,12 @@ class Window:
         separators = np.cumsum(self.lengths + 1)[:, None]
         lengths = np.maximum(self.lengths, 1)[:, None]
         starts, at = separators - lengths, np.arange(len(self.ids))
-        views = [((at >= starts) & (at < separators)) / lengths, at == starts, at == separators - 1, at == separators]
+        views = [
+            ((at >= starts) & (at < separators)) / lengths,
+            at == starts,
+            at == separators - 1,
+            at == separators,
+        ]
         return np.stack(views, axis=1)
 
 
@@ -59,17 +64,28 @@ class Windower:
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises plain Exception
-            raise StyleseamError(f"{folder / 'tokenizer.json'}: damaged ({error}); download it again") from error
+            raise StyleseamError(
+                f"{folder / 'tokenizer.json'}: damaged ({error}); download it again"
+            ) from error
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
-        self._tokenizer.encode_special_tokens = True  # a literal <s> or <mask> in a user's text is text
-        self._start, self._separator = (self._tokenizer.token_to_id(token) for token in ("<s>", "</s>"))
+        self._tokenizer.encode_special_tokens = (
+            True  # a literal <s> or <mask> in a user's text is text
+        )
+        self._start, self._separator = (
+            self._tokenizer.token_to_id(token) for token in ("<s>", "</s>")
+        )
         if self._start is None or self._separator is None:
             raise StyleseamError(f"{folder}: the trunk needs a RoBERTa model, and this is not one")
 
     def tokens(self, text: str) -> list[int]:
-        text = text.encode("utf-8", "replace").decode("utf-8")  # the tokenizer refuses lone surrogates
-        pieces = (self._tokenizer.encode(piece[0], add_special_tokens=False) for piece in PIECE.finditer(text))
+        text = text.encode("utf-8", "replace").decode(
+            "utf-8"
+        )  # the tokenizer refuses lone surrogates
+        pieces = (
+            self._tokenizer.encode(piece[0], add_special_tokens=False)
+            for piece in PIECE.finditer(text)
+        )
         return [token for piece in pieces for token in piece.ids]
 
     def windows(self, units: Sequence[str]) -> list[Window]:
@@ -98,7 +114,10 @@ class Windower:
             # A unit's opening is read where its predecessor is in view, and its close where its successor is.
             earliest = at >= (spans[number - 1][1] if number else 0)
             latest = at < (spans[number + 1][0] if number + 1 < len(spans) else end)
-            ids = [self._start, *(token for unit in units[start:end] for token in (*unit, self._separator))]
+            ids = [
+                self._start,
+                *(token for unit in units[start:end] for token in (*unit, self._separator)),
+            ]
             lengths = np.array([len(unit) for unit in units[start:end]])
             shares = np.stack([1 / covers[at], earliest, latest, latest], axis=1)
             windows.append(Window(np.array(ids, dtype=np.int64), start, lengths, shares))
@@ -115,7 +134,11 @@ def pool(windows: Sequence[Window], states: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _head_and_tail(tokens: list[int]) -> list[int]:
-    return tokens if len(tokens) <= UNIT_TOKENS else tokens[: UNIT_TOKENS // 2] + tokens[-UNIT_TOKENS // 2 :]
+    return (
+        tokens
+        if len(tokens) <= UNIT_TOKENS
+        else tokens[: UNIT_TOKENS // 2] + tokens[-UNIT_TOKENS // 2 :]
+    )
 
 
 def _spans(sizes: list[int]) -> list[tuple[int, int]]:

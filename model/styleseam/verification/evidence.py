@@ -21,7 +21,9 @@ class Sides:
     words: tuple[int, int]
 
     @classmethod
-    def of(cls, first: Sequence[OwnWords], second: Sequence[OwnWords], questioned: str | None = None) -> "Sides":
+    def of(
+        cls, first: Sequence[OwnWords], second: Sequence[OwnWords], questioned: str | None = None
+    ) -> "Sides":
         """`questioned` is the second side's prose, from a caller that has left more of it out."""
         texts = _distinct(first), _distinct(second) if questioned is None else [questioned]
         words = sum(map(count_words, texts[0])), sum(map(count_words, texts[1]))

@@ -51,15 +51,25 @@ class Hybrid:
     def read(cls, folder: ModelFolder) -> "Hybrid":
         """All but the trunk."""
         encoder = StyleEncoder.read(folder.config["encoder"], folder.under("encoder."))
-        alone, referenced = (Calibration(folder.arrays[f"fusion.{name}"]) for name in ("alone", "referenced"))
-        tags = Tags(found.pop("codes"), Delta(**found)) if (found := folder.under("tags.")) else None
+        alone, referenced = (
+            Calibration(folder.arrays[f"fusion.{name}"]) for name in ("alone", "referenced")
+        )
+        tags = (
+            Tags(found.pop("codes"), Delta(**found)) if (found := folder.under("tags.")) else None
+        )
         scorer, delta = Scorer.read(folder.under("scorer.")), Delta(**folder.under("delta."))
-        return cls(encoder, scorer, delta, alone, referenced, tags, bool(folder.arrays["fusion.allowance"]))
+        return cls(
+            encoder, scorer, delta, alone, referenced, tags, bool(folder.arrays["fusion.allowance"])
+        )
 
     @classmethod
-    def load(cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None) -> "Hybrid":
+    def load(
+        cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None
+    ) -> "Hybrid":
         check_device(device)
-        snippets = Snippets.read(folder.part("snippets"), folder.backbone(backbone), device=device, threads=threads)
+        snippets = Snippets.read(
+            folder.part("snippets"), folder.backbone(backbone), device=device, threads=threads
+        )
         return replace(cls.read(folder), snippets=snippets)
 
     def stored(self) -> Stored:
@@ -67,7 +77,11 @@ class Hybrid:
         fusions["allowance"] = np.array(float(self.cautious))
         groups = {"scorer": self.scorer.stored(), "delta": vars(self.delta), "fusion": fusions}
         groups |= {"tags": {"codes": self.tags.codes, **vars(self.tags.delta)}} if self.tags else {}
-        arrays = {f"{group}.{name}": value for group, each in groups.items() for name, value in each.items()}
+        arrays = {
+            f"{group}.{name}": value
+            for group, each in groups.items()
+            for name, value in each.items()
+        }
         parts: list[Stored] = [nested("encoder", *self.encoder.stored()), ({}, arrays)]
         if self.snippets:
             parts += [
@@ -89,7 +103,9 @@ class Hybrid:
         return pooled(population.rates, rates) if population else rates
 
     def measures(self, a: Profile, b: Profile, population: Population | None = None) -> np.ndarray:
-        style = self.scorer.logit(a.embedding, b.embedding, population.reference if population else None)
+        style = self.scorer.logit(
+            a.embedding, b.embedding, population.reference if population else None
+        )
         measures = [style, self.delta.likeness(a.counts, b.counts, self.usual(a, b, population))]
         if self.tags:
             usual = self.scorer.genres(a.embedding, b.embedding) @ self.tags.delta.rates
@@ -109,20 +125,29 @@ class Hybrid:
         """Says, from 0 to 1, how far evidence for one author is to be distrusted."""
         if not self.cautious or is_short(lengths(a, b))[0]:  # Short texts are too noisy to tell.
             return 0.0
-        return self.scorer.remoteness(a.embedding, b.embedding, population.reference if population else None)
+        return self.scorer.remoteness(
+            a.embedding, b.embedding, population.reference if population else None
+        )
 
     def ratio(self, a: Profile, b: Profile, population: Population | None = None) -> float:
         """In log10, and without the trunk."""
         return float(log10_ratios(np.array([self.logit(a, b, population)]), lengths(a, b))[0])
 
-    def habits(self, a: Profile, b: Profile, population: Population | None = None) -> tuple[Habits, Habits]:
+    def habits(
+        self, a: Profile, b: Profile, population: Population | None = None
+    ) -> tuple[Habits, Habits]:
         """Those that both favour, and those on which they differ."""
-        return self.delta.habits(self.encoder.masks.kept, a.counts, b.counts, self.usual(a, b, population))
+        return self.delta.habits(
+            self.encoder.masks.kept, a.counts, b.counts, self.usual(a, b, population)
+        )
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
         texts = dict.fromkeys(text for pair in pairs for side in pair.texts for text in side)
         profiles = {text: self.profile(text) for text in texts}
-        return [self._compare(pair, *(total(map(profiles.__getitem__, side)) for side in pair.texts)) for pair in pairs]
+        return [
+            self._compare(pair, *(total(map(profiles.__getitem__, side)) for side in pair.texts))
+            for pair in pairs
+        ]
 
     def _compare(self, pair: Sides, a: Profile, b: Profile) -> Evidence:
         population, warnings = self.roster.without(pair.both) if self.roster else (None, [])
@@ -132,10 +157,14 @@ class Hybrid:
         if 0 < logit < INCONCLUSIVE and (remoteness == 1 or fused >= INCONCLUSIVE):
             warnings.append(REMOTE)
         if self.snippets and is_short(lengths(a, b))[0]:
-            more = self.snippets.measures(pair.texts, self.encoder.masks, self.scorer.genres(a.embedding, b.embedding))
+            more = self.snippets.measures(
+                pair.texts, self.encoder.masks, self.scorer.genres(a.embedding, b.embedding)
+            )
             logit = self.snippets.calibration.logits(np.append(logit, more)[None], lengths(a, b))[0]
         ratio = float(log10_ratios(np.array([logit]), lengths(a, b))[0])
-        return Evidence(ratio, *self.habits(a, b, population), tuple(warnings), len(population or ()))
+        return Evidence(
+            ratio, *self.habits(a, b, population), tuple(warnings), len(population or ())
+        )
 
 
 def _shrunk(logit: float, remoteness: float) -> float:

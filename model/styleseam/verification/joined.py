@@ -18,9 +18,16 @@ def counts(pairs: Pairs) -> torch.Tensor:
     """(pairs, 6): each text's average word length, average sentence length and punctuation count."""
 
     def of(text: str) -> list[float]:
-        words, sentences = text.split(), [part for part in re.split(r"[.!?]+", text) if part.strip()]
+        words, sentences = (
+            text.split(),
+            [part for part in re.split(r"[.!?]+", text) if part.strip()],
+        )
         marks = sum(map(text.count, string.punctuation))
-        return [sum(map(len, words)) / max(1, len(words)), len(words) / max(1, len(sentences)), marks]
+        return [
+            sum(map(len, words)) / max(1, len(words)),
+            len(words) / max(1, len(sentences)),
+            marks,
+        ]
 
     return torch.tensor([of(a) + of(b) for a, b in pairs])
 
@@ -33,7 +40,9 @@ class JoinedHead(nn.Module):
         super().__init__()
         self.register_buffer("centre", torch.zeros(6))
         self.register_buffer("spread", torch.ones(6))
-        self.layers = nn.Sequential(nn.Linear(width + 6, 256), nn.ReLU(), nn.Dropout(0.1), nn.Linear(256, 1))
+        self.layers = nn.Sequential(
+            nn.Linear(width + 6, 256), nn.ReLU(), nn.Dropout(0.1), nn.Linear(256, 1)
+        )
 
     def forward(self, states: torch.Tensor, pairs: Pairs) -> torch.Tensor:
         scaled = (counts(pairs).to(self.centre.device) - self.centre) / self.spread
@@ -44,7 +53,9 @@ class Joined:
     def __init__(self, folder: ModelFolder, *, device: str, threads: int | None) -> None:
         self._encoder = PairEncoder(Path(folder.path, "encoder"), folder.config["max_tokens"])
         self._head = JoinedHead(self._encoder.width).eval()
-        self._head.load_state_dict({name: torch.tensor(value) for name, value in folder.arrays.items()})
+        self._head.load_state_dict(
+            {name: torch.tensor(value) for name, value in folder.arrays.items()}
+        )
         self._run = runner(device=device, threads=threads)
         self._threshold = float(folder.config["threshold"])
 

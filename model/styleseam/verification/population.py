@@ -25,7 +25,9 @@ Source = str | os.PathLike[str] | Iterable[tuple[str, Text | OwnWords]]
 LEAST_WRITERS = 10
 LEAST_WORDS = 100
 MOST_CHARACTERS = 30_000_000
-SAME_TEXT = 0.15  # the share of its runs of words that a copy keeps after one word in five is edited
+SAME_TEXT = (
+    0.15  # the share of its runs of words that a copy keeps after one word in five is edited
+)
 
 
 @dataclass(frozen=True)
@@ -56,15 +58,23 @@ class Roster:
         name = str(source) if isinstance(source, str | os.PathLike) else "the reference"
         texts = _by_writer(source, name)
         words = {text: _words(text) for own in texts.values() for text in own}
-        self._names = [writer for writer, own in texts.items() if sum(len(words[text]) for text in own) >= LEAST_WORDS]
+        self._names = [
+            writer
+            for writer, own in texts.items()
+            if sum(len(words[text]) for text in own) >= LEAST_WORDS
+        ]
         if len(self._names) < LEAST_WRITERS:
             raise StyleseamError(
                 f"{name}: a reference needs {LEAST_WRITERS} writers with {LEAST_WORDS} words of English each, "
                 f"and this has {len(self._names)}; 25 are better"
             )
-        used = [(number, text) for number, writer in enumerate(self._names) for text in texts[writer]]
+        used = [
+            (number, text) for number, writer in enumerate(self._names) for text in texts[writer]
+        ]
         self._profiles = {_key(text): Profile.of(encoder, text) for _, text in used}
-        totals = [total(self._profiles[_key(text)] for text in texts[writer]) for writer in self._names]
+        totals = [
+            total(self._profiles[_key(text)] for text in texts[writer]) for writer in self._names
+        ]
         self._all = Population.of(totals)
         self._spellings = np.array([_spelling(writer) for writer in self._names])
 
@@ -91,7 +101,10 @@ class Roster:
             kept &= ~np.isin(self._spellings, _filed_under(text.name))
         notes = [left_out(self._names[number]) for number in np.flatnonzero(~kept)]
         if kept.sum() < LEAST_WRITERS - 2:  # The two writers of a pair may well be in it.
-            return None, [*notes, f"the reference is not used, because only {kept.sum()} of its writers are left"]
+            return None, [
+                *notes,
+                f"the reference is not used, because only {kept.sum()} of its writers are left",
+            ]
         return self._all.only(kept), notes
 
     def _copies(self, text: OwnWords) -> np.ndarray:
@@ -100,13 +113,19 @@ class Roster:
         starts = np.searchsorted(self._codes, runs, "left")
         ends = np.searchsorted(self._codes, runs, "right")
         found = starts < ends
-        holders = [self._holders[start:end] for start, end in zip(starts[found], ends[found], strict=True)]
-        shared = np.bincount(np.concatenate([np.zeros(0, int), *holders]), minlength=len(self._sizes))
+        holders = [
+            self._holders[start:end] for start, end in zip(starts[found], ends[found], strict=True)
+        ]
+        shared = np.bincount(
+            np.concatenate([np.zeros(0, int), *holders]), minlength=len(self._sizes)
+        )
         return shared > SAME_TEXT * np.minimum(self._sizes, len(runs))
 
 
 def left_out(writer: str) -> str:
-    return f"{writer} is left out of the reference, because a text of theirs is among those compared"
+    return (
+        f"{writer} is left out of the reference, because a text of theirs is among those compared"
+    )
 
 
 def _key(text: str) -> str:
@@ -137,7 +156,9 @@ def _by_writer(source: Source, name: str) -> dict[str, list[str]]:
     for writer, text in _read(source):
         size += len(text.document.text)
         if size > MOST_CHARACTERS:
-            raise StyleseamError(f"{name}: has more than the limit of {MOST_CHARACTERS:,} characters; give a sample")
+            raise StyleseamError(
+                f"{name}: has more than the limit of {MOST_CHARACTERS:,} characters; give a sample"
+            )
         writers.append(writer)
         texts.append(text)
     own = defaultdict[str, set[str]](set)
@@ -150,6 +171,11 @@ def _by_writer(source: Source, name: str) -> dict[str, list[str]]:
 def _read(source: Source) -> Iterator[tuple[str, OwnWords]]:
     for item in read_corpus(Path(source)) if isinstance(source, str | os.PathLike) else source:
         if not isinstance(item, tuple | list) or len(item) != 2:
-            raise StyleseamError("a reference is the path of a corpus, or a list of (author, text) pairs")
+            raise StyleseamError(
+                "a reference is the path of a corpus, or a list of (author, text) pairs"
+            )
         writer, text = item
-        yield str(writer), text if isinstance(text, OwnWords) else own_words.choose(as_document(text))
+        yield (
+            str(writer),
+            text if isinstance(text, OwnWords) else own_words.choose(as_document(text)),
+        )

@@ -25,11 +25,20 @@ class Profile:
     @classmethod
     def of(cls, encoder: StyleEncoder, text: str, tag_codes: np.ndarray | None = None) -> "Profile":
         split, masks = tokens(text), encoder.masks
-        masked, tags = masks.apply(split), np.zeros(0) if tag_codes is None else count_tags(split, tag_codes)
-        return cls(encoder.embed_masked(masked), masks.counts(masked, min(DELTA_ITEMS, len(masks.kept))), tags)
+        masked, tags = (
+            masks.apply(split),
+            np.zeros(0) if tag_codes is None else count_tags(split, tag_codes),
+        )
+        return cls(
+            encoder.embed_masked(masked),
+            masks.counts(masked, min(DELTA_ITEMS, len(masks.kept))),
+            tags,
+        )
 
     def __add__(self, other: "Profile") -> "Profile":
-        return Profile(self.embedding + other.embedding, self.counts + other.counts, self.tags + other.tags)
+        return Profile(
+            self.embedding + other.embedding, self.counts + other.counts, self.tags + other.tags
+        )
 
     @property
     def rates(self) -> np.ndarray:

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 SHORT_KNOTS = 2  # from the next one up, the calibration changes nothing
 MEASURES = 4
 READ_CHARACTERS = 4000  # of a long text that is set against a short one
-RARITY = np.array([0, 0.002, 0.02, 0.1, 0.4, 1])  # for each band; a shared word says little unless it is very rare
+RARITY = np.array(
+    [0, 0.002, 0.02, 0.1, 0.4, 1]
+)  # for each band; a shared word says little unless it is very rare
 CAPITAL_BANDS = 2  # how much rarer a name counts than its spelling
 
 
@@ -45,22 +47,43 @@ class Snippets:
     trunk: LazyEncoder
 
     @classmethod
-    def read(cls, folder: ModelFolder, backbone: Backbone, *, device: str, threads: int | None) -> "Snippets":
-        centre, projection, genres, weights = (folder.arrays[n] for n in ("centre", "projection", "genres", "weights"))
+    def read(
+        cls, folder: ModelFolder, backbone: Backbone, *, device: str, threads: int | None
+    ) -> "Snippets":
+        centre, projection, genres, weights = (
+            folder.arrays[n] for n in ("centre", "projection", "genres", "weights")
+        )
         trunk = lazy_encoder(backbone, device=device, threads=threads)
-        return cls(centre, projection.astype(np.float32), genres, Calibration(weights), backbone, trunk)
+        return cls(
+            centre, projection.astype(np.float32), genres, Calibration(weights), backbone, trunk
+        )
 
     def stored(self) -> dict[str, np.ndarray]:
         projection, weights = self.projection.astype(np.float16), self.calibration.weights
-        return {"centre": self.centre, "projection": projection, "genres": self.genres, "weights": weights}
+        return {
+            "centre": self.centre,
+            "projection": projection,
+            "genres": self.genres,
+            "weights": weights,
+        }
 
     def measures(self, pair: Texts, masks: Masks, shares: np.ndarray) -> np.ndarray:
         """(MEASURES,). `shares` are the pair's, of the background's genres."""
-        texts = ["\n\n".join(text[: READ_CHARACTERS // len(side)] for text in side) for side in pair]
-        trunk = cosine(*((states - self.centre) @ self.projection for states in mean_states(self.trunk(), texts)))
+        texts = [
+            "\n\n".join(text[: READ_CHARACTERS // len(side)] for text in side) for side in pair
+        ]
+        trunk = cosine(
+            *(
+                (states - self.centre) @ self.projection
+                for states in mean_states(self.trunk(), texts)
+            )
+        )
         a, b = (_rare_words(text, masks) for text in texts)
         shared = math.fsum(min(a[word], b[word]) for word in a.keys() & b.keys())
-        rare, like = (shared / math.sqrt((sum(a.values()) + 1) * (sum(b.values()) + 1))) ** 0.5, shares @ self.genres
+        rare, like = (
+            (shared / math.sqrt((sum(a.values()) + 1) * (sum(b.values()) + 1))) ** 0.5,
+            shares @ self.genres,
+        )
         return np.array([trunk, like * trunk, like * rare, -like])
 
 
@@ -77,11 +100,21 @@ def mean_states(encoder: "Encoder", texts: Sequence[str]) -> np.ndarray:
     """(texts, 2 * width): the trunk's middle and last layers, averaged over each text."""
     laid_out = [windows(encoder, text) for text in texts]
     encoded = iter(encoder.encode([[window] for each in laid_out for window in each]))
-    return np.array([np.mean([next(encoded).units[0, :2].ravel() for _ in each], 0, np.float32) for each in laid_out])
+    return np.array(
+        [
+            np.mean([next(encoded).units[0, :2].ravel() for _ in each], 0, np.float32)
+            for each in laid_out
+        ]
+    )
 
 
 def _rare_words(text: str, masks: Masks) -> dict[str, float]:
-    words = sorted({token.removesuffix("'s") for token in tokens(text) if token[0].isalpha()}, reverse=True)
+    words = sorted(
+        {token.removesuffix("'s") for token in tokens(text) if token[0].isalpha()}, reverse=True
+    )
     bands = masks.rarity([word.lower() for word in words])
-    bands = np.minimum(bands + CAPITAL_BANDS * (bands > 1) * np.array([w[0].isupper() for w in words], int), BANDS - 1)
+    bands = np.minimum(
+        bands + CAPITAL_BANDS * (bands > 1) * np.array([w[0].isupper() for w in words], int),
+        BANDS - 1,
+    )
     return dict(zip(map(str.lower, words), RARITY[bands].tolist(), strict=True))

@@ -77,12 +77,23 @@ class Verifier:
             from styleseam.format1 import hybrid
 
             return cls(
-                hybrid.Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold, threads
+                hybrid.Hybrid.load(folder, device=device, threads=threads, backbone=backbone),
+                threshold,
+                threads,
             )
-        return cls(Hybrid.load(folder, device=device, threads=threads, backbone=backbone), threshold, threads)
+        return cls(
+            Hybrid.load(folder, device=device, threads=threads, backbone=backbone),
+            threshold,
+            threads,
+        )
 
     def verify(
-        self, first: Side, second: Side, *, prior: float | None = 0.5, reference: Source | None = None
+        self,
+        first: Side,
+        second: Side,
+        *,
+        prior: float | None = 0.5,
+        reference: Source | None = None,
     ) -> Verification:
         """Compare two sides, each one or several texts by one author. A `str` is a text, and a `Path` names a file.
 
@@ -94,7 +105,11 @@ class Verifier:
         return next(self.verify_many([(first, second)], prior=prior, reference=reference))
 
     def verify_many(
-        self, pairs: Iterable[tuple[Side, Side]], *, prior: float | None = 0.5, reference: Source | None = None
+        self,
+        pairs: Iterable[tuple[Side, Side]],
+        *,
+        prior: float | None = 0.5,
+        reference: Source | None = None,
     ) -> Iterator[Verification]:
         """`verify` for a stream of pairs: the same answers, in order, using every thread."""
         belief, model = 1 / (1 + 10**self._threshold) if prior is None else prior, self._model
@@ -137,7 +152,9 @@ def _exhausted(pair: Sides) -> list[OwnWords]:
     """Returns the texts of each side that has no words, or lost so many that too few are left."""
     texts: list[OwnWords] = []
     for side, words in zip((pair.first, pair.second), pair.words, strict=True):
-        if not words or (words < LEAST_WORDS <= sum(len(text.words) for text in side) and _lost_words(side)):
+        if not words or (
+            words < LEAST_WORDS <= sum(len(text.words) for text in side) and _lost_words(side)
+        ):
             texts += side or [own_words.choose(Document.plain("one side", ""))]
     return texts
 
@@ -166,7 +183,9 @@ def _conclude(found: Evidence | None, pair: Sides, prior: float) -> Verification
         probability=probability,
         prior=prior,
         log10_likelihood_ratio=ratio,
-        strength=next(name for least, name in STRENGTHS if least == 0 or abs(ratio) >= math.log10(least)),
+        strength=next(
+            name for least, name in STRENGTHS if least == 0 or abs(ratio) >= math.log10(least)
+        ),
         words=pair.words,
         shared_habits=evidence.shared,
         differing_habits=evidence.differing,

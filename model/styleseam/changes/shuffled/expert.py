@@ -18,7 +18,9 @@ ARRAYS = ("centre", "spread", "writer", "scene")
 
 def lone_states(encoder: Encoder, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
     """(sentences, 2 * width) for each document. The trunk reads each sentence alone, as its neighbours are chance."""
-    encoded = encoder.encode([encoder.windower.apart([*map(as_read, sentences)]) for sentences in documents])
+    encoded = encoder.encode(
+        [encoder.windower.apart([*map(as_read, sentences)]) for sentences in documents]
+    )
     return [each.units[:, :2].reshape(len(each.units), -1) for each in encoded]
 
 
@@ -33,29 +35,46 @@ class ShuffledExpert:
 
     @classmethod
     def read(cls, folder: ModelFolder, trunk: LazyEncoder) -> "ShuffledExpert":
-        describer = Describer(folder.config["vocabulary"], *(folder.arrays[name].astype(np.float32) for name in ARRAYS))
-        networks = [_network(folder.under(f"{number}.")) for number in range(folder.config["networks"])]
+        describer = Describer(
+            folder.config["vocabulary"],
+            *(folder.arrays[name].astype(np.float32) for name in ARRAYS),
+        )
+        networks = [
+            _network(folder.under(f"{number}.")) for number in range(folder.config["networks"])
+        ]
         return cls(describer, networks, folder.arrays["thresholds"], trunk)
 
     def stored(self) -> Stored:
         arrays = {name: getattr(self.describer, name).astype(np.float16) for name in ARRAYS}
         for number, network in enumerate(self.networks):
-            arrays |= {f"{number}.{name}": value.cpu().numpy() for name, value in network.state_dict().items()}
+            arrays |= {
+                f"{number}.{name}": value.cpu().numpy()
+                for name, value in network.state_dict().items()
+            }
         config = {"networks": len(self.networks), "vocabulary": list(self.describer.vocabulary)}
         return config, arrays | {"thresholds": self.thresholds}
 
-    def predict(self, documents: Sequence[Sequence[str]], hint: str | None) -> list[tuple[list[float], list[bool]]]:
+    def predict(
+        self, documents: Sequence[Sequence[str]], hint: str | None
+    ) -> list[tuple[list[float], list[bool]]]:
         """A probability and a decision for each boundary. A level as `hint` says what shape of problem to expect."""
         number = HINTS.index(hint) if hint in HINTS else 0
 
         def work(sections: list[Sequence[str]]) -> list[torch.Tensor]:
             described = map(self.describer.describe, sections, lone_states(self.trunk(), sections))
             return [
-                self.logits(torch.from_numpy(each.likeness())[None], torch.tensor([number]))[0] for each in described
+                self.logits(torch.from_numpy(each.likeness())[None], torch.tensor([number]))[0]
+                for each in described
             ]
 
-        found = [torch.cat([logits[own] for logits, own in parts]) for parts in by_section(work, documents)]
-        return [(logits.sigmoid().tolist(), (logits > float(self.thresholds[number])).tolist()) for logits in found]
+        found = [
+            torch.cat([logits[own] for logits, own in parts])
+            for parts in by_section(work, documents)
+        ]
+        return [
+            (logits.sigmoid().tolist(), (logits > float(self.thresholds[number])).tolist())
+            for logits in found
+        ]
 
     @torch.inference_mode()
     def logits(self, likeness: torch.Tensor, hints: torch.Tensor) -> torch.Tensor:

@@ -13,7 +13,18 @@ from styleseam.formats.layout import LEVELS
 HINTS = (None, *LEVELS)
 CHANNELS = 4  # of a pair; the first is the logit of one author
 SIZE = 64
-BLOCKS = ((1, 1), (2, 2), (4, 4), (8, 8), (20, 20), (999, 999), (1, 6), (6, 1), (1, 999), (999, 1))  # before, after
+BLOCKS = (
+    (1, 1),
+    (2, 2),
+    (4, 4),
+    (8, 8),
+    (20, 20),
+    (999, 999),
+    (1, 6),
+    (6, 1),
+    (1, 999),
+    (999, 1),
+)  # before, after
 AROUND = (-9, -4, -2, -1, 0, 1, 2, 4, 9)
 ROUNDS = 3
 
@@ -30,9 +41,9 @@ class Sweep(nn.Module):
     def forward(self, *features: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         own = self.mix(torch.cat(features, dim=2))
         states = own + self.context(own)[0]
-        return states, self.out(torch.cat([own, states, states.amax(1, keepdim=True).expand_as(own)], dim=2))[
-            ..., 0
-        ] - 2
+        return states, self.out(
+            torch.cat([own, states, states.amax(1, keepdim=True).expand_as(own)], dim=2)
+        )[..., 0] - 2
 
 
 class Grouping(nn.Module):
@@ -43,7 +54,9 @@ class Grouping(nn.Module):
         self.join = nn.Sequential(nn.Linear(5, 12), nn.ReLU(), nn.Linear(12, 1))
         self.again = Sweep(SIZE + 2 + 2 * (len(AROUND) * (CHANNELS + 1) + 3))
 
-    def forward(self, likeness: torch.Tensor, hints: torch.Tensor) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+    def forward(
+        self, likeness: torch.Tensor, hints: torch.Tensor
+    ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
         """From (problems, sentences, sentences, MEASURES), and each problem's place in HINTS.
 
         Gives each round's logits of a change, (problems, boundaries), and of one author for each pair.
@@ -52,7 +65,9 @@ class Grouping(nn.Module):
         others = 1 - torch.eye(size, device=likeness.device)
         raw = self.pair(likeness).permute(0, 3, 1, 2)
         pairs = _centred(raw, others)
-        profiles = nn.functional.normalize(pairs[:, 0], dim=2)  # two sentences are alike if they are like the same ones
+        profiles = nn.functional.normalize(
+            pairs[:, 0], dim=2
+        )  # two sentences are alike if they are like the same ones
         blocks = _blocks(torch.cat([pairs, (profiles @ profiles.mT * others)[:, None]], dim=1))
         at = torch.arange(1, size, device=likeness.device).expand(len(hints), -1)
         place = torch.stack([at, size - at, torch.full_like(at, size)], dim=2).log() / 2
@@ -73,7 +88,13 @@ class Grouping(nn.Module):
         between = (runs / sizes) @ pairs @ (runs / sizes).mT
         within = between.diagonal(dim1=1, dim2=2)[..., None]
         both = (sizes * sizes.mT).log() / 4
-        signs = [between, between * both, within + within.mT, both, torch.minimum(sizes, sizes.mT).log() / 2]
+        signs = [
+            between,
+            between * both,
+            within + within.mT,
+            both,
+            torch.minimum(sizes, sizes.mT).log() / 2,
+        ]
         return self.join(torch.stack(signs, dim=3))[..., 0] + 3 * between * both
 
 
@@ -89,9 +110,18 @@ def _blocks(pairs: torch.Tensor) -> torch.Tensor:
     sums = nn.functional.pad(pairs.cumsum(2).cumsum(3), (1, 0, 1, 0)).flatten(2)
     at, reach = torch.arange(1, size)[:, None].expand(-1, len(BLOCKS)), torch.tensor(BLOCKS)
     start, end = (at - reach[:, 0]).clamp(min=0), (at + reach[:, 1]).clamp(max=size)
-    a, b, c, d = (torch.cat(x, dim=1) for x in ((start, at, start), (at, end, at), (start, at, at), (at, end, end)))
-    corners = torch.stack([row * (size + 1) + column for row, column in ((b, d), (a, c), (a, d), (b, c))])
-    found = sums.index_select(2, corners.flatten().to(pairs.device)).unflatten(2, corners.shape).unbind(2)
+    a, b, c, d = (
+        torch.cat(x, dim=1)
+        for x in ((start, at, start), (at, end, at), (start, at, at), (at, end, end))
+    )
+    corners = torch.stack(
+        [row * (size + 1) + column for row, column in ((b, d), (a, c), (a, d), (b, c))]
+    )
+    found = (
+        sums.index_select(2, corners.flatten().to(pairs.device))
+        .unflatten(2, corners.shape)
+        .unbind(2)
+    )
     areas = ((b - a) * (d - c)).to(pairs.device)
     return ((found[0] + found[1] - found[2] - found[3]) / areas**0.8).permute(0, 2, 1, 3).flatten(2)
 
@@ -108,7 +138,9 @@ def _fits(pairs: torch.Tensor, authors: torch.Tensor, others: torch.Tensor) -> t
     support = others @ authors.mT
     fits = pairs @ authors.mT[:, None] / (support[:, None] + 2)
     near = (torch.arange(size)[:, None] + torch.tensor(AROUND)).clamp(0, size - 1).to(pairs.device)
-    around = torch.cat([2 * fits, authors[:, None]], dim=1).gather(3, near.expand(len(pairs), CHANNELS + 1, -1, -1))
+    around = torch.cat([2 * fits, authors[:, None]], dim=1).gather(
+        3, near.expand(len(pairs), CHANNELS + 1, -1, -1)
+    )
     rival = (fits[:, 0] - 2 * authors).amax(2)
     rest = torch.stack([2 * rival, fits[:, 0].amax(2), authors.sum(2).log() / 2], dim=2)
     return torch.cat([around.permute(0, 2, 1, 3).flatten(2), rest], dim=2)

@@ -35,7 +35,9 @@ def _prose_boxes(paragraphs: Sequence[Paragraph]) -> set[Box]:
         words[paragraph.box] += _prose_words(paragraph)
     boxes = [box for box in words if box is not None]
     filled = Counter(box.row for box in boxes)
-    prose = {box for box in boxes if words[box] >= MIN_WORDS.get(filled[box.row], MIN_WORDS_IN_GRID)}
+    prose = {
+        box for box in boxes if words[box] >= MIN_WORDS.get(filled[box.row], MIN_WORDS_IN_GRID)
+    }
     boxed_words = sum(words[box] for box in prose)
     if boxed_words >= MIN_SHARE * (boxed_words + words[None]):
         return prose

@@ -50,7 +50,12 @@ def _may_be_stored_by_rows(layer: TextLayer, text: str, lines: list[Span]) -> bo
     if any(len(_pieces(layer, text, line)) > 1 for line in lines[1::MIN_ROWS]):
         return True
     pairs = itertools.pairwise(lines)
-    return sum(layer.bounds(end - 1).right < layer.bounds(start).left for (_, end), (start, _) in pairs) >= MIN_ROWS
+    return (
+        sum(
+            layer.bounds(end - 1).right < layer.bounds(start).left for (_, end), (start, _) in pairs
+        )
+        >= MIN_ROWS
+    )
 
 
 def _pieces(layer: TextLayer, text: str, line: Span) -> Row:
@@ -63,7 +68,11 @@ def _pieces(layer: TextLayer, text: str, line: Span) -> Row:
             pieces[-1].right = right
             pieces[-1].words += 1
         else:
-            pieces.append(Piece(*word.span(), first.left, right, first.foot, first.size, 1, word[0][0].isupper()))
+            pieces.append(
+                Piece(
+                    *word.span(), first.left, right, first.foot, first.size, 1, word[0][0].isupper()
+                )
+            )
     return pieces
 
 
@@ -100,7 +109,12 @@ def _cut(rows: list[Row], gutter: float) -> Iterator[list[Row]]:
             headings.append(band.pop())
         left = [part for row in band if (part := [piece for piece in row if piece.left < gutter])]
         right = [part for row in band if (part := [piece for piece in row if piece.left >= gutter])]
-        if not is_crossed and _alternates(band, gutter) and _is_running_text(left) and _is_running_text(right):
+        if (
+            not is_crossed
+            and _alternates(band, gutter)
+            and _is_running_text(left)
+            and _is_running_text(right)
+        ):
             yield from (others, left, right)
             others = headings
         else:
@@ -118,7 +132,10 @@ def _ends_in_heading(band: list[Row], gutter: float) -> bool:
 
 def _alternates(band: list[Row], gutter: float) -> bool:
     sides = (piece.left >= gutter for row in band for piece in row)
-    return sum(was_right and not is_right for was_right, is_right in itertools.pairwise(sides)) >= MIN_ROWS - 1
+    return (
+        sum(was_right and not is_right for was_right, is_right in itertools.pairwise(sides))
+        >= MIN_ROWS - 1
+    )
 
 
 def _is_running_text(rows: list[Row]) -> bool:

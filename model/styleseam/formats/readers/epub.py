@@ -13,7 +13,12 @@ from styleseam.formats.text import decode_markup
 
 CONTAINER = "META-INF/container.xml"
 ENCRYPTION = "META-INF/encryption.xml"
-GUIDE = LABELS | {"title-page": "front matter", "cover": "front matter", "notes": "note", "index": "contents"}
+GUIDE = LABELS | {
+    "title-page": "front matter",
+    "cover": "front matter",
+    "notes": "note",
+    "index": "contents",
+}
 
 
 def read_epub(archive: Archive) -> Document:
@@ -52,7 +57,10 @@ def _refuse_encrypted(archive: Archive, spine: list[str]) -> None:
     """Refuses a book whose chapters are encrypted. Fonts often are, and that does no harm."""
     if ENCRYPTION not in archive:
         return
-    encrypted = {linked("", each.get("URI", "")) for each in archive.xml(ENCRYPTION).iter("{*}CipherReference")}
+    encrypted = {
+        linked("", each.get("URI", ""))
+        for each in archive.xml(ENCRYPTION).iter("{*}CipherReference")
+    }
     if encrypted.intersection(spine):
         raise StyleseamError(f"{archive.name}: the EPUB is encrypted (DRM); use a copy without it")
 

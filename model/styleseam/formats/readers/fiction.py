@@ -5,7 +5,9 @@ from collections.abc import Iterable
 
 LETTER = re.compile(r"\b(?:letter|diary|journal-entry|telegram|epistle)\b(?!-spac)", re.IGNORECASE)
 FICTION = re.compile(r"\b(?:fiction|novels?|short stories)\b|^\s*FIC\d{6}", re.IGNORECASE)
-ABOUT_FICTION = re.compile(r"non[- ]?fiction|criticism|technique|authorship|biograph", re.IGNORECASE)
+ABOUT_FICTION = re.compile(
+    r"non[- ]?fiction|criticism|technique|authorship|biograph", re.IGNORECASE
+)
 
 
 def is_letter(labels: str) -> bool:
@@ -15,4 +17,6 @@ def is_letter(labels: str) -> bool:
 
 def is_fiction(subjects: Iterable[str]) -> bool:
     """Tells whether a book's subjects, such as "Whaling -- Fiction", call it fiction."""
-    return any(FICTION.search(subject) and not ABOUT_FICTION.search(subject) for subject in subjects)
+    return any(
+        FICTION.search(subject) and not ABOUT_FICTION.search(subject) for subject in subjects
+    )

@@ -74,7 +74,9 @@ class Paragraph:
         return parts
 
 
-def paragraphs(root: Element, role_of: Callable[[Element], Role], *, bare_text: bool = True) -> Iterator[Part]:
+def paragraphs(
+    root: Element, role_of: Callable[[Element], Role], *, bare_text: bool = True
+) -> Iterator[Part]:
     """Yields a tree's paragraphs, each with the reason to pass it over, if there is one.
 
     The outermost reason holds for all that is inside. Without `bare_text`, only a role's `text`

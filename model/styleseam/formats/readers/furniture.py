@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from styleseam.formats.paragraphs import is_closed
-from styleseam.formats.readers.lines import SMALL_PRINT, Line, Pages, usual_size, usual_width, widest_step
+from styleseam.formats.readers.lines import (
+    SMALL_PRINT,
+    Line,
+    Pages,
+    usual_size,
+    usual_width,
+    widest_step,
+)
 from styleseam.formats.readers.margins import NOTE_MARK
 
 MAX_ROWS = 4  # of one head or foot
@@ -23,7 +30,9 @@ LARGE_PRINT = 1.1
 ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 NUMBER = re.compile(rf"\d+|(?<!\S){ROMAN}(?!\S)")
 PAGE_NUMBER = re.compile(r"\W{0,3}(?:(?:page|p\.) ?)?0(?: ?(?:of|/) ?0| ?\| ?p ?a ?g ?e)?\W{0,3}")
-PAGE_LABEL = re.compile(r"\bpage 0 of 0\b|(?:^|[|·•–—-] ?)page 0$|^page 0 ?[|·•–—-]|^(?:https?|file)://\S+ 0/0$")
+PAGE_LABEL = re.compile(
+    r"\bpage 0 of 0\b|(?:^|[|·•–—-] ?)page 0$|^page 0 ?[|·•–—-]|^(?:https?|file)://\S+ 0/0$"
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,9 @@ class _Row:
     @property
     def offsets(self) -> set[int]:
         """Returns how far each number that starts or ends a line is from the count of its page."""
-        return {number.value - line.page for line in self.lines for number in line.numbered.values()}
+        return {
+            number.value - line.page for line in self.lines for number in line.numbered.values()
+        }
 
 
 Edge = list[_Row]  # from the head or the foot of a page inwards
@@ -67,8 +78,16 @@ def set_aside(pages: Pages) -> tuple[Pages, list[Line]]:
 
 def _sideways(page: list[Line]) -> list[Line]:
     """Finds a stamp that runs up the margin of a page whose other lines run across it."""
-    narrow = [line for line in page if len(line.text) > 20 and abs(line.right - line.left) < len(line.text)]
-    outside = [line for line in narrow[:MAX_ROWS] if sum(other.left < line.right for other in page) <= len(narrow)]
+    narrow = [
+        line
+        for line in page
+        if len(line.text) > 20 and abs(line.right - line.left) < len(line.text)
+    ]
+    outside = [
+        line
+        for line in narrow[:MAX_ROWS]
+        if sum(other.left < line.right for other in page) <= len(narrow)
+    ]
     return outside if 2 * len(narrow) < len(page) else []
 
 
@@ -133,7 +152,9 @@ class _Evidence:
             return len(rows)
         # The pages may be copies of each other, so recurring is not enough.
         short = len(list(itertools.takewhile(lambda row: row.is_short, rows[:2])))
-        set_off = [depth for depth, row in enumerate(rows[:MAX_ROWS], 1) if self._is_set_off(row, MARGIN)]
+        set_off = [
+            depth for depth, row in enumerate(rows[:MAX_ROWS], 1) if self._is_set_off(row, MARGIN)
+        ]
         return max([short, *set_off])
 
     def _recurs(self, row: _Row) -> bool:
@@ -148,7 +169,11 @@ class _Evidence:
     def _set_off_depth(self, edge: Edge) -> int:
         """Counts the rows that space divides from the body, if they have the look of furniture."""
         start = 1 if PAGE_NUMBER.fullmatch(edge[0].shape) else 0
-        depths = (depth for depth in range(start + 1, len(edge)) if self._is_set_off(edge[depth - 1], WIDE_MARGIN))
+        depths = (
+            depth
+            for depth in range(start + 1, len(edge))
+            if self._is_set_off(edge[depth - 1], WIDE_MARGIN)
+        )
         depth = next(depths, 0)
         rows = edge[start:depth]
         if not rows or any(PAGE_LABEL.search(row.shape) for row in rows):
@@ -160,9 +185,15 @@ class _Evidence:
             return depth
         if depth == 1 and self._is_detached(outer) and self._is_level_of_furniture(outer.level):
             return depth
-        if any(NOTE_MARK.match(line.text) for row in rows for line in row.lines if self._is_small(row)):
+        if any(
+            NOTE_MARK.match(line.text) for row in rows for line in row.lines if self._is_small(row)
+        ):
             return 0
-        if inner.gap > FAR * self._step and outer.from_edge < NARROW_MARGIN and inner.from_edge < MARGIN:
+        if (
+            inner.gap > FAR * self._step
+            and outer.from_edge < NARROW_MARGIN
+            and inner.from_edge < MARGIN
+        ):
             return depth if all(self._is_small(row) or self._is_label(row) for row in rows) else 0
         return 0
 

@@ -44,7 +44,9 @@ def _table(*runs: tuple[int, str]) -> dict[str, str]:
 
 
 # TeX's bitmap fonts do not say what their glyphs are. These are its two encodings for text.
-OT1 = _table((0x0B, "ﬀﬁﬂﬃﬄıȷ`´ˇ˘¯˚¸ßæœøÆŒØ"), (0x22, "”"), (0x5C, "“"), (0x5F, "˙"), (0x7B, "–—˝˜¨"))
+OT1 = _table(
+    (0x0B, "ﬀﬁﬂﬃﬄıȷ`´ˇ˘¯˚¸ßæœøÆŒØ"), (0x22, "”"), (0x5C, "“"), (0x5F, "˙"), (0x7B, "–—˝˜¨")
+)
 T1 = _table(
     (0x00, "`´"),
     (0x03, "˜¨˝˚ˇ˘¯"),
@@ -82,7 +84,8 @@ class Glyphs:
             return layer.text
         table = OT1 if self._ot1_signs > self._t1_signs else T1
         return "".join(
-            table[code] if code in table and layer.is_unmapped(index) else code for index, code in enumerate(layer.text)
+            table[code] if code in table and layer.is_unmapped(index) else code
+            for index, code in enumerate(layer.text)
         )
 
 
@@ -96,7 +99,10 @@ def _with_strokes(layer: TextLayer, text: str) -> str:
 
     def mended(found: re.Match[str]) -> str:
         stroke = found.start()
-        if not layer.is_drawn(stroke) or layer.origin(stroke + 1)[0] - layer.origin(stroke)[0] > 0.5:
+        if (
+            not layer.is_drawn(stroke)
+            or layer.origin(stroke + 1)[0] - layer.origin(stroke)[0] > 0.5
+        ):
             return found[0]
         if abs(layer.origin(stroke + 1)[1] - layer.origin(stroke)[1]) > 0.5:
             return found[0]
@@ -108,7 +114,11 @@ def _with_strokes(layer: TextLayer, text: str) -> str:
 def _lowered_stops(layer: TextLayer, text: str) -> list[int]:
     """Finds the full stops that lie below the line, as TeX draws the dot of "ḥ"."""
     stops = re.finditer(r"\.(?= ?([a-z]))", text)
-    return [stop.start() for stop in stops if 1 < layer.origin(stop.start(1))[1] - layer.origin(stop.start())[1] < 4]
+    return [
+        stop.start()
+        for stop in stops
+        if 1 < layer.origin(stop.start(1))[1] - layer.origin(stop.start())[1] < 4
+    ]
 
 
 def _with_accents(layer: TextLayer, text: str, accents: dict[int, str]) -> str:
@@ -138,7 +148,9 @@ def _with_accents(layer: TextLayer, text: str, accents: dict[int, str]) -> str:
     return "".join(characters)
 
 
-def _letter_under(layer: TextLayer, accent: int, grid: dict[tuple[int, int], list[int]]) -> int | None:
+def _letter_under(
+    layer: TextLayer, accent: int, grid: dict[tuple[int, int], list[int]]
+) -> int | None:
     box = layer.bounds(accent)
     middle = (box.left + box.right) / 2
     baseline = layer.origin(accent)[1]

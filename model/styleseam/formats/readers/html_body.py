@@ -51,7 +51,9 @@ def _owners(root: Element, marked: Reasons) -> dict[Element, Element]:
     return owners
 
 
-def _owned_weights(owners: dict[Element, Element], weights: dict[Element, float]) -> dict[Element, float]:
+def _owned_weights(
+    owners: dict[Element, Element], weights: dict[Element, float]
+) -> dict[Element, float]:
     owned: dict[Element, float] = defaultdict(float)
     for element, owner in owners.items():
         owned[owner] += weights[element]
@@ -63,7 +65,11 @@ def _mark_replies(root: Element, reasons: Reasons, weights: dict[Element, float]
     named = {element: "comment" for element in root.iterdescendants() if names_replies(element)}
     if not named:
         return
-    for landmark in (root.find(".//h1"), *_mains(root)[:1], root.find(".//*[@itemprop='articleBody']")):
+    for landmark in (
+        root.find(".//h1"),
+        *_mains(root)[:1],
+        root.find(".//*[@itemprop='articleBody']"),
+    ):
         if landmark is not None:
             for holder in (landmark, *landmark.iterancestors()):
                 named.pop(holder, None)
@@ -84,7 +90,11 @@ def _mark_replies(root: Element, reasons: Reasons, weights: dict[Element, float]
                 post += weights[element]
             if reasons.get(element) in DOUBTFUL:
                 rival = max(rival, owned[element])
-        elif element in thread or owned[element] < max(LEAST_PROSE, rival) or _replies_to(post, element, owned):
+        elif (
+            element in thread
+            or owned[element] < max(LEAST_PROSE, rival)
+            or _replies_to(post, element, owned)
+        ):
             reasons[element] = "comment"
             if post >= LEAST_PROSE:
                 thread.add(element)
@@ -128,7 +138,9 @@ def _free_wrapper(root: Element, reasons: Reasons, weights: dict[Element, float]
 
 
 def _mains(root: Element) -> list[Element]:
-    return [element for element in root.iter() if element.tag == "main" or element.get("role") == "main"]
+    return [
+        element for element in root.iter() if element.tag == "main" or element.get("role") == "main"
+    ]
 
 
 def _mark_outside_main(root: Element, reasons: Reasons, weights: dict[Element, float]) -> None:

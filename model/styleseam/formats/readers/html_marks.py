@@ -51,9 +51,37 @@ PLAIN_REPLIES = re.compile(
     re.IGNORECASE,
 )
 # With one of these, a label tells of a post's state or subject, as in "has-comments".
-STATE_WORDS = {"has", "with", "and", "no", "is", "open", "closed", "enabled", "disabled", "allow", "show", "on", "off"}
+STATE_WORDS = {
+    "has",
+    "with",
+    "and",
+    "no",
+    "is",
+    "open",
+    "closed",
+    "enabled",
+    "disabled",
+    "allow",
+    "show",
+    "on",
+    "off",
+}
 STATE_WORDS |= {"tag", "category", "section", "tone", "type", "format"}
-REPLY_HOLDERS = {"div", "section", "article", "aside", "details", "form", "ol", "ul", "li", "dl", "table", "tr", "td"}
+REPLY_HOLDERS = {
+    "div",
+    "section",
+    "article",
+    "aside",
+    "details",
+    "form",
+    "ol",
+    "ul",
+    "li",
+    "dl",
+    "table",
+    "tr",
+    "td",
+}
 
 
 def reason_for(element: Element) -> str | None:
@@ -74,7 +102,9 @@ def names_replies(element: Element) -> bool:
     """Tells whether an element's labels speak of readers' comments."""
     if element.tag not in REPLY_HOLDERS:
         return False
-    for label in f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}".split():
+    for label in (
+        f"{element.get('class', '')} {element.get('id', '')} {element.get('itemprop', '')}".split()
+    ):
         words = [word.lower() for word in LABEL_WORD.findall(label)]
         if len(words) <= 4 and any(map(REPLY_WORD.fullmatch, words)) and not _tells_state(words):
             return True

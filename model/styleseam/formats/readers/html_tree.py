@@ -14,7 +14,14 @@ UNSEEN = {
     *("script", "style", "template", "svg", "iframe", "select", "datalist", "rt", "rp", "xml"),
     *("annotation", "annotation-xml", "noembed", "noframes", "audio", "video", "canvas"),
 }
-ATTRIBUTES = {"class": "class", "id": "id", "role": "role", "style": "style", "href": "href", "hidden": "hidden"}
+ATTRIBUTES = {
+    "class": "class",
+    "id": "id",
+    "role": "role",
+    "style": "style",
+    "href": "href",
+    "hidden": "hidden",
+}
 ATTRIBUTES |= {"itemprop": "itemprop", "epub:type": "epub-type"}  # lxml allows no colon in a name
 NAME = re.compile(r"[a-z][a-z0-9]*")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -36,7 +43,9 @@ def parse_html(name: str, text: str) -> Element:
     page = LexborHTMLParser(data)
     root = _copy(name, page.root) if page.root else etree.Element("html")
 
-    struck_classes = {label for sheet in page.css("style") for label in STRUCK_CLASS.findall(sheet.text())}
+    struck_classes = {
+        label for sheet in page.css("style") for label in STRUCK_CLASS.findall(sheet.text())
+    }
     striking_tags = {tag for tag in STRIKING_TAGS if _is_always_closed(tag, text)}
     for element in root.iter():
         is_styled = "line-through" in element.get("style", "")
@@ -61,7 +70,9 @@ def _check_depth(name: str, data: bytes) -> None:
 
 
 def _too_deep(name: str) -> StyleseamError:
-    return StyleseamError(f"{name}: nested deeper than the limit of {DEEPEST:,} levels; save it as .txt")
+    return StyleseamError(
+        f"{name}: nested deeper than the limit of {DEEPEST:,} levels; save it as .txt"
+    )
 
 
 def _copy(name: str, source: LexborNode) -> Element:
@@ -87,5 +98,7 @@ def _copy(name: str, source: LexborNode) -> Element:
 
 def _attributes(node: LexborNode) -> dict[str, str]:
     return {
-        ATTRIBUTES[key]: NOT_IN_XML.sub(" ", value or "") for key, value in node.attributes.items() if key in ATTRIBUTES
+        ATTRIBUTES[key]: NOT_IN_XML.sub(" ", value or "")
+        for key, value in node.attributes.items()
+        if key in ATTRIBUTES
     }

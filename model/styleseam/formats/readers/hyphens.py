@@ -43,7 +43,12 @@ class Hyphens:
         if whole != hyphenated:
             return whole > hyphenated
         english = _english()
-        return left + right in english or right in ENDINGS or left not in english or right not in english
+        return (
+            left + right in english
+            or right in ENDINGS
+            or left not in english
+            or right not in english
+        )
 
 
 @functools.cache

@@ -55,7 +55,9 @@ def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
     inset_size = sum(len(each.text) for each in prose if _is_inset(each, body))
     insets_are_rare = inset_size <= MAX_UNANNOUNCED_SHARE * sum(len(each.text) for each in prose)
     list_indents = {round(each.indents.left) for each in prose if each.indents.in_list}
-    runs = itertools.groupby(range(len(paragraphs)), key=lambda index: _is_inset(paragraphs[index], body))
+    runs = itertools.groupby(
+        range(len(paragraphs)), key=lambda index: _is_inset(paragraphs[index], body)
+    )
     for is_inset, run in runs:
         indexes = list(run)
         if not is_inset or indexes[0] == 0:
@@ -67,7 +69,9 @@ def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
         # One paragraph that is set in from the middle of the body needs no other sign.
         is_alone = len(block) == 1 and indexes[-1] + 1 < len(paragraphs)
         may_continue_item = round(block[0].indents.left) in list_indents
-        if (is_alone and insets_are_rare and not may_continue_item) or _is_announced(lead, block, body):
+        if (is_alone and insets_are_rare and not may_continue_item) or _is_announced(
+            lead, block, body
+        ):
             yield from indexes
 
 
@@ -90,7 +94,9 @@ def _may_lead_in(lead: Paragraph) -> bool:
     if lead.reason or _is_listed(lead) or lead.text.endswith("?"):
         return False
     words = len(lead.text.split())
-    return words > HEADING_WORDS or (words > 1 and (is_closed(lead.text) or lead.text.endswith(",")))
+    return words > HEADING_WORDS or (
+        words > 1 and (is_closed(lead.text) or lead.text.endswith(","))
+    )
 
 
 def _may_be_quoted(block: list[Paragraph]) -> bool:
@@ -102,7 +108,9 @@ def _may_be_quoted(block: list[Paragraph]) -> bool:
 
 def _is_announced(lead: Paragraph, block: list[Paragraph], body: Indents) -> bool:
     """Tells whether more than its left indent shows that the block is a quotation."""
-    if all(_is_narrowed(paragraph, body) for paragraph in block) or ends_in_citation(block[-1].text):
+    if all(_is_narrowed(paragraph, body) for paragraph in block) or ends_in_citation(
+        block[-1].text
+    ):
         return True
     words = sum(len(paragraph.text.split()) for paragraph in block)
     may_be_list = len(block) > 1 and words < LONG_PARAGRAPH_WORDS * len(block)

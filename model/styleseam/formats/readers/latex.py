@@ -12,7 +12,16 @@ from pylatexenc.macrospec import EnvironmentSpec, LatexContextDb, MacroSpec
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.readers import flow
-from styleseam.formats.readers.flow import GLUE, INLINE, LINE_BREAK, LOOSE, Element, Role, aside, block
+from styleseam.formats.readers.flow import (
+    GLUE,
+    INLINE,
+    LINE_BREAK,
+    LOOSE,
+    Element,
+    Role,
+    aside,
+    block,
+)
 
 MAX_CHARACTERS = 2_000_000
 BEGIN = re.compile(r"^[^%\n]*?\\begin\s*\{document\}", re.MULTILINE)
@@ -30,29 +39,85 @@ NO_WORDS = "\x03"  # stands for a citation or the like, until the space before i
 
 # Each macro's arguments, in pylatexenc's notation: a star, an optional and a required argument.
 HEADINGS = dict.fromkeys(
-    ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph", "title"], "*[{"
+    [
+        "part",
+        "chapter",
+        "section",
+        "subsection",
+        "subsubsection",
+        "paragraph",
+        "subparagraph",
+        "title",
+    ],
+    "*[{",
 )
 MARKED_MACROS = {
     **{name: (arguments, block("heading")) for name, arguments in HEADINGS.items()},
-    **dict.fromkeys(["author", "date", "address", "affiliation", "email", "keywords"], ("[{", block("front matter"))),
-    **dict.fromkeys(["footnote", "footnotetext", "endnote", "marginpar", "thanks"], ("[{", aside("note"))),
+    **dict.fromkeys(
+        ["author", "date", "address", "affiliation", "email", "keywords"],
+        ("[{", block("front matter")),
+    ),
+    **dict.fromkeys(
+        ["footnote", "footnotetext", "endnote", "marginpar", "thanks"], ("[{", aside("note"))
+    ),
     "caption": ("*[{", block("caption")),
     "todo": ("[{", aside("comment")),
     "blockquote": ("[[{", block("quotation")),
     "ensuremath": ("{", aside("formula")),
 }
 # These print their last argument alone.
-WRAPPERS = {"textcolor": "[{{", "colorbox": "[{{", "href": "{{", "hyperref": "[{", "foreignlanguage": "[{{"}
-WRAPPERS |= {"parbox": "[{{", "added": "[{", "mbox": "{", "texttt": "{", "textsf": "{", "enquote": "*{"}
-CITATIONS = ["cite", "citep", "citet", "citealp", "citealt", "citeauthor", "citeyear", "citeyearpar", "nocite"]
-CITATIONS += ["parencite", "textcite", "autocite", "footcite", "Citet", "Citep", "Textcite", "newcite", "citeA"]
+WRAPPERS = {
+    "textcolor": "[{{",
+    "colorbox": "[{{",
+    "href": "{{",
+    "hyperref": "[{",
+    "foreignlanguage": "[{{",
+}
+WRAPPERS |= {
+    "parbox": "[{{",
+    "added": "[{",
+    "mbox": "{",
+    "texttt": "{",
+    "textsf": "{",
+    "enquote": "*{",
+}
+CITATIONS = [
+    "cite",
+    "citep",
+    "citet",
+    "citealp",
+    "citealt",
+    "citeauthor",
+    "citeyear",
+    "citeyearpar",
+    "nocite",
+]
+CITATIONS += [
+    "parencite",
+    "textcite",
+    "autocite",
+    "footcite",
+    "Citet",
+    "Citep",
+    "Textcite",
+    "newcite",
+    "citeA",
+]
 SILENT = {
     **dict.fromkeys(CITATIONS, "*[[{"),
-    **dict.fromkeys(["ref", "eqref", "pageref", "autoref", "cref", "Cref", "label", "index", "url"], "*{"),
+    **dict.fromkeys(
+        ["ref", "eqref", "pageref", "autoref", "cref", "Cref", "label", "index", "url"], "*{"
+    ),
     **dict.fromkeys(["input", "include", "includegraphics", "usepackage", "documentclass"], "*[{"),
-    **dict.fromkeys(["vspace", "hspace", "color", "pagestyle", "thispagestyle", "pagenumbering"], "*[{"),
-    **dict.fromkeys(["bibliography", "bibliographystyle", "sout", "st", "deleted", "selectlanguage"], "[{"),
-    **dict.fromkeys(["setlength", "addtolength", "setcounter", "addtocounter", "markboth", "fontsize"], "{{"),
+    **dict.fromkeys(
+        ["vspace", "hspace", "color", "pagestyle", "thispagestyle", "pagenumbering"], "*[{"
+    ),
+    **dict.fromkeys(
+        ["bibliography", "bibliographystyle", "sout", "st", "deleted", "selectlanguage"], "[{"
+    ),
+    **dict.fromkeys(
+        ["setlength", "addtolength", "setcounter", "addtocounter", "markboth", "fontsize"], "{{"
+    ),
     **dict.fromkeys(["newcommand", "renewcommand", "providecommand"], "*{[[{"),
     **dict.fromkeys(["maketitle", "today", "tableofcontents"], ""),
     "printbibliography": "[",
@@ -69,26 +134,46 @@ ENVIRONMENTS = {
     "front matter": "titlepage keyword keywords IEEEkeywords CCSXML",
 }
 REASONS = {name: reason for reason, names in ENVIRONMENTS.items() for name in names.split()}
-ENVIRONMENT_ARGUMENTS = {"minipage": "[[[{", "multicols": "{", "spacing": "{", "otherlanguage": "{", "proof": "["}
-ENVIRONMENT_ARGUMENTS |= {"itemize": "[", "enumerate": "[", "description": "[", "thebibliography": "{"}
+ENVIRONMENT_ARGUMENTS = {
+    "minipage": "[[[{",
+    "multicols": "{",
+    "spacing": "{",
+    "otherlanguage": "{",
+    "proof": "[",
+}
+ENVIRONMENT_ARGUMENTS |= {
+    "itemize": "[",
+    "enumerate": "[",
+    "description": "[",
+    "thebibliography": "{",
+}
 
 
 def read_latex(name: str, text: str) -> Document:
     """Reads the body of a LaTeX document, or all of a chapter that has no preamble."""
     if len(text) > MAX_CHARACTERS:
-        raise StyleseamError(f"{name}: has more than the limit of {MAX_CHARACTERS:,} characters of LaTeX; split it")
+        raise StyleseamError(
+            f"{name}: has more than the limit of {MAX_CHARACTERS:,} characters of LaTeX; split it"
+        )
     source = VERBATIM.sub(_made_safe, _body(re.sub(r"\r\n?", "\n", text)))
     tree = Tree()
     try:
         nodes, _, _ = latexwalker.LatexWalker(source, latex_context=_context()).get_latex_nodes()
         tree.add(tree.root, nodes)
     except (RecursionError, latexwalker.LatexWalkerError) as error:
-        raise StyleseamError(f"{name}: its braces or environments are not closed, or nest too deep") from error
+        raise StyleseamError(
+            f"{name}: its braces or environments are not closed, or nest too deep"
+        ) from error
 
     warnings = []
     if tree.inputs:
-        warnings.append("takes in other files with \\input or \\include, which styleseam did not read")
-    parts = ((_tidied(text), reason) for text, reason in flow.paragraphs(tree.root, tree.roles.__getitem__))
+        warnings.append(
+            "takes in other files with \\input or \\include, which styleseam did not read"
+        )
+    parts = (
+        (_tidied(text), reason)
+        for text, reason in flow.paragraphs(tree.root, tree.roles.__getitem__)
+    )
     return Document.joined(name, parts, warnings)
 
 

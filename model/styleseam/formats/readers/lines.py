@@ -46,7 +46,9 @@ Pages = list[list[Line]]
 def widest_step(lines: Iterable[Line]) -> float:
     """Returns the distance beyond which two lines have space between them."""
     pairs = itertools.pairwise(lines)
-    steps = ((line.foot - below.foot, len(line.text)) for line, below in pairs if line.is_above(below))
+    steps = (
+        (line.foot - below.foot, len(line.text)) for line, below in pairs if line.is_above(below)
+    )
     return GAP * quantile(steps, 0.4)
 
 

@@ -56,7 +56,9 @@ def _parse(name: str, data: bytes) -> Message:
     # A relay may pad a soft line break, and `email` then misses it.
     data = re.sub(rb"=[ \t]+\n", b"=\n", data)
     if len(re.findall(rb"(?im)^content-type:", data)) > MAX_PARTS:
-        raise StyleseamError(f"{name}: has more than the limit of {MAX_PARTS:,} parts; save its text as .txt")
+        raise StyleseamError(
+            f"{name}: has more than the limit of {MAX_PARTS:,} parts; save its text as .txt"
+        )
     # The parser recurses, so this comes before it.
     if len(re.findall(rb"(?im)^content-type:\s*multipart/", data)) > 5 * DEEPEST:
         raise _too_deep(name)
@@ -64,14 +66,18 @@ def _parse(name: str, data: bytes) -> Message:
         raise StyleseamError(f"{name}: a mailbox of several messages; save each as an .eml")
     message = email.message_from_bytes(data)
     if not any(field in message for field in ("From", "To", "Subject", "Date", "Content-Type")):
-        raise StyleseamError(f"{name}: not a mail, for it has no header; if it is plain text, name it .txt")
+        raise StyleseamError(
+            f"{name}: not a mail, for it has no header; if it is plain text, name it .txt"
+        )
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         raise StyleseamError(f"{name}: the mail is encrypted; save its text as .txt")
     return message
 
 
 def _too_deep(name: str) -> StyleseamError:
-    return StyleseamError(f"{name}: its parts are nested deeper than the limit of {DEEPEST}; save its text as .txt")
+    return StyleseamError(
+        f"{name}: its parts are nested deeper than the limit of {DEEPEST}; save its text as .txt"
+    )
 
 
 def _subject(message: Message) -> str:
@@ -97,7 +103,11 @@ def _leaves(name: str, part: Message, depth: int) -> list[Message]:
         return [part]
     if not part.is_multipart():
         raise StyleseamError(f"{name}: a damaged mail, whose parts cannot be found; save it again")
-    found = [_leaves(name, child, depth + 1) for child in part.get_payload() if isinstance(child, Message)]
+    found = [
+        _leaves(name, child, depth + 1)
+        for child in part.get_payload()
+        if isinstance(child, Message)
+    ]
     if part.get_content_subtype() == "alternative":
         return next(filter(_has_text, found), [])
     return [leaf for each in found for leaf in each]
@@ -134,7 +144,11 @@ def _own(parts: list[Part]) -> Iterator[Part]:
             yield text, reason
         elif reason:
             yield text, reason
-        elif DISCLAIMER.match(" ".join(text[:LONGEST_NOTICE].split())) or in_signature or (signed and _is_card(text)):
+        elif (
+            DISCLAIMER.match(" ".join(text[:LONGEST_NOTICE].split()))
+            or in_signature
+            or (signed and _is_card(text))
+        ):
             yield text, "signature"
         elif separator := SEPARATOR.search(text):
             in_signature = True

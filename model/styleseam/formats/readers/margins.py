@@ -14,8 +14,13 @@ def without_line_numbers(pages: Pages) -> Pages | None:
     lines = [line for page in pages for line in page]
     for side, step in itertools.product(("start", "end"), (1, 5, 10)):
         counted = _counted(lines, side, step)
-        if len(counted) > max(4, 2 * len(pages)) and len(counted) * step > MIN_COUNTED_SHARE * len(lines):
-            bare = ([line.numbered[side].rest if line in counted else line for line in page] for page in pages)
+        if len(counted) > max(4, 2 * len(pages)) and len(counted) * step > MIN_COUNTED_SHARE * len(
+            lines
+        ):
+            bare = (
+                [line.numbered[side].rest if line in counted else line for line in page]
+                for page in pages
+            )
             return [list(filter(None, page)) for page in bare]
     return None
 
@@ -49,5 +54,7 @@ def _first_note(lines: list[Line], size: float) -> int:
         small_from -= 1
     if small_from == 0:
         return len(lines)
-    marked = (index for index in range(small_from, len(lines)) if NOTE_MARK.match(lines[index].text))
+    marked = (
+        index for index in range(small_from, len(lines)) if NOTE_MARK.match(lines[index].text)
+    )
     return next(marked, len(lines))

@@ -12,7 +12,8 @@ from styleseam.formats.document import Document, Marked
 DEEPEST_LIST = 50
 LINE_END = re.compile(r"\r\n?|\n")  # as the parser counts lines
 FRONT_MATTER = re.compile(
-    r"(?:---[ \t]*[\r\n]+[\w-]+:.*?[\r\n](?:---|\.\.\.)|\+\+\+[\r\n].*?[\r\n]\+\+\+)[ \t]*(?![^\r\n])", re.DOTALL
+    r"(?:---[ \t]*[\r\n]+[\w-]+:.*?[\r\n](?:---|\.\.\.)|\+\+\+[\r\n].*?[\r\n]\+\+\+)[ \t]*(?![^\r\n])",
+    re.DOTALL,
 )
 QUOTED_PARAGRAPH = re.compile(r"[> \t]*+(?!#{1,6}\s|```|~~~)\S")
 NOTE = re.compile(r"\[\^[^\]\s]{1,40}\]:")
@@ -41,7 +42,9 @@ def _spans(name: str, text: str) -> Iterator[Marked]:
     for token in _parser().parse(source):
         if token.type == "list_item_open" and token.level > 2 * DEEPEST_LIST:
             # The parser would drop the rest.
-            raise StyleseamError(f"{name}: has a list nested deeper than the limit of {DEEPEST_LIST} levels")
+            raise StyleseamError(
+                f"{name}: has a list nested deeper than the limit of {DEEPEST_LIST} levels"
+            )
         if token.type not in REASONS or not token.map:
             continue
         start, end = (line_starts[line] for line in token.map)
@@ -73,14 +76,18 @@ def _quotation(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     def continues_paragraph(line: int) -> bool:
         if not QUOTED_PARAGRAPH.match(state.src, *content(line - 1)):
             return False
-        return not any(ends(state, line, limit, True) for ends in state.md.block.ruler.getRules("blockquote"))
+        return not any(
+            ends(state, line, limit, True) for ends in state.md.block.ruler.getRules("blockquote")
+        )
 
     if state.is_code_block(first) or not is_marked(first):
         return False
     if silent:
         return True
     line = first + 1
-    while line < limit and not state.isEmpty(line) and (is_marked(line) or continues_paragraph(line)):
+    while (
+        line < limit and not state.isEmpty(line) and (is_marked(line) or continues_paragraph(line))
+    ):
         line += 1
     token = state.push("quotation", "", 0)
     token.map = [first, line]

@@ -19,7 +19,16 @@ MAX_XML_BYTES = 50_000_000  # parsed, it takes over ten times that
 # libxml2 enforces these limits.
 TOO_MUCH = (etree.ErrorTypes.ERR_RESOURCE_LIMIT, etree.ErrorTypes.ERR_ENTITY_LOOP)
 # What zipfile, zlib and lxml raise on a bad file, and KeyError for a part that is not there.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, KeyError, etree.XMLSyntaxError)
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+    etree.XMLSyntaxError,
+)
 QUIET = {"no_network": True, "remove_comments": True, "remove_pis": True}
 
 
@@ -34,14 +43,20 @@ def parse_xml(name: str, source: bytes | str) -> Element:
         return etree.fromstring(source, parser)
     except etree.XMLSyntaxError as error:
         if error.code in TOO_MUCH:
-            limits = "256 levels of nesting, 10 MB of text in one element, and no entities that multiply"
-            raise StyleseamError(f"{name}: its XML is past the limits of {limits}; save it as .txt") from error
+            limits = (
+                "256 levels of nesting, 10 MB of text in one element, and no entities that multiply"
+            )
+            raise StyleseamError(
+                f"{name}: its XML is past the limits of {limits}; save it as .txt"
+            ) from error
         raise
 
 
 def entity_warnings(root: Element) -> list[str]:
     """Warns of entities that the file declares for itself, because they are not expanded."""
-    names = [each.name for each in root.iter(etree.Entity) if f"{each.name};" not in html.entities.html5]
+    names = [
+        each.name for each in root.iter(etree.Entity) if f"{each.name};" not in html.entities.html5
+    ]
     if not names:
         return []
     return [f"has entities of its own, such as &{min(names)[:40]};, which were left out"]
@@ -56,7 +71,9 @@ class Archive:
         self._unpacked = 0
         parts = self._zip.infolist()
         if len(parts) > MAX_PARTS:
-            raise StyleseamError(f"{name}: holds more than the limit of {MAX_PARTS:,} files; split it")
+            raise StyleseamError(
+                f"{name}: holds more than the limit of {MAX_PARTS:,} files; split it"
+            )
         self._check(sum(part.file_size for part in parts), MAX_UNPACKED_BYTES, "")
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in parts}
 
@@ -84,7 +101,9 @@ class Archive:
 
     def _check(self, size: int, limit: int, what: str) -> None:
         if size > limit:
-            raise StyleseamError(f"{self.name}: unpacks to more than the limit of {limit // 10**6} MB{what}; split it")
+            raise StyleseamError(
+                f"{self.name}: unpacks to more than the limit of {limit // 10**6} MB{what}; split it"
+            )
 
 
 def linked(source: str, target: str) -> str:

@@ -55,7 +55,9 @@ def paragraphs(root: Element, dialect: Dialect) -> list[Paragraph]:
     return found
 
 
-def _parts(paragraph: Element, dialect: Dialect, text_boxes: list[Element]) -> Iterator[tuple[str, str | None]]:
+def _parts(
+    paragraph: Element, dialect: Dialect, text_boxes: list[Element]
+) -> Iterator[tuple[str, str | None]]:
     """Reads a paragraph and its notes, and adds its text boxes to `text_boxes` unread."""
 
     def role(element: Element) -> Role:

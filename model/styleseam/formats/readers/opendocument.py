@@ -6,16 +6,31 @@ from collections.abc import Iterator
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.readers import boxes, office
-from styleseam.formats.readers.flow import INLINE, LINE_BREAK, NOTHING, Element, Role, aside, attributes, block, tag
+from styleseam.formats.readers.flow import (
+    INLINE,
+    LINE_BREAK,
+    NOTHING,
+    Element,
+    Role,
+    aside,
+    attributes,
+    block,
+    tag,
+)
 from styleseam.formats.readers.markup import Archive, entity_warnings
 from styleseam.formats.readers.styles import first, inherited, points, reason_for
 from styleseam.formats.readers.typeset import Box, Indents, Paragraph
 
 MANIFEST = "META-INF/manifest.xml"
 ROLES = {
-    **dict.fromkeys(["tracked-changes", "binary-data", "note-citation", "number", "ruby-text", "forms"], NOTHING),
+    **dict.fromkeys(
+        ["tracked-changes", "binary-data", "note-citation", "number", "ruby-text", "forms"], NOTHING
+    ),
     **dict.fromkeys(["creator", "creator-initials"], NOTHING),  # of a comment
-    **dict.fromkeys(["table-of-content", "alphabetical-index", "illustration-index", "table-index"], block("contents")),
+    **dict.fromkeys(
+        ["table-of-content", "alphabetical-index", "illustration-index", "table-index"],
+        block("contents"),
+    ),
     **dict.fromkeys(["hidden-text", "hidden-paragraph"], aside("hidden text")),
     "h": block("heading"),
     "bibliography": block("references"),
@@ -27,14 +42,19 @@ ROLES = {
     "s": Role(text=" "),
 }
 # Every shape and frame is in one of these namespaces, whatever its name.
-DRAWINGS = ("{urn:oasis:names:tc:opendocument:xmlns:drawing:", "{urn:oasis:names:tc:opendocument:xmlns:dr3d:")
+DRAWINGS = (
+    "{urn:oasis:names:tc:opendocument:xmlns:drawing:",
+    "{urn:oasis:names:tc:opendocument:xmlns:dr3d:",
+)
 ESCAPED_CHARACTER = re.compile(r"_[0-9a-f]{2}_")  # in the name of a style
 
 
 def read_odt(archive: Archive) -> Document:
     """Reads a zipped OpenDocument text."""
     if MANIFEST in archive and archive.xml(MANIFEST).find(".//{*}encryption-data") is not None:
-        raise StyleseamError(f"{archive.name}: the document is encrypted; save a copy without the password")
+        raise StyleseamError(
+            f"{archive.name}: the document is encrypted; save a copy without the password"
+        )
     shared = [archive.xml("styles.xml")] if "styles.xml" in archive else []
     return read_trees(archive.name, [*shared, archive.xml("content.xml")])
 
@@ -43,7 +63,9 @@ def read_trees(name: str, roots: list[Element]) -> Document:
     """Reads the body, which is in the last of `roots`, and then the headers and footers."""
     body = roots[-1].find("{*}body/{*}text")
     if body is None:
-        raise StyleseamError(f"{name}: an OpenDocument file, but not a text; save it as .odt or .txt")
+        raise StyleseamError(
+            f"{name}: an OpenDocument file, but not a text; save it as .odt or .txt"
+        )
     dialect = _OpenDocument(roots)
     paragraphs = office.paragraphs(body, dialect)
     paragraphs += _form_answers(body)
@@ -68,7 +90,11 @@ class _OpenDocument:
     bare_text = True
 
     def __init__(self, roots: list[Element]) -> None:
-        styles = {attributes(style).get("name", ""): style for root in roots for style in root.iter("{*}style")}
+        styles = {
+            attributes(style).get("name", ""): style
+            for root in roots
+            for style in root.iter("{*}style")
+        }
         self._parents = {}
         self._properties = {}
         for key, style in styles.items():

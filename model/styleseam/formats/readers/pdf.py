@@ -17,7 +17,10 @@ MAX_PAGES = 2000
 MIN_LETTERS_A_PAGE = 10
 # PDFium puts U+0002 or U+FFFE for a hyphen and the line end after it.
 LINE = re.compile(r"[^\r\n\f\u2028\u2029\x02\ufffe]+[\x02\ufffe]?")
-NUMBERS = {"start": re.compile(r"\A(\d{1,5})(?:\s+|\Z)"), "end": re.compile(r"(?:\s|\A)(\d{1,5})\Z")}
+NUMBERS = {
+    "start": re.compile(r"\A(\d{1,5})(?:\s+|\Z)"),
+    "end": re.compile(r"(?:\s|\A)(\d{1,5})\Z"),
+}
 TEX = re.compile("TeX|dvipdf")
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe.
 
@@ -29,7 +32,9 @@ def read_pdf(name: str, data: bytes) -> Document:
             pages = _pages(name, pdf)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise StyleseamError(f"{name}: the PDF is encrypted; save a copy without the password") from error
+            raise StyleseamError(
+                f"{name}: the PDF is encrypted; save a copy without the password"
+            ) from error
         raise StyleseamError(f"{name}: a damaged PDF; open it and save it again") from error
 
     warnings = []
@@ -44,8 +49,12 @@ def read_pdf(name: str, data: bytes) -> Document:
     body, notes = margins.set_aside_notes(pages)
     letters = sum(sum(map(str.isalpha, line.text)) for line in body)
     if letters < max(1, MIN_LETTERS_A_PAGE * (len(pages) - 1)):
-        raise StyleseamError(f"{name}: the PDF has no text, so it is probably scanned; run it through OCR first")
-    parts = [(each.text, each.reason) for each in insets.with_quotations(list(reflow.paragraphs(body)))]
+        raise StyleseamError(
+            f"{name}: the PDF has no text, so it is probably scanned; run it through OCR first"
+        )
+    parts = [
+        (each.text, each.reason) for each in insets.with_quotations(list(reflow.paragraphs(body)))
+    ]
     parts.append(("\n".join(line.text for line in notes), "note"))
     parts.append(("\n".join(line.text for line in heads_and_feet), "page furniture"))
     return Document.joined(name, parts, warnings)
@@ -53,7 +62,9 @@ def read_pdf(name: str, data: bytes) -> Document:
 
 def _pages(name: str, pdf: pypdfium2.PdfDocument) -> Pages:
     if len(pdf) > MAX_PAGES:
-        raise StyleseamError(f"{name}: {len(pdf):,} pages are more than the limit of {MAX_PAGES:,}; split it")
+        raise StyleseamError(
+            f"{name}: {len(pdf):,} pages are more than the limit of {MAX_PAGES:,}; split it"
+        )
     mender = glyphs.Glyphs(made_by_tex=_is_made_by_tex(pdf))
     pages = []
     size = 0
@@ -86,7 +97,9 @@ class _Page:
 
     def lines(self) -> list[Line]:
         spans = columns.in_reading_order(self._layer, self._text, list(self._spans()))
-        return [self._with_numbers(start, end) for start, end in spans if self._has_text(start, end)]
+        return [
+            self._with_numbers(start, end) for start, end in spans if self._has_text(start, end)
+        ]
 
     def _spans(self) -> Iterator[Span]:
         for found in LINE.finditer(self._text):

@@ -29,7 +29,9 @@ def paragraphs(lines: list[Line]) -> Iterator[Paragraph]:
     pieces = []
     for index, line in enumerate(lines):
         joint = layout.joint(index, start) if index + 1 < len(lines) else PARAGRAPH_END
-        pieces.append(hyphens.ended(line.text, lines[index + 1].text) if joint == WRAP else line.text + joint)
+        pieces.append(
+            hyphens.ended(line.text, lines[index + 1].text) if joint == WRAP else line.text + joint
+        )
         if joint == PARAGRAPH_END:
             text = "".join(pieces)
             reason = "contents" if LEADER.search(text[-30:]) else None
@@ -63,7 +65,9 @@ class _Layout:
         is_broken = len(lefts) == 1 or LINE_BREAK in text
         # One wrapped line says little of the right margin, since its next word may have been long.
         right = min(self._right_indents[start:end]) if len(lefts) > 2 else 0
-        return Indents(left, right, in_list=hangs or (left >= MIN_INDENT and (is_broken or is_ragged)))
+        return Indents(
+            left, right, in_list=hangs or (left >= MIN_INDENT and (is_broken or is_ragged))
+        )
 
     def joint(self, index: int, start: int) -> str:
         """Returns what follows a line of the paragraph that opens with the line at `start`."""
@@ -89,7 +93,9 @@ class _Layout:
         if has_gap or max(line.size, following.size) > LARGER * min(line.size, following.size):
             return PARAGRAPH_END
         if closed:
-            return PARAGRAPH_END if has_room or is_indented or BULLET.match(following.text) else WRAP
+            return (
+                PARAGRAPH_END if has_room or is_indented or BULLET.match(following.text) else WRAP
+            )
         is_short = has_room and line.right < left + SHORT * (right - left)
         return LINE_BREAK if is_short or BULLET.match(following.text) else WRAP
 
@@ -101,8 +107,13 @@ class _Layout:
         left = min(other.left for other in column)
         if self._left_indents[index] >= MIN_INDENT:
             inset = [other for other in column if abs(other.left - line.left) < 1]
-            if len(inset) > 2 and abs(self._left_indents[index + 1] - self._left_indents[index]) < 1:
-                return line.left, max(line.left + SHORT * self._width, *(other.right for other in inset))
+            if (
+                len(inset) > 2
+                and abs(self._left_indents[index + 1] - self._left_indents[index]) < 1
+            ):
+                return line.left, max(
+                    line.left + SHORT * self._width, *(other.right for other in inset)
+                )
         return left, max(left + self._width, *(other.right for other in column))
 
     def _is_followed_by_indent(self, index: int) -> bool:
@@ -124,4 +135,8 @@ class _Layout:
 
 
 def _share_column(line: Line, other: Line) -> bool:
-    return line.page == other.page and abs(line.foot - other.foot) < 6 * line.size and other.left < line.right
+    return (
+        line.page == other.page
+        and abs(line.foot - other.foot) < 6 * line.size
+        and other.left < line.right
+    )

@@ -34,7 +34,11 @@ STYLE = re.compile(r"\{\\s(\d+)(?!\d)(?:[^{};]|\{[^{}]*\}){0,2000}?(?<=[ }\n])([
 ASIDES = {
     "footnote": "note",
     "annotation": "comment",
-    **{margin + side: "page furniture" for margin in ("header", "footer") for side in ("", "l", "r", "f")},
+    **{
+        margin + side: "page furniture"
+        for margin in ("header", "footer")
+        for side in ("", "l", "r", "f")
+    },
 }
 TEXT_BOXES = {"shptxt", "dptxbxtext"}
 # These groups hold text, or a group that does.
@@ -119,7 +123,9 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def _damaged(name: str) -> StyleseamError:
-    return StyleseamError(f"{name}: a damaged RTF file, or one that is cut short; open it and save it again")
+    return StyleseamError(
+        f"{name}: a damaged RTF file, or one that is cut short; open it and save it again"
+    )
 
 
 def _joined(pieces: list[str]) -> str:
@@ -144,7 +150,9 @@ class _Reader:
         self._name = name
         self._source = source
         self._is_bytes = is_bytes  # Each character of the source stands for one byte of the file.
-        self._styles = {int(number[:10]): reason_for(style) for number, style in STYLE.findall(source)}
+        self._styles = {
+            int(number[:10]): reason_for(style) for number, style in STYLE.findall(source)
+        }
         self._group = _Group(_Story())
         self._outer: list[_Group] = []
         self._codec = charsets.DEFAULT

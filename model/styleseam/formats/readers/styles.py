@@ -18,7 +18,16 @@ NAMES = {
 NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,20})([a-z]*)")
 # A bare number is in twentieths of a point.
-POINTS = {"": 1 / 20, "pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "pi": 12, "px": 0.75}
+POINTS = {
+    "": 1 / 20,
+    "pt": 1,
+    "in": 72,
+    "cm": 72 / 2.54,
+    "mm": 72 / 25.4,
+    "pc": 12,
+    "pi": 12,
+    "px": 0.75,
+}
 
 
 def inherited(style: str, parents: Mapping[str, str]) -> list[str]:

@@ -4,13 +4,27 @@ from functools import partial
 
 from styleseam.formats.document import Document
 from styleseam.formats.readers import fiction, flow
-from styleseam.formats.readers.flow import GLUE, INLINE, LOOSE, NOTHING, Element, Role, aside, block, tag
+from styleseam.formats.readers.flow import (
+    GLUE,
+    INLINE,
+    LOOSE,
+    NOTHING,
+    Element,
+    Role,
+    aside,
+    block,
+    tag,
+)
 from styleseam.formats.readers.markup import entity_warnings
 
 ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
 ROLES = {
-    **dict.fromkeys(["p", "ab", "lg", "sp", "item", "list", "body", "opener", "closer", "salute"], block()),
-    **dict.fromkeys(["head", "trailer", "speaker", "byline", "dateline", "signed", "argument"], block("heading")),
+    **dict.fromkeys(
+        ["p", "ab", "lg", "sp", "item", "list", "body", "opener", "closer", "salute"], block()
+    ),
+    **dict.fromkeys(
+        ["head", "trailer", "speaker", "byline", "dateline", "signed", "argument"], block("heading")
+    ),
     **dict.fromkeys(["teiHeader", "standOff", "facsimile", "sourceDoc"], block("header")),
     **dict.fromkeys(["front", "titlePage", "castList"], block("front matter")),
     **dict.fromkeys(["del", "gap", "binaryObject", "index"], NOTHING),
@@ -27,7 +41,12 @@ ROLES = {
     "l": Role(after="\n"),
     "space": Role(text=LOOSE),
 }
-DIVISIONS = {"notes": "note", "titlepage": "front matter", "contents": "contents", "bibliography": "references"}
+DIVISIONS = {
+    "notes": "note",
+    "titlepage": "front matter",
+    "contents": "contents",
+    "bibliography": "references",
+}
 # Of two readings, the author's own spelling and abbreviations, but not the printer's errors.
 YIELDS_TO = {"sic": "corr", "reg": "orig", "expan": "abbr", "rdg": "lem"}
 PARTS_OF_A_LETTER = ("opener", "closer", "salute", "signed", "postscript", "floatingText")

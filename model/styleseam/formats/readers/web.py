@@ -79,7 +79,9 @@ def _preformatted(element: Element, reason: str | None) -> Role:
     for line_break in element.iter("br"):
         line_break.text = "\n"
     text = "".join(element.itertext())
-    is_code = element.find("code") is not None or 10 * len(SIGNS_OF_CODE.findall(text)) > len(text.split())
+    is_code = element.find("code") is not None or 10 * len(SIGNS_OF_CODE.findall(text)) > len(
+        text.split()
+    )
     if is_code and not reason:
         reason = "code"
     return Role(starts=True, ends=True, reason=reason, text=text)

@@ -4,7 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from styleseam.formats.document import Document
 from styleseam.formats.readers import boxes, office
-from styleseam.formats.readers.flow import INLINE, LINE_BREAK, NOTHING, Element, Role, aside, attributes, block, tag
+from styleseam.formats.readers.flow import (
+    INLINE,
+    LINE_BREAK,
+    NOTHING,
+    Element,
+    Role,
+    aside,
+    attributes,
+    block,
+    tag,
+)
 from styleseam.formats.readers.markup import Archive, entity_warnings, linked
 from styleseam.formats.readers.styles import first, inherited, points, reason_for
 from styleseam.formats.readers.typeset import Indents
@@ -31,12 +41,16 @@ def read_docx(archive: Archive) -> Document:
     if tag(root) != "document":
         raise ValueError("a spreadsheet or a presentation")
     links = sorted(set(_links(archive, main)))
-    dialect = _Word(style for kind, path in links if kind == "styles" for style in archive.xml(path))
+    dialect = _Word(
+        style for kind, path in links if kind == "styles" for style in archive.xml(path)
+    )
     paragraphs = office.paragraphs(_with_deleted_marks_joined(root), dialect)
     for wanted in OTHER_PARTS:
         for kind, path in links:
             if kind == wanted:
-                paragraphs += office.paragraphs(_with_deleted_marks_joined(archive.xml(path)), dialect)
+                paragraphs += office.paragraphs(
+                    _with_deleted_marks_joined(archive.xml(path)), dialect
+                )
     warnings = []
     if root.find(".//{*}altChunk") is not None:
         warnings.append("has another document embedded in it, which was not read")
@@ -59,7 +73,11 @@ def _with_deleted_marks_joined(root: Element) -> Element:
     """Moves the content of each paragraph whose mark was deleted into the next paragraph."""
     carried: dict[Element, list[Element]] = {}
     marks = root.iterfind(".//{*}p/{*}pPr/{*}rPr/*")
-    paragraphs = (mark.getparent().getparent().getparent() for mark in marks if tag(mark) in ("del", "moveFrom"))
+    paragraphs = (
+        mark.getparent().getparent().getparent()
+        for mark in marks
+        if tag(mark) in ("del", "moveFrom")
+    )
     for paragraph in dict.fromkeys(paragraphs):
         following = next(paragraph.itersiblings("{*}p"), None)
         if following is not None:
@@ -86,7 +104,10 @@ def _value(element: Element, path: str) -> str | None:
 
 def _indentation(element: Element) -> dict[str, str]:
     """Returns the indents and the list that a paragraph or a style sets for itself."""
-    given = {STRICT_SIDES.get(side, side): length for side, length in attributes(_child(element, "pPr/ind")).items()}
+    given = {
+        STRICT_SIDES.get(side, side): length
+        for side, length in attributes(_child(element, "pPr/ind")).items()
+    }
     if "firstLine" in given:
         given.setdefault("hanging", "0")
     if number := _value(element, "pPr/numPr/numId"):
@@ -100,8 +121,14 @@ class _Word:
     bare_text = False
 
     def __init__(self, elements: Iterable[Element]) -> None:
-        styles = {attributes(style).get("styleId", ""): style for style in elements if tag(style) == "style"}
-        parents = {key: parent for key, style in styles.items() if (parent := _value(style, "basedOn"))}
+        styles = {
+            attributes(style).get("styleId", ""): style
+            for style in elements
+            if tag(style) == "style"
+        }
+        parents = {
+            key: parent for key, style in styles.items() if (parent := _value(style, "basedOn"))
+        }
         names = {key: _value(style, "name") or key for key, style in styles.items()}
         hidden = {key: _value(style, "rPr/vanish") for key, style in styles.items()}
         indentation = {key: _indentation(style) for key, style in styles.items()}
@@ -118,7 +145,10 @@ class _Word:
             # Word gives this style to an item's further paragraphs too, which have no number.
             if names[key].lower().startswith("list"):
                 self._indentation[key]["list"] = "on"
-            if attributes(styles[key]).get("default") in ON and attributes(styles[key]).get("type") == "paragraph":
+            if (
+                attributes(styles[key]).get("default") in ON
+                and attributes(styles[key]).get("type") == "paragraph"
+            ):
                 self._indentation[""] = self._indentation[key]
         self._paragraph_style = ""  # of the paragraph that is being read
 
@@ -151,5 +181,7 @@ class _Word:
         return tag(element) == "txbxContent"
 
     def _is_hidden(self, run: Element) -> bool:
-        by_style = self._hidden.get(_value(run, "rPr/rStyle") or "") or self._hidden.get(self._paragraph_style)
+        by_style = self._hidden.get(_value(run, "rPr/rStyle") or "") or self._hidden.get(
+            self._paragraph_style
+        )
         return (_value(run, "rPr/vanish") or by_style) in ON
