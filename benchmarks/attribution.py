@@ -1,4 +1,4 @@
-"""How well an author index does, what it costs, and the paper's learners beside it."""
+"""Measures how well an author index does and what it costs, beside the paper's learners."""
 
 import itertools
 import random
@@ -27,51 +27,72 @@ def sessions(bench: Bench, corpus: str, *, official: bool = False) -> list[Sessi
 
 
 def scores(bench: Bench) -> str:
-    """Each session is enrolled by a process of its own, which is what is timed."""
-    rows, threads = [], ("--threads", bench.space.threads)
+    """Tabulates accuracy and cost. Each session is enrolled by a process of its own."""
+    threads = ("--threads", bench.space.threads)
+    rows = []
     for corpus, official in (("ccat50", False), ("ccat50", True), ("blog50", False), ("blog1000", False)):
-        parts, path = sessions(bench, corpus, official=official), bench.space.output / f"{corpus}-{official}"
+        parts = sessions(bench, corpus, official=official)
+        path = bench.space.output / f"{corpus}-{official}"
         usages = [styleseam("authors", "add", path, _jsonl(bench, part.everything), *threads) for part in parts]
+        index = AuthorIndex(path)
         with threadpool_limits(bench.space.threads):
-            accuracy = benchmark.index_accuracy(AuthorIndex(path), benchmark.tests(parts))
+            accuracy = benchmark.index_accuracy(index, benchmark.tests(parts))
         name = f"`{corpus}`, {'official' if official else 'random'} split"
-        cost = (sum(usage.seconds for usage in usages), max(usage.megabytes for usage in usages), _megabytes(path))
-        rows.append(
-            [name, f"{accuracy:.1f}", f"{sum(len(p.everything) for p in parts):,}", *(f"{x:,.0f}" for x in cost)]
-        )
+        enrolled = sum(index.authors().values())
+        seconds = sum(usage.seconds for usage in usages)
+        memory = max(usage.megabytes for usage in usages)
+        rows.append([name, f"{accuracy:.1f}", *(f"{x:,.0f}" for x in (enrolled, seconds, memory, _megabytes(path)))])
     header = ["6 sessions", "Final accuracy, %", "Texts enrolled", "Seconds to enrol", "Peak MB", "File, MB"]
     return f"{table(header, rows)}\n\n{_costs(bench, path)}"
 
 
 def _costs(bench: Bench, large: Path) -> str:
-    """Saving the index takes a varying time, so several authors are added, each by a process of its own."""
-    news, threads = sessions(bench, "ccat50")[0].train, ("--threads", bench.space.threads)
+    """Times the use of a large index. Saving takes a varying time, so several authors are added."""
+    threads = ("--threads", bench.space.threads)
+    news = sessions(bench, "ccat50")[0].train
+    newcomers = list(_by_author(news).items())[:ADDED]
     added = [
         styleseam("authors", "add", large, _jsonl(bench, [(author, text) for text in texts]), *threads)
-        for author, texts in itertools.islice(_by_author(news).items(), ADDED)
+        for author, texts in newcomers
     ]
-    seconds, memory = [usage.seconds for usage in added], max(usage.megabytes for usage in added)
-    text, small = bench.space.output / "text.txt", bench.space.output / "small"
-    text.write_text(news[-1][1], encoding="utf-8")
-    asked = styleseam("attribute", large, text, *threads)
-    AuthorIndex(small).add((str(number), text) for number, (_, text) in enumerate(news[:100]))
+    seconds = [usage.seconds for usage in added]
+    memory = max(usage.megabytes for usage in added)
     rows = [
         [
             f"Add one author to the 1,000: median and range of {len(added)}",
             f"{np.median(seconds):.1f} s ({min(seconds):.1f}-{max(seconds):.1f}), {memory:,.0f} MB of memory",
-        ],
-        ["`attribute` one file among them", f"{asked.seconds:.1f} s, {asked.megabytes:,.0f} MB of memory"],
-        ["An index of 100 texts by 100 authors", f"{_megabytes(small):.1f} MB"],
+        ]
     ]
+
+    def measure(task: str, *arguments: object) -> None:
+        usage = styleseam(*arguments, *threads)
+        rows.append([task, f"{usage.seconds:.1f} s, {usage.megabytes:,.0f} MB of memory"])
+
+    newcomer, enrolled = newcomers[0]
+    file = bench.space.output / "text.txt"
+    file.write_text(sessions(bench, "ccat50")[-1].test[-1][1], encoding="utf-8")
+    measure("`attribute` one file among them", "attribute", large, file)
+    file.write_text(enrolled[0], encoding="utf-8")
+    measure("… one that is itself enrolled", "attribute", large, file)
+    measure("Remove one author", "authors", "remove", large, newcomer)
+
+    small = bench.space.output / "small"
+    AuthorIndex(small).add((str(number), text) for number, (_, text) in enumerate(news[:100]))
+    rows.append(["An index of 100 texts by 100 authors", f"{_megabytes(small):.1f} MB"])
     return table(["Task", "Cost"], rows)
 
 
 def few_texts(bench: Bench) -> str:
-    """Of 50 authors, each asked about 20 times, a fifth are strangers. They make one index, or five small ones."""
+    """Tabulates accuracy by the number of known texts.
+
+    Of 50 authors, each asked about 20 times, a fifth are strangers. They make one index, or five
+    small ones.
+    """
     rows = []
     for corpus in ("ccat50", "blog50"):
         parts = sessions(bench, corpus, official=corpus == "ccat50")
-        train, test = (_by_author([pair for part in parts for pair in getattr(part, n)]) for n in ("train", "test"))
+        train = _by_author([pair for part in parts for pair in part.train])
+        test = _by_author(benchmark.tests(parts))
         for size, count in itertools.product((8, 40), FEW):
             outcomes: list[tuple[bool, bool, float, bool]] = []
             for group in np.array_split(list(train), 40 // size):
@@ -91,12 +112,14 @@ def few_texts(bench: Bench) -> str:
 
 
 def learners(bench: Bench) -> str:
+    """Tabulates and draws the paper's incremental learners beside the index."""
     parts = sessions(bench, "ccat50")
     results = {name: benchmark.run(name, parts, SMALL, bench.space) for name in (*METHODS, "closed-world", "index")}
     benchmark.draw(bench.docs / "learners.png", results, len(parts))
     setting = (
-        f"`ccat50`, random split. The neural learners use `{SMALL.backbone}` on each text's first {SMALL.max_tokens} "
-        f"tokens, for {SMALL.epochs} epochs at a rate of {SMALL.learning_rate}. The index reads whole texts."
+        f"`ccat50`, random split. The neural learners use `{SMALL.backbone}` on each text's "
+        f"first {SMALL.max_tokens} tokens, for {SMALL.epochs} epochs at a rate of "
+        f"{SMALL.learning_rate}. The index reads whole texts."
     )
     return f"{setting}\n\n{benchmark.as_table(results, len(parts))}\n\n![Accuracy by session](learners.png)"
 

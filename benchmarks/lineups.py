@@ -1,4 +1,4 @@
-"""Attribution in real cases: a few authors, of whom some have many texts and some have one."""
+"""Measures attribution among a few authors, of whom some have many texts and some have one."""
 
 import random
 from collections import defaultdict
@@ -11,30 +11,32 @@ from threadpoolctl import threadpool_limits
 from benchmarks.bench import RELEASE, Bench
 from styleseam import AuthorIndex
 from styleseam.attribution.check import check
+from styleseam.formats.arguments import Text
 from styleseam.formats.corpus import read_corpus
 from styleseam.report.wording import percent
-from train.attribution.sessions import Texts
 from train.card import table
 from train.writers import Writer, by_genre, prolific, read_genres
 
 TEXTS = (12, 8, 5, 3, 3, 2, 1, 1)
-LINEUPS, QUESTIONS, STRANGERS = 12, 2, 4  # for each genre, for each writer, and for each line-up
+LINEUPS = 12  # for each genre
+QUESTIONS = 2  # for each writer
+STRANGERS = 4  # for each line-up
 JAYS = "no64"
 
 
 def federalist(bench: Bench) -> str:
+    """Tabulates the answers about the disputed papers, and the check of the known ones."""
     folder = bench.corpus("federalist")
-    known, papers = (
-        [(a, text.prose) for a, text in read_corpus(folder / "known")],
-        sorted((folder / "questioned").glob("*.txt")),
-    )
+    known = list(read_corpus(folder / "known"))
+    papers = sorted((folder / "questioned").glob("*.txt"))
     rows = []
     for name, index in _indexes(bench, bench.released("attribution"), "federalist", known).items():
         answers = dict(zip((paper.stem for paper in papers), index.attribute_many(papers, top=1), strict=True))
-        none, jay = sum(answer.none_of_them for answer in answers.values()), answers.pop(JAYS).candidates[0]
+        none = sum(answer.none_of_them for answer in answers.values())
+        jay = answers.pop(JAYS).candidates[0]
         madison = [a.candidates[0].probability for a in answers.values() if a.candidates[0].author == "madison"]
-        counts = len(madison), sum(probability > 0.9 for probability in madison)
-        rows.append([name, *counts, f"{jay.author.title()}, {percent(jay.probability)}", none])
+        sure = sum(probability > 0.9 for probability in madison)
+        rows.append([name, len(madison), sure, f"{jay.author.title()}, {percent(jay.probability)}", none])
     header = ["Index", f"To Madison, of {len(papers) - 1}", "… at over 90%", "No. 64", f'"None", of {len(papers)}']
     found = check(str(folder), known, None, style_only=False)
     right = ", ".join(
@@ -44,8 +46,13 @@ def federalist(bench: Bench) -> str:
 
 
 def unequal(bench: Bench) -> str:
-    """An outcome is the genre, the author's number of texts (0 for a stranger), right, sure, and refused."""
-    released, outcomes = bench.released("attribution"), defaultdict(list)
+    """Tabulates line-ups of unequal authors.
+
+    An outcome is the genre, the author's number of texts (0 for a stranger), and whether the answer
+    was right, was sure, and was "none".
+    """
+    released = bench.released("attribution")
+    outcomes = defaultdict(list)
     genres = by_genre(prolific(read_genres([bench.corpus("genres") / "measure"])))
     genres = {genre: writers for genre, writers in genres.items() if len(writers) > len(TEXTS)}
     for place, (genre, writers) in enumerate(genres.items()):
@@ -63,7 +70,8 @@ def unequal(bench: Bench) -> str:
     rows = []
     for name, each in outcomes.items():
         places, counts, right, sure, none = np.array(each).T
-        enrolled, wrong = counts > 0, sure * (1 - right)
+        enrolled = counts > 0
+        wrong = sure * (1 - right)
         few = [right[enrolled & (counts <= 3) & (places == place)].mean() for place in range(len(genres))]
         shares = [np.mean(few), min(few), right[counts > 3].mean(), sure[enrolled].mean(), wrong[enrolled].mean()]
         shares += [none[~enrolled].mean(), none[enrolled].mean()]
@@ -77,15 +85,21 @@ def unequal(bench: Bench) -> str:
 
 
 def _draw(writers: Sequence[Writer], rng: random.Random) -> Iterator[tuple[str, list[str], list[str]]]:
-    """Each writer's name, known texts and questioned texts. Where none has enough, one with the most stands in."""
+    """Yields each writer's name, known texts and questioned texts.
+
+    Where no writer has enough texts, one with the most stands in.
+    """
     left = rng.sample(writers, len(writers))
     for count in [*TEXTS, *[0] * min(STRANGERS, len(writers) - len(TEXTS))]:
-        left.remove(writer := max(left, key=lambda writer: min(len(writer.passages) - 1, count)))
-        texts, count = rng.sample(writer.passages, len(writer.passages)), min(len(writer.passages) - 1, count)
+        writer = max(left, key=lambda writer: min(len(writer.passages) - 1, count))
+        left.remove(writer)
+        texts = rng.sample(writer.passages, len(writer.passages))
+        count = min(len(writer.passages) - 1, count)
         yield writer.name, texts[:count], texts[count:][:QUESTIONS]
 
 
-def _indexes(bench: Bench, released: Path, name: str, known: Texts) -> dict[str, AuthorIndex]:
+def _indexes(bench: Bench, released: Path, name: str, known: Sequence[tuple[str, Text]]) -> dict[str, AuthorIndex]:
+    """Enrols the texts in each kind of index that is compared."""
     path = bench.space.output / name
     indexes = {f"Release {RELEASE}": AuthorIndex(f"{path}-1", model=released), "Default": AuthorIndex(path)}
     for index in indexes.values():

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from styleseam import AuthorIndex, model_folder
-from styleseam.attribution.check import summarise
-from styleseam.attribution.leave_one_out import leave_one_out
+from styleseam.attribution import enrolment, store
+from styleseam.attribution.check import check, leave_each_out, summarise
+from styleseam.attribution.judge import Judge
 from styleseam.attribution.model import Model
 from styleseam.cli import main
 from styleseam.report.attribution import describe_check
-from styleseam.stylometry.tokens import plain
 from tests.guard.probes import STORED
 from tests.synthetic import passage
 
@@ -28,19 +28,34 @@ def source(folder, writers):
 @pytest.mark.parametrize(("style_only", "most_rows"), [(False, 2048), (False, 3), (True, 2048)])
 def test_each_answer_is_that_of_an_index_without_the_text(tiny_features, tmp_path, style_only, most_rows):
     """Two of the names share a writer, so the probabilities are far from 0 and 1."""
-    labels = np.array([0, 1, 2, 0, 1, 0, 3, 1, 2, 0])
-    texts = [plain(passage(900 + label % 2, RNG, 2)) for label in labels]
-    model = Model.read(model_folder.read(tiny_features, "attribution"))
+    pairs = [(str(label), passage(900 + label % 2, RNG, 2)) for label in (0, 1, 2, 0, 1, 0, 3, 1, 2, 0)]
+    texts = sorted(enrolment.Intake({}).new_texts(pairs), key=lambda text: (text.author, text.digest))
+    folder = model_folder.read(tiny_features, "attribution")
+    model = Model.read(folder)
     with mock.patch("styleseam.attribution.scatter.MOST_ROWS", most_rows):
-        answers = list(leave_one_out(model.style_only() if style_only else model, texts, labels))
-    assert [i for i, _, _ in answers] == [0, 1, 2, 3, 4, 5, 7, 8, 9]
-    assert sum(0.05 < chances.max() < 0.95 for _, chances, _ in answers) > 3
-    for i, chances, none in answers:
-        index = AuthorIndex(tmp_path / str(i), model=tiny_features, style_only=style_only)
-        index.add((str(labels[j]), texts[j]) for j in range(len(texts)) if j != i)
-        answer = index.attribute(texts[i])
-        expected = [each.probability for each in sorted(answer.candidates, key=lambda each: each.author)]
-        assert [*chances, none] == pytest.approx([*expected, answer.none_probability], abs=1e-4)
+        stored, _ = enrolment.enrol(model, store.Stored(folder, [], {}), texts)
+    answers = list(leave_each_out(Judge(model, stored, style_only=style_only), texts))
+    assert [text.author for text, _ in answers] == list("000011122")
+    assert sum(0.05 < answer.candidates[0].probability < 0.95 for _, answer in answers) > 3
+    for text, answer in answers:
+        index = AuthorIndex(tmp_path / str(text.digest), model=tiny_features, style_only=style_only)
+        index.add((other.author, other.text) for other in texts if other is not text)
+        expected = index.attribute(text.text)
+        assert answer.candidates[0].author == expected.candidates[0].author
+        assert answer.candidates[0].probability == pytest.approx(expected.candidates[0].probability, abs=1e-4)
+        assert answer.none_probability == pytest.approx(expected.none_probability, abs=1e-4)
+
+
+def test_near_copies_do_not_flatter_the_result():
+    """One writer has two names, and every text has a second draft that would give it away."""
+    rng = random.Random(1)
+    originals = [(name, passage(901, rng, 12)) for name in ("Ann", "Bo") for _ in range(8)]
+    drafts = [(name, f"{text} It ends here.") for name, text in originals]
+    result = check("drafts", originals + drafts, None, style_only=False)
+    assert result.verdict == "no"
+    assert result.texts == [16, 16]
+    assert [sum(row) for row in result.confusion] == [8, 8]
+    assert "near copies or mostly shared text: 16." in describe_check(result)
 
 
 @pytest.mark.parametrize(
@@ -59,10 +74,10 @@ def test_each_answer_is_that_of_an_index_without_the_text(tiny_features, tmp_pat
 )
 def test_the_verdict(confusion, verdict):
     answers = [(i, j, True, False) for (i, j), count in np.ndenumerate(confusion) for _ in range(count)]
-    check = summarise([str(i) for i in range(len(confusion))], [max(1, sum(row)) for row in confusion], answers)
-    assert (check.verdict, check.confusion) == (verdict, confusion)
-    assert check.sure_wrong == len(answers) - np.trace(confusion)
-    assert ("Right" in describe_check(check)) == bool(answers)
+    result = summarise([str(i) for i in range(len(confusion))], [max(1, sum(row)) for row in confusion], answers)
+    assert (result.verdict, result.confusion) == (verdict, confusion)
+    assert result.sure_wrong == len(answers) - np.trace(confusion)
+    assert ("Right" in describe_check(result)) == bool(answers)
 
 
 def test_distinct_authors_can_be_told_apart(run, tmp_path):

@@ -5,14 +5,16 @@ import shutil
 import subprocess
 import sys
 import threading
+import zlib
+from operator import attrgetter
 from unittest import mock
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
 
 from styleseam import AuthorIndex, StyleseamError
-from styleseam.attribution import store
+from styleseam.attribution import records, store
 from tests.guard.probes import STORED
 from tests.synthetic import passage
 
@@ -56,7 +58,8 @@ def test_known_authors_are_found_and_strangers_are_doubted(new):
 @pytest.mark.parametrize(("seed", "version"), [(0, 1), (1, 2), (2, 2), (3, 2)])
 def test_any_order_grouping_or_repeat_gives_the_same_answers(new, tiny_features, seed, version, most_rows):
     model = STORED / "features" if version == 1 else tiny_features
-    rng, expected = random.Random(seed), chances(new("whole", TEXTS, model))
+    rng = random.Random(seed)
+    expected = chances(new("whole", TEXTS, model))
     shuffled, index = rng.sample(TEXTS + TEXTS[:9], len(TEXTS) + 9), new("parts", model=model)
     with mock.patch("styleseam.attribution.scatter.MOST_ROWS", most_rows):
         step = rng.randint(5, 20)
@@ -81,24 +84,18 @@ def test_odd_texts_give_probabilities(new, text):
     assert 0 <= answer.none_probability <= 1
 
 
-def test_a_text_that_is_enrolled_says_so(new):
-    index = new("i", TEXTS)
-    assert index.attribute(TEXTS[5][1]).warnings == ("is itself enrolled, under w901, so the match is no evidence",)
-    assert not index.attribute(ASKED[1][1]).warnings
-
-
 def test_a_text_saved_another_way_is_a_repeat(new):
-    index = new("i", [("Zoë", 'She said "no" -- twice.')])
-    assert index.add([("Zoe\u0308 ", "She said “no”—twice.\r\n")]) == 0
+    index = new("i", [("Zoë", "She didn't go -- twice.")])
+    assert index.add([("Zoe\u0308 ", "She didn’t go—twice.\r\n")]) == 0
     assert index.authors() == {"Zoë": 1}
 
 
-def test_the_file_holds_no_text_and_no_row_for_one(new, tmp_path):
+def test_the_file_holds_no_text(new, tmp_path):
     new("i", TEXTS)
-    assert TEXTS[0][1][:12].encode() not in (tmp_path / "i").read_bytes()
-    factor = load_file(tmp_path / "i")["factor"]
-    gram = factor @ factor.T
-    assert np.abs(gram - np.diag(gram.diagonal())).max() < 1e-4
+    held = (tmp_path / "i").read_bytes()
+    for author in records.unpack(*attrgetter("names", "arrays")(store.read(tmp_path / "i"))).values():
+        held += b"".join(zlib.decompress(text.record) for text in author.texts())
+    assert not any(text[:12].encode() in held for _, text in TEXTS)
 
 
 def test_a_removed_author_is_never_proposed(new, tmp_path):
@@ -185,7 +182,7 @@ def test_an_update_keeps_the_files_permissions(new, tmp_path):
         (lambda path: path.write_bytes(path.read_bytes()[:-9]), "damaged"),
         (lambda path: path.write_text("author,text\n"), "not an author index"),
         (lambda path: save_file({"a": np.zeros(1)}, path), "not an author index"),
-        (lambda path: save_file({"a": np.zeros(1)}, path, {"kind": store.KIND, "format_version": "3"}), "newer"),
+        (lambda path: save_file({"a": np.zeros(1)}, path, {"kind": store.KIND, "format_version": "4"}), "newer"),
     ],
 )
 def test_another_file_is_named_and_never_overwritten(new, tmp_path, harm, message):

@@ -105,5 +105,5 @@ def test_a_text_that_is_all_quotation_is_left_out_and_the_rest_are_enrolled(run,
         else:
             source.write_text(source.read_text() + json.dumps({"author": "other", "text": quoted}))
         warnings = run(main, "authors", "add", index, source, "--model", tiny_features).stderr
-    assert warnings.count("is all quotation") == 1
+    assert warnings.count("is left out, for it is all quotation") == 1
     assert AuthorIndex(index).authors() == {"w901": 2, "w902": 2, "w903": 2}

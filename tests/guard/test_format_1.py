@@ -10,7 +10,9 @@ from styleseam import AuthorIndex, ChangeDetector, Verifier
 from tests.guard.probes import QUESTIONS, STORED, differences
 
 
-@pytest.mark.parametrize("name", QUESTIONS)
+# The release's answers after a removal were shaded by the removed author's texts, which was a
+# fault. tests/attribution/test_removal.py has the right values.
+@pytest.mark.parametrize("name", [name for name, question in QUESTIONS.items() if not question.get("remove")])
 def test_each_part_gives_its_stored_answers(models, name):
     assert not list(differences(models.ask_in_float32(QUESTIONS[name]), QUESTIONS[name]["answers"], 2e-4))
 

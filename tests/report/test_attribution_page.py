@@ -49,8 +49,10 @@ def test_names_stay_text_and_the_figures_are_the_answers(page, report):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_it_warns_and_records_but_names_no_folder(page, report):
-    assert "is itself enrolled" in page.locator("#text-2").inner_text()
+def test_it_says_what_did_not_count_and_records_but_names_no_folder(page, report):
+    assert "which did not count: 1 under WmWm" in page.locator("#text-2").inner_text()
+    assert page.locator("#text-3 h2").inner_text() == "empty.txt: not judged"
+    assert page.locator("#text-3 td").count() == 0
     assert "has no words" in page.locator("#text-3").inner_text()
     page.locator("#summary a").nth(1).click()
     assert hashlib.sha256(TEXTS[3][1].encode()).hexdigest() in page.locator(":target").inner_text()

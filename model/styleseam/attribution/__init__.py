@@ -1,1 +1,1 @@
-"""Which known author wrote a text: style profiles, Delta and a discriminant on n-grams, all kept as sums."""
+"""Says which known author wrote a text, by style profiles, Delta and a discriminant on n-grams."""

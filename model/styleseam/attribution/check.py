@@ -1,6 +1,7 @@
-"""Whether some known authors can be told apart at all."""
+"""Tests whether some known authors can be told apart at all."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,27 +9,36 @@ from scipy.special import gammaln
 
 from styleseam import model_folder
 from styleseam.attribution import enrolment
-from styleseam.attribution.index import NONE_ABOVE
-from styleseam.attribution.leave_one_out import leave_one_out
+from styleseam.attribution.enrolment import NewText
+from styleseam.attribution.judge import TEXTS_AT_ONCE, Judge, Question
 from styleseam.attribution.model import Model
+from styleseam.attribution.result import Attribution
+from styleseam.attribution.store import Stored
+from styleseam.batching import batches
+from styleseam.console import progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.arguments import Text
 from styleseam.model_folder import PathLike
-from styleseam.stylometry.tokens import count_words
 
-MOST_TEXTS, MOST_AUTHORS = 5000, 200
+MOST_TEXTS = 5000
+MOST_AUTHORS = 200
 LUCK = 0.025  # a result that shuffled answers match more often than this shows nothing
 SHUFFLES = 1999
-GOOD, WORST = 0.9, 2 / 3  # for a plain yes: the mean over the authors, and the least, of their texts named rightly
+# A plain yes needs these shares of texts named rightly: on average, and for the worst author.
+GOOD = 0.9
+WORST = 2 / 3
 SURE = 0.9
 
 
 @dataclass(frozen=True)
 class Check:
-    """`confusion[i][j]` is how many texts by `authors[i]` were most like `authors[j]`. `refused[i]` is how many of
-    them were also judged to fit none. An author with one text is a rival, and has no answers.
+    """How well an index of the other texts names the author of each text.
 
-    `accuracy` is the mean over the tested authors. `sure` counts the answers at over 90%, and `sure_wrong` the wrong.
+    accuracy: the share of texts named rightly, as a mean over the tested authors.
+    confusion: `[i][j]` is how many texts by `authors[i]` were most like `authors[j]`. Not every
+        text is tested: see `leave_each_out`.
+    refused: how many of each author's texts were also judged to fit none.
+    sure, sure_wrong: the answers at over 90%, and the wrong ones among them.
     """
 
     verdict: str
@@ -43,47 +53,92 @@ class Check:
 
 
 def check(source: str, pairs: Iterable[tuple[str, Text]], model: PathLike | None, *, style_only: bool) -> Check:
-    """From (author, text) pairs. Repeats count once, as in an index."""
+    """Checks (author, text) pairs. Repeats count once, as in an index."""
     folder = model_folder.read(model, "attribution")
     if folder.version == 1:
         raise StyleseamError(f"{folder.path}: is in format 1, which cannot be checked; leave out --model")
-    known, digests = [], enrolment.Digests()
-    for name, _, text in enrolment.new_texts(pairs, digests):
-        known.append((name, text))
-        if len(known) > MOST_TEXTS or len(digests) > MOST_AUTHORS:
-            raise StyleseamError(f"{source}: a check takes at most {MOST_TEXTS:,} texts and {MOST_AUTHORS} authors")
-    names = sorted(digests)
-    if len(names) < 2:
-        raise StyleseamError(f"{source}: needs texts by two or more authors")
-    known.sort()  # so that not even the shuffles depend on the order of the source
-    labels, texts = np.array([names.index(name) for name, _ in known]), [text for _, text in known]
-    used = Model.read(folder).style_only() if style_only else Model.read(folder)
-    answers = [
-        (labels[i], int(chances.argmax()), chances.max() > SURE, none > NONE_ABOVE or not count_words(texts[i]))
-        for i, chances, none in leave_one_out(used, texts, labels)
-    ]
-    return summarise(names, np.bincount(labels).tolist(), answers)
+    texts = _read(source, pairs)
+    used = Model.read(folder)
+    if style_only:
+        used = used.style_only()
+    stored, _ = enrolment.enrol(used, Stored(folder, [], {}), progress(texts, unit="text", delay=2))
+    places = {name: place for place, name in enumerate(stored.names)}
+    answers = []
+    for text, answer in leave_each_out(Judge(used, stored), texts):
+        best = answer.candidates[0]
+        answers.append((places[text.author], places[best.author], best.probability > SURE, answer.none_of_them))
+    return summarise(stored.names, stored.arrays["counts"].tolist(), answers)
+
+
+def leave_each_out(judge: Judge, texts: Sequence[NewText]) -> Iterator[tuple[NewText, Attribution]]:
+    """Asks about each text of an index, without itself and its near copies.
+
+    `texts` are all the index's, in its order. Of an author's near copies only one is tested. No
+    text is tested that cannot be judged, or without which its author would not be there.
+    """
+    asked = _questions(judge, texts)
+    for batch in batches(asked, lambda _: 1, TEXTS_AT_ONCE):
+        answers = judge.attribute([question for _, question in batch], top=1)
+        yield from zip((text for text, _ in batch), answers, strict=True)
 
 
 def summarise(names: list[str], texts: list[int], answers: Sequence[tuple[int, int, bool, bool]]) -> Check:
-    """Each answer is the true author, the likeliest, whether that was sure, and whether the text fitted none."""
+    """Counts answers: the true author, the likeliest, whether it was sure, and whether none fit."""
     truth, named, sure, none = np.array(answers, dtype=int).reshape(-1, 4).T
     confusion = np.zeros((len(names), len(names)), dtype=int)
     np.add.at(confusion, (truth, named), 1)
     asked = confusion.sum(1)
     right = confusion.diagonal()[asked > 0] / asked[asked > 0]
-    if gammaln(asked + 1).sum() - gammaln(asked.sum() + 1) > np.log(LUCK):  # even no mistake could be luck
+    log_chance_of_no_mistake = gammaln(asked + 1).sum() - gammaln(asked.sum() + 1)
+    if log_chance_of_no_mistake > np.log(LUCK):
         verdict = "too few texts"
-    elif _luck(truth, named, 1 / asked[truth]) > LUCK:
+    elif _p_value(truth, named, 1 / asked[truth]) > LUCK:
         verdict = "no"
+    elif right.mean() >= GOOD - 1e-9 and right.min() >= WORST:
+        verdict = "yes"
     else:
-        verdict = "yes" if right.mean() >= GOOD - 1e-9 and right.min() >= WORST else "partly"
-    accuracy, refused = float(right.mean()) if len(right) else None, np.bincount(truth[none > 0], minlength=len(names))
-    counted = int(sure.sum()), int(sure[truth != named].sum())
-    return Check(verdict, accuracy, 1 / len(names), names, texts, confusion.tolist(), refused.tolist(), *counted)
+        verdict = "partly"
+    return Check(
+        verdict=verdict,
+        accuracy=float(right.mean()) if len(right) else None,
+        chance=1 / len(names),
+        authors=names,
+        texts=texts,
+        confusion=confusion.tolist(),
+        refused=np.bincount(truth[none > 0], minlength=len(names)).tolist(),
+        sure=int(sure.sum()),
+        sure_wrong=int(sure[truth != named].sum()),
+    )
 
 
-def _luck(truth: np.ndarray, named: np.ndarray, weights: np.ndarray) -> float:
-    """A permutation test: how often the same answers, dealt to the texts at random, do as well."""
-    rng, found = np.random.default_rng(0), weights @ (named == truth) - 1e-9
-    return (1 + sum(weights @ (rng.permutation(named) == truth) >= found for _ in range(SHUFFLES))) / (1 + SHUFFLES)
+def _read(source: str, pairs: Iterable[tuple[str, Text]]) -> list[NewText]:
+    """Returns the texts in an index's order, so that nothing depends on the source's."""
+    texts = []
+    authors = set()
+    for text in enrolment.Intake({}).new_texts(pairs):
+        texts.append(text)
+        authors.add(text.author)
+        if len(texts) > MOST_TEXTS or len(authors) > MOST_AUTHORS:
+            raise StyleseamError(f"{source}: a check takes at most {MOST_TEXTS:,} texts and {MOST_AUTHORS} authors")
+    if len(authors) < 2:
+        raise StyleseamError(f"{source}: needs texts by two or more authors")
+    return sorted(texts, key=lambda text: (text.author, text.digest))
+
+
+def _questions(judge: Judge, texts: Sequence[NewText]) -> Iterator[tuple[NewText, Question]]:
+    counts = Counter(text.author for text in texts)
+    tested: set[int] = set()  # with their authors' copies of them
+    for place, text in enumerate(progress(texts, unit="question", delay=2)):
+        question = judge.question(text.own, also_without=[place])
+        own_copies = {copy for copy in question.copies if texts[copy].author == text.author}
+        if not question.fault and place not in tested and len(own_copies) < counts[text.author]:
+            tested |= own_copies
+            yield text, question
+
+
+def _p_value(truth: np.ndarray, named: np.ndarray, weights: np.ndarray) -> float:
+    """Returns how often the same answers, dealt to the texts at random, do as well."""
+    rng = np.random.default_rng(0)
+    found = weights @ (named == truth) - 1e-9
+    as_good = sum(weights @ (rng.permutation(named) == truth) >= found for _ in range(SHUFFLES))
+    return (1 + as_good) / (1 + SHUFFLES)

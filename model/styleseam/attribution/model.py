@@ -1,4 +1,4 @@
-"""What an index copies when it is created, and keeps whatever is shipped later."""
+"""The model that an index copies when it is created, and keeps whatever is shipped later."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,8 @@ from styleseam.attribution.discriminant import Discriminant, scores
 from styleseam.attribution.features import Features
 from styleseam.attribution.fusion import Evidence, Fusion
 from styleseam.attribution.profiles import Profiler
+from styleseam.attribution.records import Author, Record
+from styleseam.attribution.removal import Removal, without_authors
 from styleseam.model_folder import ModelFolder, merged, nested
 
 
@@ -24,7 +26,7 @@ class Ngrams:
 
 @dataclass(frozen=True)
 class Model:
-    """`fusion` weighs style alone."""
+    """Measures texts, and weighs them against an index's sums. `fusion` weighs style alone."""
 
     profiler: Profiler
     fusion: Fusion
@@ -32,55 +34,78 @@ class Model:
 
     @classmethod
     def read(cls, folder: ModelFolder) -> "Model":
-        style, ngrams = folder.part("style"), None
-        if found := folder.under("ngrams."):
-            ngrams = Ngrams(Features.read(found), float(found["ridge"].item()), Fusion(**folder.under("both.")))
+        style = folder.part("style")
+        ngrams = None
+        if arrays := folder.under("ngrams."):
+            ngrams = Ngrams(Features.read(arrays), float(arrays["ridge"].item()), Fusion(**folder.under("both.")))
         return cls(Profiler.read(style.config, style.arrays), Fusion(**folder.under("alone.")), ngrams)
 
     def stored(self) -> model_folder.Stored:
+        """Returns the config and the arrays that `read` takes."""
         groups = {"alone": vars(self.fusion)}
-        if ngrams := self.ngrams:
-            groups |= {
-                "ngrams": vars(ngrams.features) | {"ridge": np.array([ngrams.ridge])},
-                "both": vars(ngrams.fusion),
-            }
+        if self.ngrams:
+            groups["ngrams"] = vars(self.ngrams.features) | {"ridge": np.array([self.ngrams.ridge])}
+            groups["both"] = vars(self.ngrams.fusion)
         arrays = {f"{group}.{name}": value for group, each in groups.items() for name, value in each.items()}
         return merged(nested("style", *self.profiler.stored()), ({}, arrays))
+
+    @property
+    def features(self) -> Features | None:
+        return self.ngrams.features if self.ngrams else None
 
     def style_only(self) -> "Model":
         return replace(self, ngrams=None)
 
+    def measure(self, text: str) -> Record:
+        """Returns the record of a plain text."""
+        frequencies = self.ngrams.features.frequencies(text) if self.ngrams else np.zeros(0)
+        return Record(self.profiler.row(text), frequencies)
+
     def sums(self, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> "Sums":
         return Sums(self, names, stored)
 
+    def remove(self, authors: Mapping[str, Author], stored: Mapping[str, np.ndarray], kept: Sequence[str]) -> Removal:
+        """Returns the sums of the `kept` authors alone. `stored` holds those of all `authors`."""
+        rows = dict(zip(authors, stored["profiles"], strict=True))
+        arrays = {"profiles": np.array([rows[name] for name in kept])}
+        if not self.ngrams:
+            return Removal(arrays, dropped_scatter=False)
+        removal = without_authors(self.ngrams.features, self.ngrams.ridge, authors, stored, kept)
+        return replace(removal, arrays=removal.arrays | arrays)
+
     def answer(self, texts: Sequence[str], stored: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """(texts, authors) probabilities, if the author is among them; and (texts,), that the author is not."""
-        values = None
+        """Returns (texts, authors) probabilities, and (texts,) that the author is none of them."""
+        ngram_scores = None
         if self.ngrams:
             features = self.ngrams.features
-            values = scores(np.array([features.vector(text) for text in texts]) - features.centre, stored)
-        return self.weigh(np.array([self.profiler.row(text) for text in texts]), stored["profiles"], values)
+            ngram_scores = scores(np.array([features.vector(text) for text in texts]) - features.centre, stored)
+        asked = np.array([self.profiler.row(text) for text in texts])
+        return self.weigh(asked, stored["profiles"], ngram_scores)
 
-    def weigh(self, asked: np.ndarray, known: np.ndarray, values: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-        """`answer`, from rows of profiles and the n-grams' scores."""
+    def weigh(
+        self, asked: np.ndarray, known: np.ndarray, ngram_scores: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Answers as `answer` does, from rows of profiles and the n-grams' scores."""
         fusion = self.ngrams.fusion if self.ngrams else self.fusion
-        return fusion.answer(Evidence.of(self.profiler, asked, known, values))
+        return fusion.answer(Evidence.of(self.profiler, asked, known, ngram_scores))
 
 
 class Sums:
-    """What an index knows of its authors, while texts are added."""
+    """An index's sums while texts are added."""
 
     def __init__(self, model: Model, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> None:
-        self._model, self._rows = model, dict(zip(names, stored.get("profiles", ()), strict=True))
-        self._discriminant = model.ngrams and Discriminant(model.ngrams.features, model.ngrams.ridge, names, stored)
+        self._profiles = dict(zip(names, stored.get("profiles", ()), strict=True))
+        self._discriminant = None
+        if model.ngrams:
+            self._discriminant = Discriminant(model.ngrams.features, model.ngrams.ridge, names, stored)
 
-    def add(self, name: str, earlier: int, text: str) -> None:
-        """`earlier` is how many texts the author has so far."""
-        self._rows[name] = self._model.profiler.row(text) + (self._rows[name] if earlier else 0)
+    def add(self, name: str, earlier: int, record: Record) -> None:
+        """Takes in a text by an author who has `earlier` texts so far."""
+        self._profiles[name] = self._profiles.get(name, 0) + record.profile
         if self._discriminant:
-            self._discriminant.add(name, earlier, self._discriminant.features.vector(text))
+            self._discriminant.add(name, earlier, self._discriminant.features.weighted(record.frequencies))
 
     def finish(self, names: Sequence[str]) -> dict[str, np.ndarray]:
-        """The arrays to store for these authors. Any others are forgotten."""
+        """Returns the arrays to store."""
         arrays = self._discriminant.finish(names) if self._discriminant else {}
-        return arrays | {"profiles": np.array([self._rows[name] for name in names])}
+        return arrays | {"profiles": np.array([self._profiles[name] for name in names])}

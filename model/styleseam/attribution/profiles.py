@@ -1,4 +1,4 @@
-"""What an index knows of each author's style, and how a text compares with it. None of it can see the subject."""
+"""Sums each author's style, and compares a text with it. None of this can see the subject."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,16 +11,18 @@ from styleseam.style.encoder import StyleEncoder
 from styleseam.style.scorer import PRIOR_CHUNKS, PRIOR_TEXTS
 from styleseam.stylometry.delta import Delta, expected_root
 
-FULL_TEXT = 1400  # tokens; a writer's texts differ however long they are, so none weighs more than this
+# A writer's texts differ however long they are, so none weighs more than this many tokens.
+FULL_TEXT = 1400
 FULL_AUTHOR = 1000  # the same for an author's share in the centre
 BACKGROUND = 400  # what the training genres weigh in the centre, beside the authors
 
 
 @dataclass(frozen=True)
 class Profiles:
-    """A row for each text or author. Rows hold only sums, so an author's is the sum of their texts' in any order.
+    """A row for each text or author. An author's row is the sum of their texts' rows.
 
-    The columns: the five below, the embedding times the weight, and `Delta`'s counts. `size` is the embedding's.
+    The columns are the number of texts, the weight, the weighted squares, the two of `chunks`, the
+    embedding times the weight, and `Delta`'s counts. `size` is the embedding's.
     """
 
     rows: np.ndarray
@@ -32,7 +34,7 @@ class Profiles:
 
     @property
     def weights(self) -> np.ndarray:
-        """In tokens: the inverse of how much `vectors` vary by chance."""
+        """The inverse of how much `vectors` vary by chance, in tokens."""
         return self.rows[:, 1]
 
     @property
@@ -53,10 +55,15 @@ class Profiles:
     def counts(self) -> np.ndarray:
         return self.rows[:, 5 + self.size :]
 
+    @property
+    def tokens(self) -> np.ndarray:
+        """(rows, 1): the total of `counts`, and at least 1."""
+        return np.maximum(self.counts.sum(1, keepdims=True), 1)
+
 
 @dataclass(frozen=True)
 class Profiler:
-    """`variance` is that of a token's vector within a training text."""
+    """Makes and compares profiles. `variance` is that of a token's vector in a training text."""
 
     encoder: StyleEncoder
     background: Background
@@ -71,13 +78,16 @@ class Profiler:
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         config, arrays = self.encoder.stored()
-        return config, arrays | vars(self.background) | vars(self.delta) | {"variance": np.array([self.variance])}
+        variance = {"variance": np.array([self.variance])}
+        return config, arrays | vars(self.background) | vars(self.delta) | variance
 
     def row(self, text: str) -> np.ndarray:
-        """A text's row of `Profiles`."""
+        """Returns a text's row of `Profiles`."""
         masked = self.encoder.mask(text)
-        embedding, counts = self.encoder.embed_masked(masked), self.encoder.masks.counts(masked, len(self.delta.spread))
-        vector, weight = embedding.vector, _capped(max(1, embedding.tokens), FULL_TEXT)
+        embedding = self.encoder.embed_masked(masked)
+        counts = self.encoder.masks.counts(masked, len(self.delta.spread))
+        vector = embedding.vector
+        weight = _capped(max(1, embedding.tokens), FULL_TEXT)
         sums = [1, weight, weight * vector @ vector, embedding.scatter, max(0, embedding.chunks - 1)]
         return np.concatenate([sums, weight * vector, counts])
 
@@ -85,10 +95,10 @@ class Profiler:
         return Profiles(rows, self.encoder.size)
 
     def variances(self, known: Profiles) -> tuple[float, np.ndarray]:
-        """How much one author's texts differ in this index, and each author's own as a multiple of that.
+        """Returns the variance of an author's texts in this index, and each author's as a multiple.
 
-        Where texts are few, an author's is drawn towards the index's, that towards the variance within the texts, and
-        that towards the training texts'.
+        Where texts are few, an author's is drawn towards the index's, that towards the variance
+        within the texts, and that towards the training texts'.
         """
         scatter, freedom = known.chunks.sum(0)
         within = (scatter + PRIOR_CHUNKS * self.variance) / (freedom + PRIOR_CHUNKS)
@@ -96,10 +106,11 @@ class Profiler:
         return pooled, (known.scatter / pooled + PRIOR_TEXTS) / (known.texts - 1 + PRIOR_TEXTS)
 
     def measures(self, asked: Profiles, known: Profiles) -> np.ndarray:
-        """(texts, authors, 4): a cosine and a nearness by the embeddings, and the same by Delta.
+        """Returns (texts, authors, 4): a cosine and a nearness by the embeddings, and by Delta.
 
-        The cosines are about the authors' own centre, for in a far genre all texts lie one way from any other. They
-        say who is likeliest. The nearnesses, distances over what chance gives, also say whether anyone fits.
+        The cosines say who is likeliest. They are taken about the authors' own centre, because in
+        a far genre all texts lie in one direction from any other. The nearnesses compare distances
+        with what chance gives, and so also say whether anyone fits.
         """
         shares = _capped(known.weights, FULL_AUTHOR)
         genres = self.background.shares(shares @ known.vectors / shares.sum())
@@ -108,23 +119,31 @@ class Profiler:
             return (shares @ rows + BACKGROUND * genres @ usual) / (shares.sum() + BACKGROUND)
 
         middle = centre(known.vectors, self.background.centres)
-        chance = self.variances(known)[0] * (1 / asked.weights[:, None] + 1 / known.weights)
-        style = _likeness(asked.vectors - middle, known.vectors - middle, chance)
+        variance, _ = self.variances(known)
+        chance = variance * (1 / asked.weights[:, None] + 1 / known.weights)
+        by_embedding = _likeness(asked.vectors - middle, known.vectors - middle, chance)
 
-        tokens = [np.maximum(side.counts.sum(1, keepdims=True), 1) for side in (asked, known)]
-        usual = centre(known.counts[:, :-1] / tokens[1], self.delta.rates)
-        first, second = (
-            (np.sqrt(side.counts[:, :-1]) - expected_root(usual * total)) / np.sqrt(total) / self.delta.spread
-            for side, total in zip((asked, known), tokens, strict=True)
-        )
-        chance = self.delta.chance[0] * (1 / tokens[0] + 1 / tokens[1].T) + self.delta.chance[1]
-        return np.stack([*style, *_likeness(first, second, chance)], axis=2)
+        rates = centre(known.counts[:, :-1] / known.tokens, self.delta.rates)
+        chance = self.delta.chance[0] * (1 / asked.tokens + 1 / known.tokens.T) + self.delta.chance[1]
+        by_delta = _likeness(self._z_scores(asked, rates), self._z_scores(known, rates), chance)
+        return np.stack([*by_embedding, *by_delta], axis=2)
+
+    def _z_scores(self, profiles: Profiles, rates: np.ndarray) -> np.ndarray:
+        """Returns how far the roots of the common words' counts lie from what `rates` predict."""
+        excess = np.sqrt(profiles.counts[:, :-1]) - expected_root(rates * profiles.tokens)
+        return excess / np.sqrt(profiles.tokens) / self.delta.spread
 
 
 def _likeness(first: np.ndarray, second: np.ndarray, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    products, a, b = first @ second.T, (first**2).sum(1)[:, None], (second**2).sum(1)
-    return products / np.sqrt(np.maximum(a * b, 1e-12)), -np.log(np.maximum((a + b - 2 * products) / chance, 0.05))
+    """Returns each pair's cosine, and minus the log of their squared distance over chance."""
+    products = first @ second.T
+    first_squares = (first**2).sum(1)[:, None]
+    second_squares = (second**2).sum(1)
+    cosines = products / np.sqrt(np.maximum(first_squares * second_squares, 1e-12))
+    distances = first_squares + second_squares - 2 * products
+    return cosines, -np.log(np.maximum(distances / chance, 0.05))
 
 
 def _capped(weight: Any, most: float) -> Any:
+    """Returns about `weight` while that is small, and never more than `most`."""
     return 1 / (1 / weight + 1 / most)

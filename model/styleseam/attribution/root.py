@@ -1,4 +1,4 @@
-"""A Cholesky root that stays packed, as it is stored. As a square it would take three times the memory in all."""
+"""A Cholesky root that stays packed, as it is stored. A square would triple the memory in all."""
 
 import math
 from collections.abc import Iterator
@@ -14,40 +14,49 @@ class Root:
     """The upper triangle R of a matrix R.T @ R. `packed` is its columns end to end, in float32."""
 
     def __init__(self, packed: np.ndarray) -> None:
-        self.packed, self._size = packed, math.isqrt(2 * len(packed))
+        self.packed = packed
+        self._size = math.isqrt(2 * len(packed))
         self._columns = np.split(packed, np.arange(1, self._size).cumsum())
         self._starts = range(0, self._size, PANEL)
 
     def add(self, rows: np.ndarray) -> None:
-        """Adds rows.T @ rows to the matrix, in place: the QR factorisation of R above the rows, left to right."""
+        """Adds rows.T @ rows to the matrix, in place.
+
+        This is the QR factorisation of R above the rows, panel by panel from the left.
+        """
         earlier: list[tuple[slice, np.ndarray, np.ndarray]] = []
         for own, panel in self._panels(self._starts):
             below = rows[:, own]
             for at, vectors, factors in earlier:
                 panel[at], below, _ = lapack.stpmqrt(0, vectors, factors, panel[at], below, trans="T")
-            panel[own], vectors, factors, _ = lapack.stpqrt(0, min(REFLECTORS, panel.shape[1]), panel[own], below)
+            reflectors = min(REFLECTORS, panel.shape[1])
+            panel[own], vectors, factors, _ = lapack.stpqrt(0, reflectors, panel[own], below)
             earlier.append((own, vectors, factors))
             for column, values in zip(self._columns[own], panel.T, strict=True):
                 column[:] = values[: len(column)]
 
     def solve(self, targets: np.ndarray) -> np.ndarray:
-        """`targets` (rows, size) times the matrix's inverse.
+        """Multiplies `targets` (rows, size) by the matrix's inverse.
 
-        The products are scipy's too, because numpy's would wake a second pool of threads to compete with.
+        The products are scipy's too, because numpy's would wake a second pool of threads.
         """
         if not len(targets):
             return targets
-        left, x = np.array(targets, np.float32, order="F"), np.zeros(targets.shape, np.float32, order="F")
+        solved = np.array(targets, np.float32, order="F")
+        halfway = np.zeros(targets.shape, np.float32, order="F")
         for own, panel in self._panels(self._starts):
-            rest = left[:, own] - blas.sgemm(1.0, x[:, : own.stop], panel)
-            x[:, own] = blas.strsm(1.0, panel[own], rest, side=1)
+            rest = solved[:, own] - blas.sgemm(1.0, halfway[:, : own.stop], panel)
+            halfway[:, own] = blas.strsm(1.0, panel[own], rest, side=1)
         for own, panel in self._panels(self._starts[::-1]):
-            left[:, own] = blas.strsm(1.0, panel[own], x[:, own], side=1, trans_a=1)
-            x = blas.sgemm(-1.0, left[:, own], panel, 1.0, x[:, : own.stop], trans_b=1, overwrite_c=True)
-        return np.ascontiguousarray(left)
+            solved[:, own] = blas.strsm(1.0, panel[own], halfway[:, own], side=1, trans_a=1)
+            halfway = blas.sgemm(-1.0, solved[:, own], panel, 1.0, halfway[:, : own.stop], trans_b=1, overwrite_c=True)
+        return np.ascontiguousarray(solved)
 
     def _panels(self, starts: range) -> Iterator[tuple[slice, np.ndarray]]:
-        """Each one's columns, and their rows down to the diagonal. A panel is overwritten by the next."""
+        """Yields each panel's columns, and their rows down to the diagonal.
+
+        A panel is overwritten by the next.
+        """
         space = np.empty(self._size * min(PANEL, self._size), np.float32)
         for start in starts:
             end = min(start + PANEL, self._size)

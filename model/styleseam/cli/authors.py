@@ -12,7 +12,6 @@ import click
 from styleseam import atomic
 from styleseam.console import PATH, Command, Faults, Group, json_option, progress, shown, threads_option
 from styleseam.errors import StyleseamError
-from styleseam.formats.cautions import NO_PROSE, NOT_ENGLISH, cautions, is_english
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 
@@ -34,18 +33,20 @@ def authors() -> None:
 def add(index: Path, source: Path, model: Path | None, style_only: bool, threads: int | None) -> None:
     """Enrol the texts in SOURCE, and create the file INDEX if need be.
 
-    SOURCE is a folder with a subfolder for each author or with files named Author_Title, or JSON Lines or CSV with
-    author and text.
+    SOURCE is a folder with a subfolder for each author or with files named Author_Title, or JSON
+    Lines or CSV with author and text.
     """
-    from styleseam import AuthorIndex
+    from styleseam.attribution.index import AuthorIndex, add_texts
 
     _limit(threads)
-    faults, known, read = Faults(), AuthorIndex(index, model=model, style_only=style_only), itertools.count()
-    added = known.add(
-        pair for pair, _ in zip(progress(_known(source, faults), unit="text", delay=2), read, strict=False)
-    )
-    repeats, total = next(read) - added, len(known.authors())
-    click.echo(f"New texts: {added:,}. Repeats, skipped: {repeats:,}. Authors in {shown(index)}: {total:,}.")
+    faults = Faults()
+    texts = progress(_known(source, faults), unit="text", delay=2)
+    tally = add_texts(index, texts, model=model, style_only=style_only)
+    if not tally.added and not tally.repeats:
+        raise StyleseamError(f"{source}: holds no texts with an author that can be enrolled")
+    total = len(AuthorIndex(index).authors())
+    counts = f"New texts: {tally.added:,}. Repeats, skipped: {tally.repeats:,}."
+    click.echo(f"{counts} Authors in {shown(index)}: {total:,}.")
     faults.finish()
 
 
@@ -91,7 +92,7 @@ def list_(index: Path, as_json: bool, threads: int | None) -> None:
 @click.argument("names", nargs=-1, required=True)
 @threads_option
 def remove(index: Path, names: tuple[str, ...], threads: int | None) -> None:
-    """Take authors out of INDEX. To erase every trace of their texts, build a new index without them."""
+    """Take authors out of INDEX, and leave no trace of them in the file."""
     from styleseam import AuthorIndex
 
     _limit(threads)
@@ -124,16 +125,20 @@ def attribute(
     _limit(threads)
     if html:
         atomic.require_output_file(html, inputs=[index, *files], mark=pages.MARK)
-    faults, reported = Faults(), []
-    documents, copies = itertools.tee(faults.surviving(read_document, files))
-    prose = (Document.plain(str(path), document.prose) for path, document in copies)
-    results = AuthorIndex(index, style_only=style_only).attribute_many(prose, top=top)
-    for result, (path, document) in zip(results, documents, strict=True):
-        warnings = [*cautions(document), *["has no words, so it gives no evidence"] * (not result.words)]
-        for warning in warnings:
+    faults = Faults()
+    reported = []
+    to_report, to_judge = itertools.tee(faults.surviving(read_document, files))
+    documents = (document for _, document in to_judge)
+    results = AuthorIndex(index, style_only=style_only).attribute_many(documents, top=top)
+    for result, (path, document) in zip(results, to_report, strict=True):
+        for warning in result.warnings:
             log.warning("%s: %s", document.name, warning)
-        click.echo(json.dumps({"file": str(path), **asdict(result)}) if as_json else report.describe(path, result))
-        reported += [report.Entry.of(path, document, result, warnings)] if html else []
+        if as_json:
+            click.echo(json.dumps({"file": str(path), **asdict(result)}))
+        else:
+            click.echo(report.describe(path, result))
+        if html:
+            reported.append(report.Section.of(path, document, result))
     if not as_json:
         click.echo(report.CAUTION)
     if html and reported:
@@ -145,22 +150,14 @@ def attribute(
 def _known(source: Path, faults: Faults) -> Iterator[tuple[str, Document]]:
     from styleseam.formats.corpus import read_corpus
 
-    found, warned = False, set[str]()
-    for author, document in read_corpus(source, faults.report):
-        if document.all_passed_over:
-            log.warning("%s: a text by %r %s", source, author, NO_PROSE)
-            continue
-        if source.is_file() and author not in warned and not is_english(document.prose):  # a folder's files warn singly
-            warned.add(author)
-            log.warning("%s: a text by %r %s", source, author, NOT_ENGLISH)
-        found = True
-        yield author, document
-    if not found:
-        raise StyleseamError(f"{source}: holds no texts with an author")
+    return read_corpus(source, faults.report)
 
 
 def _limit(threads: int | None) -> None:
-    """Until the command ends. It binds only the libraries that are loaded, so call it after importing the index."""
+    """Bounds the threads of the linear algebra until the command ends.
+
+    It binds only the libraries that are loaded, so call it after importing the index.
+    """
     import joblib
     from threadpoolctl import threadpool_limits
 

@@ -1,4 +1,7 @@
-"""A format-1 author index: n-grams alone. It grows in that format, for it has no text to learn style from."""
+"""A format 1 author index, which has n-grams alone.
+
+It grows in that format, because it has no text to learn style from.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +13,15 @@ from scipy.linalg import blas, lapack
 from styleseam.attribution import scatter
 from styleseam.attribution.discriminant import CENTRE_AUTHORS, Means
 from styleseam.attribution.features import Features
+from styleseam.attribution.records import Author, Record
+from styleseam.attribution.removal import Removal
 from styleseam.format1.odds import Odds
 from styleseam.stylometry.tokens import count_words
 
 
 @dataclass(frozen=True)
 class Model:
-    """The scatter's diagonal gains ridge[0], plus ridge[1] times its own mean."""
+    """Measures and weighs texts. The scatter's diagonal gains ridge[0] + ridge[1] * its mean."""
 
     features: Features
     odds: Odds
@@ -26,32 +31,56 @@ class Model:
     def read(cls, arrays: Mapping[str, np.ndarray]) -> "Model":
         return cls(Features.read(arrays), Odds(arrays["sharpness"], arrays["stranger"]), arrays["ridge"])
 
+    def measure(self, text: str) -> Record:
+        """Returns the record of a plain text, which this format sums and does not store."""
+        return Record(np.zeros(0), self.features.frequencies(text))
+
     def sums(self, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> "Sums":
         return Sums(self, names, stored)
 
+    def remove(self, authors: Mapping[str, Author], stored: Mapping[str, np.ndarray], kept: Sequence[str]) -> Removal:
+        """Returns the sums of the `kept` authors alone. `stored` holds those of all `authors`.
+
+        The scatter cannot be divided, so it goes whole if a removed author has a share in it.
+        """
+        sharing = {name for name, author in authors.items() if author.pooled > 1}
+        has_scatter = "packed" in stored or len(stored["factor"]) > 0
+        others_have_share = has_scatter and not sharing.isdisjoint(kept)
+        if others_have_share and sharing.issubset(kept):
+            return Removal(Sums(self, list(authors), stored).finish(kept), dropped_scatter=False)
+        sums = Sums(self, list(authors), {"means": stored["means"]})
+        return Removal(sums.finish(kept), dropped_scatter=others_have_share)
+
     def answer(self, texts: Sequence[str], stored: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """Returns (texts, authors) probabilities, and (texts,) that the author is none of them."""
         offsets = np.array([self.features.vector(text) for text in texts]) - stored["centre"]
-        scores = (offsets @ stored["weights"].T / np.linalg.norm(offsets, axis=1, keepdims=True)).astype(np.float64)
-        given = scores, stored["counts"], np.array([count_words(text) for text in texts])
-        return self.odds.probabilities(*given), self.odds.none(*given)
+        lengths = np.linalg.norm(offsets, axis=1, keepdims=True)
+        scores = (offsets @ stored["weights"].T / lengths).astype(np.float64)
+        counts = stored["counts"]
+        words = np.array([count_words(text) for text in texts])
+        return self.odds.probabilities(scores, counts, words), self.odds.none(scores, counts, words)
 
 
 class Sums:
-    """The scatter is a factor while its rank is low, and then its upper triangle."""
+    """The sums while they change. The scatter is a factor at low rank, and then a triangle."""
 
     def __init__(self, model: Model, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> None:
-        self._model, self._size = model, len(model.features.centre)
-        self._means, self._rows = Means(self._size, names, stored), list(stored.get("factor", ()))
+        self._model = model
+        self._size = len(model.features.centre)
+        self._means = Means(self._size, names, stored)
+        self._rows = list(stored.get("factor", ()))
         self._upper = lapack.stpttr(self._size, stored["packed"])[0] if "packed" in stored else None
 
-    def add(self, name: str, earlier: int, text: str) -> None:
-        row = self._means.add(name, earlier, self._model.features.vector(text))
+    def add(self, name: str, earlier: int, record: Record) -> None:
+        """Takes in a text by an author who has `earlier` texts so far."""
+        row = self._means.add(name, earlier, self._model.features.weighted(record.frequencies))
         if earlier:
             self._rows.append(row.astype(np.float32))
         if len(self._rows) > scatter.MOST_ROWS:
             self._fold()
 
     def finish(self, names: Sequence[str]) -> dict[str, np.ndarray]:
+        """Returns the arrays to store for these authors."""
         means = self._means.of(names)
         centre = (means.sum(0) + CENTRE_AUTHORS * self._model.features.centre) / (len(names) + CENTRE_AUTHORS)
         targets = means - centre
@@ -61,6 +90,7 @@ class Sums:
         return {"centre": centre, "weights": weights, "means": means, **arrays}
 
     def _solve(self, targets: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        """Returns the scatter as it is stored, and `targets` times its inverse."""
         least, share = self._model.ridge
         if self._upper is None:
             factor, values = scatter.principal(self._rows, self._size)
@@ -73,6 +103,7 @@ class Sums:
         return {"packed": packed}, linalg.cho_solve(root, targets.T, check_finite=False).T
 
     def _fold(self) -> None:
+        """Adds the waiting rows to the triangle."""
         if self._upper is None:
             self._upper = np.zeros((self._size, self._size), dtype=np.float32, order="F")
         if self._rows:
