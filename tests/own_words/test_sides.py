@@ -48,6 +48,11 @@ def test_a_near_copy_among_the_known_texts_goes_and_its_original_stays(share, se
     assert left([CHATTY], known) == [[CHATTY], ["", FORMAL]]
 
 
+def test_a_copy_leaves_not_even_the_marks_of_its_quotations():
+    essay = f'{FORMAL} We call it "the old span", and "unsafe."'
+    assert left([essay, CHATTY], [essay])[0] == ["", CHATTY]
+
+
 def test_a_copy_inside_a_longer_file_is_cut_out_of_it():
     (known,), (questioned,) = left([f"{FORMAL}\n\n{CHATTY}\n\n{FORMAL_2}"], [CHATTY])
     assert (known.split(), questioned) == (f"{FORMAL} {FORMAL_2}".split(), CHATTY)

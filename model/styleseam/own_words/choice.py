@@ -49,14 +49,12 @@ class OwnWords:
         return self.document.name
 
     def without(self, spans: Iterable[Span], reason: str) -> "OwnWords":
-        """Sets `spans`, which are in order, aside too. What already has a reason keeps it."""
+        """Sets `spans`, which are in order, aside too. Their reason replaces any earlier one."""
         marked = [(start, end, reason) for start, end in spans]
         if not marked:
             return self
-        cut = overlaid([piece for piece in self.pieces if not piece[2]], marked)
-        earlier = [piece for piece in self.pieces if piece[2]]
-        pieces = [piece for piece in (*cut, *earlier) if piece[0] < piece[1]]
-        return replace(self, pieces=tuple(sorted(pieces)))
+        pieces = [piece for piece in overlaid(self.pieces, marked) if piece[0] < piece[1]]
+        return replace(self, pieces=tuple(pieces))
 
     @functools.cached_property
     def set_aside(self) -> tuple[PassedOver, ...]:
@@ -88,6 +86,8 @@ class OwnWords:
         """The words that count, as one text."""
         if not self.set_aside:
             return self.document.prose
+        if not self.counted.any():  # Marks alone are no text.
+            return ""
         blocks = (
             re.sub(" {2,}", " ", self.blanked[start:end]).strip()
             for start, end in self.document.blocks
