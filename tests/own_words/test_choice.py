@@ -148,3 +148,8 @@ def test_the_spans_are_in_order_and_apart_whatever_the_text(seed):
         edges = [edge for span in spans for edge in (span.start, span.end)]
         assert edges == sorted(edges)
     assert len(own.blanked) == len(text)
+
+
+def test_dialogue_stays_in_an_excerpt_that_has_lost_its_paragraphs():
+    excerpt = 'it yet." The clerk was sorry. "Get it," said the captain. " I had it a minute ago."'
+    assert set_aside(excerpt) == []

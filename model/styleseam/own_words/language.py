@@ -1,7 +1,7 @@
 """Finds the passages of a text that are not English.
 
 The language identifier takes most of a second to load. So a quick count of common words comes
-first, and the identifier only sees a text that gives some sign of another language.
+first, and the identifier only sees the parts of a text that give some sign of another language.
 """
 
 import functools
@@ -50,6 +50,8 @@ NAME_OR_CODE = re.compile(
 LEAST_BYTES = 24  # of a foreign passage's letters, in UTF-8 and outside its names
 PLAINLY_ENGLISH = 0.25  # the share of ENGLISH_WORDS at which a piece needs no identifier
 SWITCH_COST = 20.0  # in nats, for each change of language
+SURELY_ENGLISH = -2 * SWITCH_COST
+REACH = 1500  # characters on each side of a doubtful place that the identifier reads
 LIKE_ENGLISH = {"en", "pcm", "zxx"}  # with Nigerian Pidgin, and "no language" for numbers and code
 SAMPLE_CHARACTERS = 1500
 _ENGLISH = frozenset(ENGLISH_WORDS.split())
@@ -63,10 +65,17 @@ def english_share(text: str) -> float:
 
 def foreign_spans(text: str, blocks: Sequence[Span], words: Words) -> list[Span]:
     """Returns the passages of `blocks` that are in another language, in order."""
-    if not _may_be_foreign(text, words):
+    doubts = _doubtful_places(text, words)
+    if not len(doubts):
         return []
     pieces = [piece for block in blocks for piece in PIECE.finditer(text, *block)]
-    is_foreign = _likeliest_languages([_leaning(piece[0]) for piece in pieces])
+    starts = np.array([piece.start() for piece in pieces])
+    is_near = np.searchsorted(doubts, starts - REACH) < np.searchsorted(doubts, starts + REACH)
+    leanings = [
+        _leaning(piece[0]) if near else SURELY_ENGLISH
+        for piece, near in zip(pieces, is_near, strict=True)
+    ]
+    is_foreign = _likeliest_languages(leanings)
     spans = []
     for foreign, group in itertools.groupby(
         zip(is_foreign, pieces, strict=True), lambda pair: pair[0]
@@ -79,23 +88,27 @@ def foreign_spans(text: str, blocks: Sequence[Span], words: Words) -> list[Span]
     return spans
 
 
-def _may_be_foreign(text: str, words: Words) -> bool:
-    """Looks for a stretch without English words, or with another language's words or letters."""
+def _doubtful_places(text: str, words: Words) -> np.ndarray:
+    """Returns where stretches start that lack English words, or have another language's."""
     if not len(words):
-        return False
+        return np.zeros(0)
     characters = np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4")
-    initials = characters[words.starts]
-    is_plain = (initials >= ord("a")) | text.isupper()  # Names and numbers belong to no language.
-    is_english = is_among(words.codes, _codes(ENGLISH_WORDS + AMBIGUOUS_WORDS))
-    if (_sums(is_english[is_plain], LONG_STRETCH) <= 1).any():
-        return True
+    # Names and numbers belong to no language.
+    is_plain = (characters[words.starts] >= ord("a")) | text.isupper()
+    may_be_english = is_among(words.codes, _codes(ENGLISH_WORDS + AMBIGUOUS_WORDS))
+    lacks_english = _sums(may_be_english[is_plain], LONG_STRETCH) <= 1
+
     accents = np.concatenate([[0], np.cumsum(characters > 127, dtype=np.int32)])
     foreign_letters = accents[words.ends] - accents[words.starts]
-    signs = is_plain & ((foreign_letters > 0) | is_among(words.codes, _codes(FOREIGN_WORDS)))
-    shorter = min(SHORT_STRETCH, len(words))
-    only_english = _sums(is_among(words.codes, _codes(ENGLISH_WORDS)), shorter)
-    has_signs = _sums(signs, shorter) >= LEAST_SIGNS + only_english
-    return bool(has_signs.any() or _sums(foreign_letters, shorter).max() >= LEAST_FOREIGN_LETTERS)
+    looks_foreign = (foreign_letters > 0) | is_among(words.codes, _codes(FOREIGN_WORDS))
+    length = min(SHORT_STRETCH, len(words))
+    english_words = _sums(is_among(words.codes, _codes(ENGLISH_WORDS)), length)
+    has_foreign = _sums(is_plain & looks_foreign, length) >= LEAST_SIGNS + english_words
+    has_foreign |= _sums(foreign_letters, length) >= LEAST_FOREIGN_LETTERS
+    return np.union1d(
+        words.starts[is_plain][np.flatnonzero(lacks_english)],
+        words.starts[np.flatnonzero(has_foreign)],
+    )
 
 
 def _sums(values: np.ndarray, length: int) -> np.ndarray:
@@ -118,7 +131,7 @@ def _is_passage(text: str) -> bool:
 def _leaning(piece: str) -> float:
     """Returns how much likelier a piece is in some other language than in English, in nats."""
     if piece.count(" ") >= 3 and english_share(piece) >= PLAINLY_ENGLISH:
-        return -2 * SWITCH_COST
+        return SURELY_ENGLISH
     scores = _identifier().rank(NAME_OR_CODE.sub("", piece))
     english = next(score for language, score in scores if language in LIKE_ENGLISH)
     other = next(score for language, score in scores if language not in LIKE_ENGLISH)

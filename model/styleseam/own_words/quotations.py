@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from styleseam.formats.document import Span, overlaid
+from styleseam.formats.document import Span
 from styleseam.own_words.dialogue import is_story
 from styleseam.own_words.marks import quoted_spans
 
@@ -28,7 +28,7 @@ LEAST_INDENT = 3
 def quotation_spans(text: str, paragraphs: Sequence[Span]) -> list[Span]:
     """Returns the quotations among `paragraphs`, in order, with their marks."""
     quoted = quoted_spans(text, paragraphs)
-    if quoted and is_story(text, paragraphs, quoted, _outside(text, paragraphs, quoted)):
+    if quoted and is_story(text, paragraphs, quoted):
         quoted = [span for span in quoted if _is_cited(text, *span)]
     spans: list[Span] = []
     for start, end in sorted([*quoted, *_block_quotations(text, paragraphs)]):
@@ -38,13 +38,6 @@ def quotation_spans(text: str, paragraphs: Sequence[Span]) -> list[Span]:
         else:
             spans.append((start, end))
     return spans
-
-
-def _outside(text: str, paragraphs: Sequence[Span], quoted: Sequence[Span]) -> str:
-    pieces = overlaid(
-        [(start, end, None) for start, end in paragraphs], [(*span, "quoted") for span in quoted]
-    )
-    return " ".join(text[start:end] for start, end, reason in pieces if not reason)
 
 
 def _is_cited(text: str, start: int, end: int) -> bool:
