@@ -14,9 +14,9 @@ from styleseam.changes.head import Head
 from train.card import table
 from train.changes import experts
 from train.changes.calibration import calibrate
-from train.changes.data import Splits, read_splits
 from train.changes.default_recipe import Run, Settings
 from train.changes.examples import Example, labels, new_head
+from train.corpus.problems import Splits, read_splits
 
 EPOCHS = 3
 Logits = Callable[[list[Example]], torch.Tensor]

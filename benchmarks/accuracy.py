@@ -17,7 +17,7 @@ from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.torch_backend import TorchBackend
 from train.card import table
 from train.changes import scoring
-from train.changes.data import KEY_CHARACTERS, Document, read_split
+from train.corpus.problems import KEY_CHARACTERS, Document, read_split
 from train.states import Adaptations
 
 TORCH_PROBLEMS = 80  # a level

@@ -15,8 +15,9 @@ from styleseam import atomic, model_folder
 from styleseam.console import progress
 from styleseam.format1.hybrid import Hybrid
 from styleseam.stylometry.tokens import plain, tokenize
-from train.samples import Genre
-from train.writers import Writer
+from train.corpus.genre import Genre
+from train.corpus.samples import draw_trials
+from train.corpus.writers import Writer
 
 Answer = Callable[[str, list[Sequence[str]]], Sequence[float]]  # from a genre and its pairs
 DELTA_WORDS, GRAMS, ROUNDS, TRIALS = 300, 20_000, 100, 40
@@ -86,7 +87,7 @@ def calibrated(
         used = {writer for writer, _ in reference(members)}
         others = [writer for writer in members if writer.name not in used]
         if (
-            trials := list(Genre(others).trials(words, TRIALS, random.Random(name)))
+            trials := list(draw_trials(Genre(others), words, TRIALS, random.Random(name)))
             if others
             else []
         ):

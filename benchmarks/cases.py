@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.bench import Bench
 from styleseam.formats.records import read_jsonl
-from train.writers import Writer, by_genre, read_genres
+from train.corpus.writers import Writer, by_genre, read_genres
 
 REFERENCE_WRITERS = 25
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.bench import Bench, styleseam
 from styleseam import atomic
 from train.card import table
-from train.writers import Writer, by_genre, read_genres
+from train.corpus.writers import Writer, by_genre, read_genres
 
 GENRES, GHOSTS, SIZE = ("essays", "papers", "news"), 10, 200
 

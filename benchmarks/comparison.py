@@ -13,7 +13,7 @@ from styleseam import Comparison, compare
 from styleseam.comparison.settings import DISTANCES, MOST_TEXTS
 from styleseam.comparison.structure import members
 from train.card import table
-from train.writers import Writer, by_genre, prolific, read_genres
+from train.corpus.writers import Writer, by_genre, prolific, read_genres
 
 WRITERS, TEXTS, DRAWS = 8, 4, 5  # in a corpus, by each writer at most, and corpora of each genre
 BANDS = {"Under 50%": (0, 0.5), "50-69%": (0.5, 0.7), "70% or more": (0.7, 2)}

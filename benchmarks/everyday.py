@@ -13,12 +13,12 @@ from styleseam.formats import layout, problems
 from styleseam.formats.text import read_text
 from train.card import table
 from train.changes import scoring
-from train.changes.data import Document, read_splits
+from train.corpus.problems import Document, read_splits
+from train.corpus.writers import read_genres, read_writers
 from train.everyday import recipe
-from train.everyday.problems import of_genre
-from train.segmentation.splices import Splicer
+from train.splicing.problems import of_genre
+from train.splicing.splicer import Splicer
 from train.verifier import default_recipe
-from train.writers import read_genres, read_writers
 
 GENRES = ("blog", "fiction")
 LEFT_OUT, PROBLEMS = ("news", "essays"), 300

@@ -15,7 +15,7 @@ from styleseam.formats.arguments import Text
 from styleseam.formats.corpus import read_corpus
 from styleseam.report.wording import percent
 from train.card import table
-from train.writers import Writer, by_genre, prolific, read_genres
+from train.corpus.writers import Writer, by_genre, prolific, read_genres
 
 TEXTS = (12, 8, 5, 3, 3, 2, 1, 1)
 LINEUPS = 12  # for each genre

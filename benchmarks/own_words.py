@@ -17,8 +17,8 @@ from styleseam.formats.document import Document
 from styleseam.formats.records import read_jsonl
 from styleseam.verification.hybrid import Hybrid
 from train.card import table
+from train.corpus.writers import by_genre, read_genres
 from train.style.background import without
-from train.writers import by_genre, read_genres
 
 ADDED_WORDS = 100
 FOREIGN_WORDS = (30, 150, 400)

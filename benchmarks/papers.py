@@ -13,7 +13,7 @@ from styleseam.formats.layout import LEVELS
 from styleseam.formats.pairs import read_labelled
 from train.card import table
 from train.changes import baselines, paper_recipe, scoring
-from train.changes.data import read_splits
+from train.corpus.problems import read_splits
 from train.verifier import paper_recipe as report_recipe
 
 SMALL = "google/bert_uncased_L-2_H-128_A-2"

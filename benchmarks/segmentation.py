@@ -19,9 +19,10 @@ from styleseam.segmentation.scan import overlaps
 from styleseam.segmentation.segmenter import Segmenter
 from train.card import table
 from train.changes import scoring
-from train.segmentation.documents import excerpt, inserted
-from train.segmentation.splices import Run, Splicer, join
-from train.writers import read_genres
+from train.corpus.writers import read_genres
+from train.splicing.cuts import excerpt
+from train.splicing.documents import inserted
+from train.splicing.splicer import Run, Splicer, join
 
 MODES = {"Default": False, "`--fast`": True}
 SPLICED, HOST_WORDS, GUEST_WORDS = 25, 800, (150, 400)  # documents in each genre, and their lengths
@@ -176,9 +177,7 @@ def _spliced(bench: Bench, genres: Sequence[str], kind: str) -> Iterator[str]:
     )
     for name, genre in splicer.genres.items():
         rng = random.Random(f"{name} {kind}")
-        hosts = [
-            (writer, i) for writer, i in genre.places if len(writer.passages[i].split()) >= 500
-        ]
+        hosts = [passage for passage in genre.passages if passage.count_words() >= 500]
         for host in rng.sample(hosts, min(SPLICED, len(hosts))):
             guest = splicer.guest(host, kind, rng)
             if kind == "half":

@@ -9,10 +9,10 @@ from styleseam.changes.everyday import SHUFFLED
 from styleseam.formats.layout import LEVELS
 from train.card import table
 from train.changes import scoring
-from train.changes.data import Document
+from train.corpus.problems import Document
+from train.corpus.writers import Writer, by_genre, read_genres, read_writers
 from train.shuffled.pool import Pool
 from train.shuffled.problems import LINES, Drawer
-from train.writers import Writer, by_genre, read_genres, read_writers
 
 PROBLEMS = 40  # a level
 RELEASED = 12  # of each level's problems, because the release takes four times as long

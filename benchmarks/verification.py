@@ -13,9 +13,9 @@ from pan_eval.verification import auc, cllr
 from styleseam import Verifier
 from styleseam.formats.text import read_text
 from train.card import table
+from train.corpus.writers import Writer, read_writers
 from train.plots import plot
 from train.verifier import default_recipe
-from train.writers import Writer, read_writers
 
 WORDS = {"pairs": (500, 500), "checks": (1500, 800)}
 SHORT_WORDS = (50, 100, 200)

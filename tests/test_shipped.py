@@ -19,7 +19,7 @@ from styleseam.formats.problems import read_changes, read_units
 from styleseam.formats.records import read_jsonl
 from train.attribution.benchmark import index_accuracy
 from train.attribution.sessions import build_sessions, read_parts
-from train.writers import by_genre, read_genres
+from train.corpus.writers import by_genre, read_genres
 
 PROBLEMS = 25
 EXAMPLES = Path(__file__).parents[1] / "examples"

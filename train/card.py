@@ -14,8 +14,8 @@ from styleseam.formats.text import read_text
 from styleseam.model_folder import SHIPPED
 from styleseam.trunk.backbone import Backbone
 from train import ownership
+from train.corpus.writers import Writers
 from train.workspace import Workspace, command_line
-from train.writers import Writers
 
 PAN = "Reddit comments, compiled for PAN {} by Zangerle, Mayerl, Potthast and Stein (Zenodo {}); for research use"
 RESEARCH = "; for non-commercial research"

@@ -14,9 +14,9 @@ from styleseam.changes.shuffled.network import BLOCKS, _blocks
 from styleseam.cli import main as styleseam
 from tests.synthetic import sentence
 from train.__main__ import main as train
+from train.corpus.writers import read_writers
 from train.shuffled.pool import Pool
 from train.shuffled.problems import Drawer
-from train.writers import read_writers
 
 AUTHORS = np.repeat([0, 1, 0, 2, 0, 1], [6, 5, 4, 1, 5, 6])
 

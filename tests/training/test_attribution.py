@@ -15,8 +15,8 @@ from train.__main__ import main as train
 from train.attribution import lineups, methods, penalties
 from train.attribution.learner import Learner, Settings
 from train.attribution.sessions import PRESETS, build_sessions, parse_ratios
+from train.corpus.writers import read_writers
 from train.workspace import Workspace
-from train.writers import read_writers
 
 RNG = random.Random(0)
 TEXTS = [(f"w{writer}", passage(writer, RNG, 2)) for writer in range(20) for _ in range(10)]

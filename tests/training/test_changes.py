@@ -17,9 +17,9 @@ from styleseam.cli import main as styleseam
 from tests.synthetic import LEVELS, SUBJECTS
 from train.__main__ import main as train
 from train.changes.calibration import best_threshold
-from train.changes.data import Document, read_split, read_splits
 from train.changes.gating import GateExample, gate_loss
 from train.changes.paper_recipe import Settings, added_pairs
+from train.corpus.problems import Document, read_split, read_splits
 
 
 def scores(run, model, download, out):

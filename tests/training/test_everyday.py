@@ -7,10 +7,10 @@ import pytest
 
 from styleseam.changes.ordinary import SHORT, Opinion
 from styleseam.changes.router import mean_state
+from train.corpus.writers import read_writers
 from train.everyday.heads import FALSE_ALARMS, calibrate
-from train.everyday.problems import problems
 from train.everyday.routing import Summaries, fit_router
-from train.writers import read_writers
+from train.splicing.problems import problems
 
 
 def test_spliced_problems_have_true_labels(writers):

@@ -6,10 +6,11 @@ from styleseam import ChangeDetector, model_folder
 from styleseam.segmentation.verdict import LENGTHS
 from tests.synthetic import mixed_text
 from train.__main__ import main as train
+from train.corpus.writers import read_writers
 from train.segmentation.calibrating import fit_thresholds
-from train.segmentation.documents import KINDS, documents
-from train.segmentation.splices import Splicer
-from train.writers import read_writers
+from train.splicing.documents import KINDS, documents
+from train.splicing.splicer import Splicer
+from train.splicing.strips import draw_strips
 
 
 def test_splices_have_true_labels(writers):
@@ -17,7 +18,7 @@ def test_splices_have_true_labels(writers):
     splicer = Splicer(fit)
     whole, strips = (
         documents(splicer, "generated", 120, "seed"),
-        splicer.strips("generated", 60, "seed"),
+        draw_strips(splicer, "generated", 60, "seed"),
     )
     assert {splice.kind for splice in whole} == set(KINDS)
     for splice in whole + strips:

@@ -12,10 +12,12 @@ from styleseam.style.calibration import Calibration
 from tests.guard.probes import STORED
 from tests.synthetic import SUBJECTS, labelled_pairs, write_csv
 from train.__main__ import main as train
-from train.samples import Genre
+from train.corpus.genre import Genre
+from train.corpus.names import NameMask
+from train.corpus.samples import draw_trials
+from train.corpus.writers import Writer, read_writers
 from train.style.calibrating import Measured, fit_calibration
 from train.verifier.paper_recipe import Settings, weighted_loss
-from train.writers import NameMask, Writer, read_writers
 
 
 def measured(likeness, same, tokens=80):
@@ -69,7 +71,7 @@ def test_in_a_trial_the_stranger_shares_the_topic_and_the_writer_does_not():
         Writer("g", name, tuple(f"{name} {topic} " * 40 for topic in topics), topics)
         for name in ("ann", "bo", "cy")
     ]
-    trials = list(Genre(writers).trials((60, 60), 30, random.Random(0)))
+    trials = list(draw_trials(Genre(writers), (60, 60), 30, random.Random(0)))
     assert len(trials) == 30
     for trial in trials:
         known, own, stranger = (

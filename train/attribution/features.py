@@ -23,9 +23,9 @@ from styleseam.verification.hybrid import Hybrid
 from train import card
 from train.attribution import lineups
 from train.attribution.fusing import Trial, learn_fusion
+from train.corpus.writers import LEAST_WRITERS, Writer, by_genre, prolific, read_writers
 from train.style.background import without
 from train.workspace import COUNT, Workspace, workspace_options, writers_option
-from train.writers import LEAST_WRITERS, Writer, by_genre, prolific, read_writers
 
 SIZE = 12288  # the scatter of a large index takes twice its square in bytes
 PARTS = np.array([5, 4, 3]) / 12  # of SIZE: character n-grams, token n-grams, buckets

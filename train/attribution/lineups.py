@@ -9,7 +9,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from train.writers import Writer
+from train.corpus.writers import Writer
 
 CROPS = (15, 30, 60, 120)  # words
 CROPPED = 0.3  # the share of line-ups whose questions are only the start of a text

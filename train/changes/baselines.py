@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.ensemble import AdaBoostClassifier
 
 from styleseam.formats.layout import LEVELS
-from train.changes.data import Splits
 from train.changes.paper_recipe import Pair, Settings, f1_of, fit_cross_encoder, original_pairs
+from train.corpus.problems import Splits
 from train.workspace import Workspace
 
 WORD = re.compile(r"[a-z]+")

@@ -12,7 +12,8 @@ from styleseam.formats.layout import LEVELS
 from styleseam.verification.hybrid import Hybrid
 from train import card, ownership
 from train.changes import baselines, default_recipe, paper_recipe, scoring
-from train.changes.data import Splits, read_splits
+from train.corpus.problems import Splits, read_splits
+from train.corpus.writers import read_writers
 from train.everyday import recipe as everyday
 from train.workspace import (
     AMOUNT,
@@ -23,7 +24,6 @@ from train.workspace import (
     workspace_options,
     writers_option,
 )
-from train.writers import read_writers
 
 
 def data_options(command: Any) -> Any:

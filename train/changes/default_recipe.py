@@ -23,7 +23,6 @@ from styleseam.trunk.backbone import DEFAULT_NAME, Backbone, pin
 from train.adaptation import AdaptedTop
 from train.changes import experts, scoring
 from train.changes.calibration import calibrate
-from train.changes.data import Document, Splits
 from train.changes.examples import (
     Example,
     fit_reader,
@@ -33,6 +32,7 @@ from train.changes.examples import (
     read_examples,
 )
 from train.changes.gating import GateExample, fit_gate
+from train.corpus.problems import Document, Splits
 from train.loop import Schedule, halved
 from train.workspace import Workspace
 

@@ -14,7 +14,7 @@ from styleseam.changes.pairs import Band, attention_ahead, counted_ahead
 from styleseam.console import progress
 from styleseam.stylometry.tokens import commonest, tokenize
 from styleseam.trunk.windows import Window
-from train.changes.data import Document
+from train.corpus.problems import Document
 from train.states import StateCache
 
 VOCABULARY = 3000

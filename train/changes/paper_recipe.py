@@ -18,8 +18,8 @@ from styleseam.formats.layout import LEVELS
 from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
 from train import ownership
-from train.changes.data import Document, Splits
 from train.changes.gating import GateExample, fit_gate
+from train.corpus.problems import Document, Splits
 from train.loop import Schedule, autocast, fit
 from train.workspace import Workspace, source_of
 

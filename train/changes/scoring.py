@@ -15,7 +15,7 @@ from styleseam.changes.shuffled.expert import ShuffledExpert
 from styleseam.console import progress
 from styleseam.model_folder import ModelFolder
 from train import card
-from train.changes.data import Document
+from train.corpus.problems import Document
 from train.workspace import Workspace
 
 

@@ -16,12 +16,12 @@ from styleseam.model_folder import ModelFolder
 from styleseam.segmentation.expert import BoundaryExpert
 from train import card
 from train.changes.command import data_options
-from train.changes.data import read_splits
+from train.corpus.problems import read_splits
+from train.corpus.writers import read_writers
 from train.everyday import recipe
 from train.segmentation import recipe as segmenting
 from train.segmentation.command import ABOUT, segmenter_options
 from train.workspace import COUNT, POSITIVE, Workspace, chosen, workspace_options
-from train.writers import read_writers
 
 log = logging.getLogger(__name__)
 REFITTED = "Everyday expert, refitted"

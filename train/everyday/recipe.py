@@ -17,15 +17,15 @@ from styleseam.errors import StyleseamError
 from styleseam.model_folder import ModelFolder, Stored
 from styleseam.verification.hybrid import Hybrid
 from train import card
-from train.changes.data import Document, Splits
 from train.changes.examples import read_examples
+from train.corpus.problems import Document, Splits
+from train.corpus.writers import Writers, by_genre
 from train.everyday import routing
 from train.everyday.heads import calibrate, fit_head
-from train.everyday.problems import problems
 from train.loop import Schedule, halved
 from train.segmentation import recipe as segmenting
+from train.splicing.problems import problems
 from train.workspace import Workspace
-from train.writers import Writers, by_genre
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,11 @@ from styleseam.changes.features import Reader
 from styleseam.changes.router import LEAST_SHUFFLED, UNUSUAL, Router, mean_state, order_signs
 from styleseam.console import progress
 from train.changes import scoring
-from train.changes.data import Document, Splits
+from train.corpus.problems import Document, Splits
+from train.corpus.writers import Writer
 from train.shuffled.pool import Pool, storytellers
 from train.shuffled.problems import Drawer, cropped
 from train.states import StateCache
-from train.writers import Writer
 
 PROBLEMS = 250  # of each of PAN's editions and levels
 TYPESET = 0.12  # the share of other documents that are read again with curly quotes

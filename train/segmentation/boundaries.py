@@ -15,7 +15,7 @@ from styleseam.segmentation.expert import BoundaryExpert, Neighbours, Scales, as
 from styleseam.segmentation.prose import Prose
 from styleseam.stylometry.tokens import commonest, tokenize
 from train.loop import Schedule, fit
-from train.segmentation.splices import Splice
+from train.splicing.splicer import Splice
 from train.states import StateCache
 from train.workspace import Workspace
 

@@ -14,7 +14,7 @@ from styleseam.segmentation.segmenter import Mode, centre, read
 from styleseam.segmentation.spans import Spans
 from styleseam.segmentation.verdict import LENGTHS, Record
 from styleseam.verification.hybrid import Hybrid
-from train.segmentation.splices import Splice
+from train.splicing.splicer import Splice
 
 FALSE_ALARMS = 0.1  # on untouched documents, at any length
 LEAST_THRESHOLD = np.log(2)  # weaker evidence is inconclusive, however seldom it misleads

@@ -10,9 +10,9 @@ import click
 from styleseam import model_folder
 from styleseam.console import PATH, Command
 from train import card
+from train.corpus.writers import read_writers
 from train.segmentation import recipe
 from train.workspace import COUNT, POSITIVE, Workspace, chosen, workspace_options, writers_option
-from train.writers import read_writers
 
 ABOUT = (
     "A scan of every span by style, a boundary expert on the frozen trunk, and a calibrated model over the two. It "

@@ -12,13 +12,14 @@ from styleseam.segmentation.expert import BoundaryExpert
 from styleseam.segmentation.segmenter import Segmenter
 from styleseam.trunk.backbone import Backbone
 from styleseam.verification.hybrid import Hybrid
+from train.corpus.writers import Writers
 from train.segmentation.boundaries import train_expert
 from train.segmentation.calibrating import Example, fit_mode
-from train.segmentation.documents import documents
-from train.segmentation.splices import Splicer
+from train.splicing.documents import documents
+from train.splicing.splicer import Splicer
+from train.splicing.strips import draw_strips
 from train.verifier import default_recipe
 from train.workspace import Workspace
-from train.writers import Writers
 
 log = logging.getLogger(__name__)
 DEPTH = 6
@@ -66,7 +67,7 @@ def train(
         strips = [
             each
             for genre in fitted.genres
-            for each in fitted.strips(genre, s.documents, f"strips {space.seed}")
+            for each in draw_strips(fitted, genre, s.documents, f"strips {space.seed}")
         ]
         kept = train_expert(strips, s.heads, s.epochs, cache, space)
     expert, seed = kept, f"documents {space.seed}"

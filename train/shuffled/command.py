@@ -15,11 +15,11 @@ from styleseam.formats.layout import LEVELS
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
 from train import card
 from train.changes import scoring
-from train.changes.data import Document, read_split
+from train.corpus.problems import Document, read_split
+from train.corpus.writers import read_writers
 from train.shuffled import recipe
 from train.shuffled.pool import STORIES, Pool, storytellers
 from train.workspace import COUNT, Workspace, chosen, workspace_options, writers_option
-from train.writers import read_writers
 
 ABOUT = (
     "Finds the changes in problems whose sentences are out of story order, as at PAN 2026. It measures the likeness of "

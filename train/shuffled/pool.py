@@ -10,8 +10,8 @@ import numpy as np
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document as Text
 from styleseam.formats.units import split_units
-from train.changes.data import Document
-from train.writers import Writer, by_genre
+from train.corpus.problems import Document
+from train.corpus.writers import Writer, by_genre
 
 STORIES = ("fanfiction", "fiction")
 SENTENCE_WORDS = (6, 100)

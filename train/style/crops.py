@@ -8,7 +8,7 @@ import numpy as np
 
 from styleseam.style.encoder import WIDTH
 from styleseam.style.masks import Masked
-from train.writers import Writer, by_genre
+from train.corpus.writers import Writer, by_genre
 
 GENRES, WRITERS = 2, 32  # in a batch, and from each of its genres
 TOKENS = (120, 400)  # the range of a crop's length

@@ -13,13 +13,13 @@ from styleseam import atomic
 from styleseam.style.encoder import StyleEncoder
 from styleseam.style.masks import Masks
 from styleseam.style.tokens import tokens
+from train.corpus.writers import Writer, prolific
 from train.loop import Schedule, fit
 from train.style.crops import Crops
 from train.style.muon import Muon
 from train.style.network import EPSILON, Network
 from train.style.vocabulary import learn_masks
 from train.workspace import Workspace
-from train.writers import Writer, prolific
 
 LEARNING_RATE, WEIGHT_DECAY = 2.5e-2, 0.02
 NORM_BATCHES = 60

@@ -9,7 +9,7 @@ import numpy as np
 from styleseam.style.masks import Masks, ending
 from styleseam.style.tokens import tokens
 from styleseam.stylometry.tokens import word_code
-from train.writers import Writer, by_genre
+from train.corpus.writers import Writer, by_genre
 
 WORDS, ENDINGS = 300, 300
 RARE_GENRES = 0.25  # a word counts as it does in the genres that use it least, which leaves out each one's subjects

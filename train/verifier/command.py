@@ -11,6 +11,7 @@ from styleseam.console import PATH, Command
 from styleseam.errors import StyleseamError
 from styleseam.formats.pairs import Pair, read_labelled
 from train import card, ownership
+from train.corpus.writers import read_writers
 from train.verifier import default_recipe, fusing, paper_recipe
 from train.workspace import (
     AMOUNT,
@@ -21,7 +22,6 @@ from train.workspace import (
     workspace_options,
     writers_option,
 )
-from train.writers import read_writers
 
 ABOUT = (
     "A style encoder that cannot see the subject, its scorer, and Cosine Delta, fused by length. For short texts, a "

@@ -18,6 +18,7 @@ from styleseam.trunk.backbone import DEFAULT_NAME, pin
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import Profile, total
 from styleseam.verification.snippets import MEASURES, Snippets
+from train.corpus.writers import Writers, by_genre
 from train.style.background import learn_background, learn_delta, learn_variance
 from train.style.encoding import train_encoder
 from train.verifier import trials
@@ -25,7 +26,6 @@ from train.verifier.base import Base
 from train.verifier.discriminant import draw_samples, fit_discriminant, read_states
 from train.verifier.format1 import FormatOne
 from train.workspace import Workspace
-from train.writers import Writers, by_genre
 
 BACKGROUND_WRITERS, BACKGROUND_PASSAGES = 300, 4  # of each genre, and of each of those writers
 PASSAGES_A_STEP, EPOCH_STEPS = 128, (10, 500)

@@ -8,9 +8,10 @@ import numpy as np
 import scipy.linalg
 
 from styleseam.verification.snippets import mean_states, windows
-from train.samples import cut
+from train.corpus.names import NameMask
+from train.corpus.samples import cut
+from train.corpus.writers import Writer, by_genre, prolific
 from train.states import StateCache
-from train.writers import NameMask, Writer, by_genre, prolific
 
 GROUP = 4  # samples, from different passages
 SAMPLE_WORDS = (30, 50, 70)

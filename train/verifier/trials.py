@@ -11,10 +11,11 @@ from styleseam.console import progress
 from styleseam.verification.hybrid import Hybrid, lengths
 from styleseam.verification.population import LEAST_WRITERS, Population
 from styleseam.verification.profiles import Profile, total
-from train.samples import Genre
+from train.corpus.genre import Genre
+from train.corpus.samples import draw_trials
+from train.corpus.writers import Writer, by_genre
 from train.style.background import without
 from train.style.calibrating import Measured, fit_calibration
-from train.writers import Writer, by_genre
 
 # Words known and questioned: attempts in each genre. Short texts get fewer, because the trunk must read them.
 LENGTHS = {
@@ -50,7 +51,7 @@ def draw_pairs(
         populations = [Population.of(rng.sample(pool, size)) if size else None for size in sizes]
         for words, attempts in LENGTHS.items():
             for number, trial in enumerate(
-                genre.trials(words, attempts, random.Random(f"{name} {words}"))
+                draw_trials(genre, words, attempts, random.Random(f"{name} {words}"))
             ):
                 given = (
                     trial.texts if number % 2 else [trial.known]

@@ -1,0 +1,123 @@
+"""Reads PAN's downloads, and sets aside the problems on which choices are made."""
+
+import logging
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from styleseam.errors import StyleseamError
+from styleseam.formats import layout
+from styleseam.formats.problems import as_seen, find_line_end, read_changes, read_units
+
+log = logging.getLogger(__name__)
+HELD_OUT = 0.07
+KEY_CHARACTERS = 50  # a unit's opening of this length identifies it
+BOILERPLATE = 5  # an opening that more problems than this have says nothing about their source
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A problem in PAN's format, with its truth: a change (1) or none (0) at each boundary."""
+
+    corpus: str
+    level: str
+    units: tuple[str, ...]
+    changes: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Splits:
+    """Problems by their use.
+
+    Experts learn from `fit`. The gate, checkpoints and thresholds use `held_out`. `validation` is
+    only scored.
+    """
+
+    fit: list[Document]
+    held_out: list[Document]
+    validation: list[Document]
+
+
+def of_level(problems: Sequence[Document], level: str, limit: int | None = None) -> list[Document]:
+    """Returns the problems of one level, or the first `limit` of them."""
+    return [problem for problem in problems if problem.level == level][:limit]
+
+
+def read_split(root: Path, split: str) -> list[Document]:
+    """Reads one split of a download. A problem that does not match its truth is left out."""
+    truths = {entry.solution: entry.path for entry in layout.find(root, layout.TRUTHS, split=split)}
+    entries = layout.find(root, layout.PROBLEMS, split=split)
+    line_end = find_line_end(entry.path for entry in entries)
+    problems = []
+    for entry in entries:
+        if entry.level is None:
+            raise StyleseamError(
+                f"{entry.path}: not under a folder named {', '.join(layout.LEVELS)}"
+            )
+        if entry.solution not in truths:
+            raise StyleseamError(f"{entry.path}: truth-problem-{entry.id}.json is missing")
+        units = tuple(as_seen(unit) for unit in read_units(entry.path, line_end))
+        changes = tuple(read_changes(truths[entry.solution]))
+        if len(changes) != len(units) - 1 or "" in units:
+            log.warning("%s: left out, because its lines do not match its truth", entry.path)
+        elif changes:
+            problems.append(Document(root.resolve().name, entry.level, units, changes))
+    return problems
+
+
+@dataclass(frozen=True)
+class _Edition:
+    root: Path
+    train: list[Document]
+    validation: list[Document]
+
+
+def read_splits(
+    data: Path, extras: Sequence[Path], *, limit: int | None, extra_limit: int | None
+) -> Splits:
+    """Reads the main edition and the extra ones, and holds out some problems of each level.
+
+    The limits count problems a level. The same problems are held out whatever the training seed.
+
+    PAN's editions reuse threads. So an extra edition loses the problems that share text with
+    another's validation split, and the problems that are held out are those that share none with
+    another edition.
+    """
+    editions = [
+        _Edition(root, read_split(root, "train"), read_split(root, "validation"))
+        for root in (data, *extras)
+    ]
+    splits = Splits(fit=[], held_out=[], validation=[])
+    for edition in editions:
+        is_main = edition.root is data
+        others = [other for other in editions if other is not edition]
+        train = edition.train
+        if not is_main:
+            train = _unshared(train, [problem for other in others for problem in other.validation])
+        unshared = set(_unshared(train, [problem for other in others for problem in other.train]))
+        for level in layout.LEVELS:
+            problems = of_level(train, level, limit if is_main else extra_limit)
+            if is_main and len(problems) < 2:
+                raise StyleseamError(
+                    f"{data}: needs two or more problems with their truths in {level}/train"
+                )
+            random.Random(0).shuffle(problems)
+            problems.sort(key=lambda problem: problem not in unshared)
+            count = max(1, round(HELD_OUT * len(problems)))
+            splits.held_out.extend(problems[:count])
+            splits.fit.extend(problems[count:])
+            splits.validation.extend(of_level(edition.validation, level, limit))
+    return splits
+
+
+def _openings(problem: Document) -> set[str]:
+    return {unit[:KEY_CHARACTERS] for unit in problem.units if len(unit) >= KEY_CHARACTERS}
+
+
+def _unshared(problems: list[Document], others: list[Document]) -> list[Document]:
+    """Returns the problems that share no unit with `others`, but for boilerplate."""
+    counts = Counter(opening for other in others for opening in _openings(other))
+    telling = {opening for opening, count in counts.items() if count <= BOILERPLATE}
+    return [problem for problem in problems if telling.isdisjoint(_openings(problem))]
