@@ -17,23 +17,46 @@ from train.attribution.sessions import PRESETS, Session, Texts, build_sessions, 
 from train.card import table
 
 SMALL = Settings("google/bert_uncased_L-2_H-128_A-2", max_tokens=64, learning_rate=5e-4, epochs=3)
-METHODS = ("FT", "FT+", "FZ", "FZ+", "LWF", "EWC", "MAS", "FT-E2", "LWF-E2", "FT-E10", "Style-FT-E2", "Style-FZ+")
+METHODS = (
+    "FT",
+    "FT+",
+    "FZ",
+    "FZ+",
+    "LWF",
+    "EWC",
+    "MAS",
+    "FT-E2",
+    "LWF-E2",
+    "FT-E10",
+    "Style-FT-E2",
+    "Style-FZ+",
+)
 FEW = (1, 2, 5, 10)
 ADDED = 5
 
 
 def sessions(bench: Bench, corpus: str, *, official: bool = False) -> list[Session]:
-    return build_sessions(read_parts(bench.corpus(corpus)), PRESETS["6"], bench.space.seed, official=official)
+    return build_sessions(
+        read_parts(bench.corpus(corpus)), PRESETS["6"], bench.space.seed, official=official
+    )
 
 
 def scores(bench: Bench) -> str:
     """Tabulates accuracy and cost. Each session is enrolled by a process of its own."""
     threads = ("--threads", bench.space.threads)
     rows = []
-    for corpus, official in (("ccat50", False), ("ccat50", True), ("blog50", False), ("blog1000", False)):
+    for corpus, official in (
+        ("ccat50", False),
+        ("ccat50", True),
+        ("blog50", False),
+        ("blog1000", False),
+    ):
         parts = sessions(bench, corpus, official=official)
         path = bench.space.output / f"{corpus}-{official}"
-        usages = [styleseam("authors", "add", path, _jsonl(bench, part.everything), *threads) for part in parts]
+        usages = [
+            styleseam("authors", "add", path, _jsonl(bench, part.everything), *threads)
+            for part in parts
+        ]
         index = AuthorIndex(path)
         with threadpool_limits(bench.space.threads):
             accuracy = benchmark.index_accuracy(index, benchmark.tests(parts))
@@ -41,8 +64,21 @@ def scores(bench: Bench) -> str:
         enrolled = sum(index.authors().values())
         seconds = sum(usage.seconds for usage in usages)
         memory = max(usage.megabytes for usage in usages)
-        rows.append([name, f"{accuracy:.1f}", *(f"{x:,.0f}" for x in (enrolled, seconds, memory, _megabytes(path)))])
-    header = ["6 sessions", "Final accuracy, %", "Texts enrolled", "Seconds to enrol", "Peak MB", "File, MB"]
+        rows.append(
+            [
+                name,
+                f"{accuracy:.1f}",
+                *(f"{x:,.0f}" for x in (enrolled, seconds, memory, _megabytes(path))),
+            ]
+        )
+    header = [
+        "6 sessions",
+        "Final accuracy, %",
+        "Texts enrolled",
+        "Seconds to enrol",
+        "Peak MB",
+        "File, MB",
+    ]
     return f"{table(header, rows)}\n\n{_costs(bench, path)}"
 
 
@@ -52,7 +88,9 @@ def _costs(bench: Bench, large: Path) -> str:
     news = sessions(bench, "ccat50")[0].train
     newcomers = list(_by_author(news).items())[:ADDED]
     added = [
-        styleseam("authors", "add", large, _jsonl(bench, [(author, text) for text in texts]), *threads)
+        styleseam(
+            "authors", "add", large, _jsonl(bench, [(author, text) for text in texts]), *threads
+        )
         for author, texts in newcomers
     ]
     seconds = [usage.seconds for usage in added]
@@ -60,7 +98,8 @@ def _costs(bench: Bench, large: Path) -> str:
     rows = [
         [
             f"Add one author to the 1,000: median and range of {len(added)}",
-            f"{np.median(seconds):.1f} s ({min(seconds):.1f}-{max(seconds):.1f}), {memory:,.0f} MB of memory",
+            f"{np.median(seconds):.1f} s ({min(seconds):.1f}-{max(seconds):.1f}), "
+            f"{memory:,.0f} MB of memory",
         ]
     ]
 
@@ -99,29 +138,57 @@ def few_texts(bench: Bench) -> str:
                 known = group[:size].tolist()
                 index = AuthorIndex(bench.space.output / f"{corpus}-{size}-{count}-{len(outcomes)}")
                 index.add((author, text) for author in known for text in train[author][:count])
-                asked = [(author, text) for author in group for text in random.Random(0).sample(test[author], 20)]
-                for (author, _), answer in zip(asked, index.attribute_many(text for _, text in asked), strict=True):
+                asked = [
+                    (author, text)
+                    for author in group
+                    for text in random.Random(0).sample(test[author], 20)
+                ]
+                for (author, _), answer in zip(
+                    asked, index.attribute_many(text for _, text in asked), strict=True
+                ):
                     best = answer.candidates[0]
-                    outcomes.append((author in known, best.author == author, best.probability, answer.none_of_them))
+                    outcomes.append(
+                        (
+                            author in known,
+                            best.author == author,
+                            best.probability,
+                            answer.none_of_them,
+                        )
+                    )
             enrolled, right, stated, none = map(np.array, zip(*outcomes, strict=True))
             shares = (right[enrolled].mean(), none[~enrolled].mean(), none[enrolled].mean())
             error = calibration_error(right[enrolled], stated[enrolled])
-            rows.append([f"`{corpus}`", size, count, *(f"{share:.0%}" for share in shares), f"{error:.2f}"])
-    header = ["Corpus", "Authors", "Texts each", "Accuracy", '"None" for a stranger', "… for a known author"]
+            rows.append(
+                [f"`{corpus}`", size, count, *(f"{share:.0%}" for share in shares), f"{error:.2f}"]
+            )
+    header = [
+        "Corpus",
+        "Authors",
+        "Texts each",
+        "Accuracy",
+        '"None" for a stranger',
+        "… for a known author",
+    ]
     return table([*header, "Calibration error"], rows)
 
 
 def learners(bench: Bench) -> str:
     """Tabulates and draws the paper's incremental learners beside the index."""
     parts = sessions(bench, "ccat50")
-    results = {name: benchmark.run(name, parts, SMALL, bench.space) for name in (*METHODS, "closed-world", "index")}
+    results = {
+        name: benchmark.run(name, parts, SMALL, bench.space)
+        for name in (*METHODS, "closed-world", "index")
+    }
     benchmark.draw(bench.docs / "learners.png", results, len(parts))
     setting = (
         f"`ccat50`, random split. The neural learners use `{SMALL.backbone}` on each text's "
         f"first {SMALL.max_tokens} tokens, for {SMALL.epochs} epochs at a rate of "
         f"{SMALL.learning_rate}. The index reads whole texts."
     )
-    return f"{setting}\n\n{benchmark.as_table(results, len(parts))}\n\n![Accuracy by session](learners.png)"
+    return (
+        f"{setting}\n\n{benchmark.as_table(results, len(parts))}\n\n"
+        "![Accuracy by session](learners.png)"
+    )
 
 
 def _by_author(texts: Texts) -> dict[str, list[str]]:
@@ -132,7 +199,9 @@ def _by_author(texts: Texts) -> dict[str, list[str]]:
 
 
 def _jsonl(bench: Bench, texts: Texts) -> Path:
-    return write_jsonl(bench.space.output / "texts.jsonl", ({"author": a, "text": t} for a, t in texts))
+    return write_jsonl(
+        bench.space.output / "texts.jsonl", ({"author": a, "text": t} for a, t in texts)
+    )
 
 
 def _megabytes(path: Path) -> float:

@@ -31,18 +31,36 @@ def federalist(bench: Bench) -> str:
     papers = sorted((folder / "questioned").glob("*.txt"))
     rows = []
     for name, index in _indexes(bench, bench.released("attribution"), "federalist", known).items():
-        answers = dict(zip((paper.stem for paper in papers), index.attribute_many(papers, top=1), strict=True))
+        answers = dict(
+            zip((paper.stem for paper in papers), index.attribute_many(papers, top=1), strict=True)
+        )
         none = sum(answer.none_of_them for answer in answers.values())
         jay = answers.pop(JAYS).candidates[0]
-        madison = [a.candidates[0].probability for a in answers.values() if a.candidates[0].author == "madison"]
+        madison = [
+            a.candidates[0].probability
+            for a in answers.values()
+            if a.candidates[0].author == "madison"
+        ]
         sure = sum(probability > 0.9 for probability in madison)
-        rows.append([name, len(madison), sure, f"{jay.author.title()}, {percent(jay.probability)}", none])
-    header = ["Index", f"To Madison, of {len(papers) - 1}", "… at over 90%", "No. 64", f'"None", of {len(papers)}']
+        rows.append(
+            [name, len(madison), sure, f"{jay.author.title()}, {percent(jay.probability)}", none]
+        )
+    header = [
+        "Index",
+        f"To Madison, of {len(papers) - 1}",
+        "… at over 90%",
+        "No. 64",
+        f'"None", of {len(papers)}',
+    ]
     found = check(str(folder), known, None, style_only=False)
     right = ", ".join(
-        f"{name.title()} {found.confusion[i][i]} of {found.texts[i]}" for i, name in enumerate(found.authors)
+        f"{name.title()} {found.confusion[i][i]} of {found.texts[i]}"
+        for i, name in enumerate(found.authors)
     )
-    return f"{table(header, rows)}\n\n`authors check` on the known papers: {found.verdict}. Named rightly: {right}."
+    return (
+        f"{table(header, rows)}\n\n`authors check` on the known papers: {found.verdict}. "
+        f"Named rightly: {right}."
+    )
 
 
 def unequal(bench: Bench) -> str:
@@ -59,7 +77,11 @@ def unequal(bench: Bench) -> str:
         for number in range(LINEUPS):
             drawn = list(_draw(writers, random.Random(f"{genre} {number}")))
             known = [(author, text) for author, texts, _ in drawn for text in texts]
-            asked = [(author, len(texts), text) for author, texts, questions in drawn for text in questions]
+            asked = [
+                (author, len(texts), text)
+                for author, texts, questions in drawn
+                for text in questions
+            ]
             with threadpool_limits(1):  # the matrices are small
                 for name, index in _indexes(bench, released, f"{genre}-{number}", known).items():
                     answers = index.attribute_many((text for *_, text in asked), top=1)
@@ -72,19 +94,40 @@ def unequal(bench: Bench) -> str:
         places, counts, right, sure, none = np.array(each).T
         enrolled = counts > 0
         wrong = sure * (1 - right)
-        few = [right[enrolled & (counts <= 3) & (places == place)].mean() for place in range(len(genres))]
-        shares = [np.mean(few), min(few), right[counts > 3].mean(), sure[enrolled].mean(), wrong[enrolled].mean()]
+        few = [
+            right[enrolled & (counts <= 3) & (places == place)].mean()
+            for place in range(len(genres))
+        ]
+        shares = [
+            np.mean(few),
+            min(few),
+            right[counts > 3].mean(),
+            sure[enrolled].mean(),
+            wrong[enrolled].mean(),
+        ]
         shares += [none[~enrolled].mean(), none[enrolled].mean()]
         rows.append([name, *(f"{100 * share:.1f}" for share in shares)])
-    header = ["% of answers", "Right: 1-3 texts", "… worst genre", "Right: 4-12 texts", "At over 90%", "… and wrong"]
+    header = [
+        "% of answers",
+        "Right: 1-3 texts",
+        "… worst genre",
+        "Right: 4-12 texts",
+        "At over 90%",
+        "… and wrong",
+    ]
     setting = (
-        f"{LINEUPS} line-ups in each of {len(genres)} genres: {enrolled.sum():,} texts by enrolled writers, and "
+        f"{LINEUPS} line-ups in each of {len(genres)} genres: "
+        f"{enrolled.sum():,} texts by enrolled writers, and "
         f"{(~enrolled).sum():,} by strangers."
     )
-    return f"{setting}\n\n" + table([*header, '"None" for a stranger', "… for a known author"], rows)
+    return f"{setting}\n\n" + table(
+        [*header, '"None" for a stranger', "… for a known author"], rows
+    )
 
 
-def _draw(writers: Sequence[Writer], rng: random.Random) -> Iterator[tuple[str, list[str], list[str]]]:
+def _draw(
+    writers: Sequence[Writer], rng: random.Random
+) -> Iterator[tuple[str, list[str], list[str]]]:
     """Yields each writer's name, known texts and questioned texts.
 
     Where no writer has enough texts, one with the most stands in.
@@ -98,10 +141,15 @@ def _draw(writers: Sequence[Writer], rng: random.Random) -> Iterator[tuple[str, 
         yield writer.name, texts[:count], texts[count:][:QUESTIONS]
 
 
-def _indexes(bench: Bench, released: Path, name: str, known: Sequence[tuple[str, Text]]) -> dict[str, AuthorIndex]:
+def _indexes(
+    bench: Bench, released: Path, name: str, known: Sequence[tuple[str, Text]]
+) -> dict[str, AuthorIndex]:
     """Enrols the texts in each kind of index that is compared."""
     path = bench.space.output / name
-    indexes = {f"Release {RELEASE}": AuthorIndex(f"{path}-1", model=released), "Default": AuthorIndex(path)}
+    indexes = {
+        f"Release {RELEASE}": AuthorIndex(f"{path}-1", model=released),
+        "Default": AuthorIndex(path),
+    }
     for index in indexes.values():
         index.add(known)
     return indexes | {"`--style-only`": AuthorIndex(path, style_only=True)}

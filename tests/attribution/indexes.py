@@ -29,7 +29,11 @@ def contents(path):
 def as_format_2(path):
     """Rewrites an index with only its sums, which are all that format 2 holds."""
     header = safe_open(path, "numpy").metadata()
-    arrays = {name: value for name, value in load_file(path).items() if not name.startswith(("record", "fingerprint"))}
+    arrays = {
+        name: value
+        for name, value in load_file(path).items()
+        if not name.startswith(("record", "fingerprint"))
+    }
     header["format_version"] = "2"
     header["checksums"] = json.dumps(store._checksums(header, arrays))
     save_file(arrays, path, header)

@@ -9,7 +9,7 @@ from styleseam import AuthorIndex, model_folder
 from styleseam.attribution import enrolment, store
 from styleseam.attribution.check import check, leave_each_out, summarise
 from styleseam.attribution.judge import Judge
-from styleseam.attribution.model import Model
+from styleseam.attribution.model import IndexModel
 from styleseam.cli import main
 from styleseam.report.attribution import describe_check
 from tests.guard.probes import STORED
@@ -20,18 +20,28 @@ RNG = random.Random(0)
 
 def source(folder, writers):
     """From each name's generated writers, one for each text."""
-    rows = [{"author": name, "text": passage(writer, RNG)} for name, own in writers.items() for writer in own]
+    rows = [
+        {"author": name, "text": passage(writer, RNG)}
+        for name, own in writers.items()
+        for writer in own
+    ]
     (path := folder / "texts.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
 
 
 @pytest.mark.parametrize(("style_only", "most_rows"), [(False, 2048), (False, 3), (True, 2048)])
-def test_each_answer_is_that_of_an_index_without_the_text(tiny_features, tmp_path, style_only, most_rows):
+def test_each_answer_is_that_of_an_index_without_the_text(
+    tiny_features, tmp_path, style_only, most_rows
+):
     """Two of the names share a writer, so the probabilities are far from 0 and 1."""
-    pairs = [(str(label), passage(900 + label % 2, RNG, 2)) for label in (0, 1, 2, 0, 1, 0, 3, 1, 2, 0)]
-    texts = sorted(enrolment.Intake({}).new_texts(pairs), key=lambda text: (text.author, text.digest))
+    pairs = [
+        (str(label), passage(900 + label % 2, RNG, 2)) for label in (0, 1, 2, 0, 1, 0, 3, 1, 2, 0)
+    ]
+    texts = sorted(
+        enrolment.Intake({}).new_texts(pairs), key=lambda text: (text.author, text.digest)
+    )
     folder = model_folder.read(tiny_features, "attribution")
-    model = Model.read(folder)
+    model = IndexModel.read(folder)
     with mock.patch("styleseam.attribution.scatter.MOST_ROWS", most_rows):
         stored, _ = enrolment.enrol(model, store.Stored(folder, [], {}), texts)
     answers = list(leave_each_out(Judge(model, stored, style_only=style_only), texts))
@@ -42,7 +52,9 @@ def test_each_answer_is_that_of_an_index_without_the_text(tiny_features, tmp_pat
         index.add((other.author, other.text) for other in texts if other is not text)
         expected = index.attribute(text.text)
         assert answer.candidates[0].author == expected.candidates[0].author
-        assert answer.candidates[0].probability == pytest.approx(expected.candidates[0].probability, abs=1e-4)
+        assert answer.candidates[0].probability == pytest.approx(
+            expected.candidates[0].probability, abs=1e-4
+        )
         assert answer.none_probability == pytest.approx(expected.none_probability, abs=1e-4)
 
 
@@ -69,12 +81,21 @@ def test_near_copies_do_not_flatter_the_result():
         ([[50, 0], [4, 0]], "no"),  # right for 93% of the texts, by always naming the same author
         ([[6, 4], [4, 6]], "no"),
         ([[10, 0, 0], [0, 5, 5], [0, 5, 5]], "partly"),
-        ((10 * np.eye(8, dtype=int) + np.outer(np.arange(8) == 0, [-5, 5, 0, 0, 0, 0, 0, 0])).tolist(), "partly"),
+        (
+            (
+                10 * np.eye(8, dtype=int) + np.outer(np.arange(8) == 0, [-5, 5, 0, 0, 0, 0, 0, 0])
+            ).tolist(),
+            "partly",
+        ),
     ],
 )
 def test_the_verdict(confusion, verdict):
-    answers = [(i, j, True, False) for (i, j), count in np.ndenumerate(confusion) for _ in range(count)]
-    result = summarise([str(i) for i in range(len(confusion))], [max(1, sum(row)) for row in confusion], answers)
+    answers = [
+        (i, j, True, False) for (i, j), count in np.ndenumerate(confusion) for _ in range(count)
+    ]
+    result = summarise(
+        [str(i) for i in range(len(confusion))], [max(1, sum(row)) for row in confusion], answers
+    )
     assert (result.verdict, result.confusion) == (verdict, confusion)
     assert result.sure_wrong == len(answers) - np.trace(confusion)
     assert ("Right" in describe_check(result)) == bool(answers)
@@ -84,7 +105,10 @@ def test_distinct_authors_can_be_told_apart(run, tmp_path):
     path = source(tmp_path, {"Ann": [901] * 5, "\x1b[31mBo": [902] * 4, "Cy": [903]})
     result = json.loads(run(main, "authors", "check", path, "--json", "--threads", 1).stdout)
     assert (result["verdict"], result["accuracy"], result["texts"]) == ("yes", 1, [4, 5, 1])
-    assert (result["authors"], result["confusion"]) == (["\x1b[31mBo", "Ann", "Cy"], [[4, 0, 0], [0, 5, 0], [0, 0, 0]])
+    assert (result["authors"], result["confusion"]) == (
+        ["\x1b[31mBo", "Ann", "Cy"],
+        [[4, 0, 0], [0, 5, 0], [0, 0, 0]],
+    )
     printed = run(main, "authors", "check", path, "--style-only").stdout
     assert printed.startswith("These authors can be told apart.\n")
     assert "  4  .  .   100%" in printed
@@ -94,7 +118,9 @@ def test_distinct_authors_can_be_told_apart(run, tmp_path):
 
 
 def test_one_writer_under_two_names_cannot(run, tmp_path):
-    printed = run(main, "authors", "check", source(tmp_path, {"Ann": [901] * 8, "Bo": [901] * 8})).stdout
+    printed = run(
+        main, "authors", "check", source(tmp_path, {"Ann": [901] * 8, "Bo": [901] * 8})
+    ).stdout
     assert printed.startswith("These authors cannot be told apart")
     assert "Most often mistaken: " in printed
 
@@ -114,7 +140,9 @@ def test_what_cannot_be_checked_is_refused(run, tmp_path):
     assert "an index, which keeps no text" in refusal(STORED / "authors.index")
     assert "absent: no such file" in refusal(tmp_path / "absent")
     assert "two or more authors" in refusal(source(tmp_path, {"Ann": [901] * 3}))
-    assert "format 1" in refusal(source(tmp_path, {"Ann": [901], "Bo": [902]}), "--model", STORED / "features")
+    assert "format 1" in refusal(
+        source(tmp_path, {"Ann": [901], "Bo": [902]}), "--model", STORED / "features"
+    )
     assert "200 authors" in refusal(source(tmp_path, {str(name): [901] for name in range(201)}))
     with mock.patch("styleseam.attribution.check.MOST_TEXTS", 5):
         assert "at most 5 texts" in refusal(source(tmp_path, {"Ann": [901] * 3, "Bo": [902] * 3}))

@@ -14,7 +14,11 @@ OLD = Path(__file__).parents[1] / "fixtures" / "format-1" / "authors.index"
 def path(request, tmp_path):
     """The first is from before the checksums, and gains them with its next update."""
     if request.param > 1:
-        return Path(shutil.copy(OLD.parents[1] / f"format-{request.param}" / "factor.index", tmp_path / "index"))
+        return Path(
+            shutil.copy(
+                OLD.parents[1] / f"format-{request.param}" / "factor.index", tmp_path / "index"
+            )
+        )
     path = Path(shutil.copy(OLD, tmp_path / "index"))
     assert "checksums" not in safe_open(path, "numpy").metadata()
     AuthorIndex(path).add([("Zed", "Some words.")])
@@ -37,7 +41,11 @@ def test_one_wrong_bit_in_any_array_is_found_before_it_is_used(path):
         flip(path, whole, array)
         with pytest.raises(StyleseamError, match="fails its checksum"):
             index.add([("Amy", "More words.")])
-        if array == "rows" or array.startswith("records.") or (array in ("means", "factor") and has_records):
+        if (
+            array == "rows"
+            or array.startswith("records.")
+            or (array in ("means", "factor") and has_records)
+        ):
             # Answering does not read these, which are the bulk of a large index.
             assert index.attribute("Other words.") == expected
         else:
@@ -45,7 +53,9 @@ def test_one_wrong_bit_in_any_array_is_found_before_it_is_used(path):
                 index.attribute("Other words.")
 
 
-@pytest.mark.parametrize(("old", "new"), [(b"Zed", b"Ted"), (b'"factor":{', b'"fbctor":{'), (b'"I64"', b'"U64"')])
+@pytest.mark.parametrize(
+    ("old", "new"), [(b"Zed", b"Ted"), (b'"factor":{', b'"fbctor":{'), (b'"I64"', b'"U64"')]
+)
 def test_a_changed_name_or_type_is_found(path, old, new):
     path.write_bytes(path.read_bytes().replace(old, new, 1))
     with pytest.raises(StyleseamError, match="fails its checksum"):
@@ -55,7 +65,12 @@ def test_a_changed_name_or_type_is_found(path, old, new):
 @pytest.mark.parametrize("path", [2], indirect=True)
 @pytest.mark.parametrize(
     ("old", "new"),
-    [(b'\\"the\\"', b'\\"thy\\"'), (b'"checksums"', b'"checksumz"'), (b':"2"', b':"1"'), (b':"2"', b':"3"')],
+    [
+        (b'\\"the\\"', b'\\"thy\\"'),
+        (b'"checksums"', b'"checksumz"'),
+        (b':"2"', b':"1"'),
+        (b':"2"', b':"3"'),
+    ],
 )
 def test_the_rest_of_a_format_2_header_is_guarded(path, old, new):
     path.write_bytes(path.read_bytes().replace(old, new, 1))

@@ -13,15 +13,17 @@ from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases" / "others" / "authors"
-REAL = [(path.parent.name, path.read_text(encoding="utf-8")) for path in sorted(CASES.glob("*/*.txt"))]
+REAL = [
+    (path.parent.name, path.read_text(encoding="utf-8")) for path in sorted(CASES.glob("*/*.txt"))
+]
 RNG = random.Random(0)
 # All three names are one writer, so that only a copy could make an answer sure.
 KNOWN = [(name, passage(900, RNG, 14)) for name in ("Ann", "Bo", "Cy") for _ in range(3)]
 ESSAY = passage(900, RNG, 14)
 PROMPT = (
-    "Some people believe that every town should keep a public library open on Sundays, while others "
-    "would spend the money on roads. Discuss both views, give your own opinion, and support it with "
-    "examples from your reading or experience. Write at least two hundred words."
+    "Some people believe that every town should keep a public library open on Sundays, while "
+    "others would spend the money on roads. Discuss both views, give your own opinion, and support "
+    "it with examples from your reading or experience. Write at least two hundred words."
 )
 
 
@@ -42,9 +44,13 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("change", [*CHANGES.values(), lambda text: text[: len(text) // 2], str.swapcase])
+@pytest.mark.parametrize(
+    "change", [*CHANGES.values(), lambda text: text[: len(text) // 2], str.swapcase]
+)
 @pytest.mark.parametrize(("most_rows", "style_only"), [(2048, False), (3, False), (2048, True)])
-def test_the_answer_is_that_of_the_index_without_the_copy(build, monkeypatch, change, most_rows, style_only):
+def test_the_answer_is_that_of_the_index_without_the_copy(
+    build, monkeypatch, change, most_rows, style_only
+):
     monkeypatch.setattr("styleseam.attribution.scatter.MOST_ROWS", most_rows)
     asked = change(ESSAY)
     answer = AuthorIndex(build([*KNOWN, ("Bo", ESSAY)]), style_only=style_only).attribute(asked)
@@ -53,7 +59,9 @@ def test_the_answer_is_that_of_the_index_without_the_copy(build, monkeypatch, ch
     assert not answer.warnings
 
 
-@pytest.mark.parametrize("holders", [("Ann", "Bo"), ("Bo", "Bo", "Bo"), ("Di",), ("Bo", "Di", "Di")])
+@pytest.mark.parametrize(
+    "holders", [("Ann", "Bo"), ("Bo", "Bo", "Bo"), ("Di",), ("Bo", "Di", "Di")]
+)
 def test_every_copy_is_left_out_and_an_author_with_no_other_text_goes_too(build, holders):
     drafts = [(name, f"{ESSAY} Draft {number}.") for number, name in enumerate(holders)]
     answer = AuthorIndex(build(KNOWN + drafts)).attribute(ESSAY)
@@ -66,7 +74,8 @@ def test_the_ridge_is_that_of_the_smaller_index(build, monkeypatch, most_rows):
     monkeypatch.setattr("styleseam.attribution.scatter.MOST_ROWS", most_rows)
     for module in ("scatter", "leave_out"):
         monkeypatch.setattr(
-            f"styleseam.attribution.{module}.ridge_for", lambda least, rows, size: least * 9 ** (rows - 7)
+            f"styleseam.attribution.{module}.ridge_for",
+            lambda least, rows, size: least * 9 ** (rows - 7),
         )
     answer = AuthorIndex(build([*KNOWN, ("Bo", ESSAY)])).attribute(ESSAY)
     assert_alike(answer, AuthorIndex(build(KNOWN)).attribute(ESSAY))
@@ -82,7 +91,9 @@ def test_each_question_of_a_batch_loses_only_its_own_copy(build):
 
 
 def test_a_copy_of_a_few_words_is_found(build):
-    assert AuthorIndex(build([*KNOWN, ("Cy", "See you at six.")])).attribute("see you at six!").left_out == ("Cy",)
+    assert AuthorIndex(build([*KNOWN, ("Cy", "See you at six.")])).attribute(
+        "see you at six!"
+    ).left_out == ("Cy",)
 
 
 def test_a_text_is_not_judged_if_one_author_would_be_left(build):
@@ -96,7 +107,8 @@ def test_a_copy_is_listed_in_the_terminal_and_the_json(build, run, tmp_path):
     essay = tmp_path / "essay.html"
     essay.write_text(f"<html><body><h1>My essay</h1><p>{ESSAY}</p></body></html>")
     assert (
-        "Enrolled copies of this text, which did not count: 1 under Bo." in run(main, "attribute", path, essay).stdout
+        "Enrolled copies of this text, which did not count: 1 under Bo."
+        in run(main, "attribute", path, essay).stdout
     )
     assert json.loads(run(main, "attribute", path, essay, "--json").stdout)["left_out"] == ["Bo"]
 
@@ -108,7 +120,9 @@ def test_a_shared_prompt_is_set_aside(build, holders, layout):
     index = AuthorIndex(build(known))
     asked = layout.format(prompt=PROMPT, essay=ESSAY)
     answer = index.attribute(asked)
-    assert [(asked[span.start : span.end], span.reason) for span in answer.passed_over] == [(PROMPT, "shared text")]
+    assert [(asked[span.start : span.end], span.reason) for span in answer.passed_over] == [
+        (PROMPT, "shared text")
+    ]
     assert not answer.left_out
     assert_alike(answer, index.attribute(ESSAY))
 
@@ -139,7 +153,9 @@ def test_a_released_index_gives_no_evidence_for_a_copy(build, version, known, ch
 
 def test_a_released_index_judges_another_text_by_the_same_writer(build):
     index = AuthorIndex(as_format_2(build(REAL[:3], None)))
-    assert_alike(index.attribute(REAL[3][1]), AuthorIndex(build(REAL[:3], None)).attribute(REAL[3][1]))
+    assert_alike(
+        index.attribute(REAL[3][1]), AuthorIndex(build(REAL[:3], None)).attribute(REAL[3][1])
+    )
 
 
 def test_a_text_that_joined_a_released_index_later_is_left_out(build):

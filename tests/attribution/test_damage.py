@@ -72,7 +72,9 @@ def test_harm_to_any_array_is_found(path, harm, kinds):
         # An author's first digest may be any number.
         if array.dtype.kind in kinds and (name, kinds) != ("digests", "iu"):
             harmed = arrays | {name: harm(array.copy())}
-            save_file({key: value for key, value in harmed.items() if value is not None}, path, header)
+            save_file(
+                {key: value for key, value in harmed.items() if value is not None}, path, header
+            )
             assert_refused(path)
 
 
@@ -110,7 +112,11 @@ def test_an_index_does_not_lose_its_checksums_to_damage(path):
 
 def test_the_oddest_sound_indexes_are_not_refused(build):
     text = passage(901, random.Random(0))
-    for texts in ([("Ann", text)], [("Ann", text), ("Bo", text)], [("Ann", "?"), ("Ann", "!"), ("Bo", "x")]):
+    for texts in (
+        [("Ann", text)],
+        [("Ann", text), ("Bo", text)],
+        [("Ann", "?"), ("Ann", "!"), ("Bo", "x")],
+    ):
         index = AuthorIndex(build(texts, STORED / "features"))
         assert index.add([("Cy", "More words.")]) == 1
         index.remove(*index.authors())

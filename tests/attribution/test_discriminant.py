@@ -10,7 +10,9 @@ from styleseam.attribution.features import Features
 SIZE, RIDGE = 40, 0.5
 RNG = np.random.default_rng(0)
 FEATURES = Features(*[np.zeros(0)] * 4, RNG.normal(0, 0.1, SIZE).astype(np.float32))
-VECTORS = (RNG.normal(0, 0.1, (30, 1, SIZE)) + RNG.normal(0, 0.13, (30, 4, SIZE))).astype(np.float32)
+VECTORS = (RNG.normal(0, 0.1, (30, 1, SIZE)) + RNG.normal(0, 0.13, (30, 4, SIZE))).astype(
+    np.float32
+)
 ASKED = RNG.normal(0, 0.16, (5, SIZE))
 
 
@@ -35,10 +37,14 @@ def test_the_scores_are_the_discriminants_after_every_update(most_rows, step):
         for end in range(step, len(VECTORS) + 1, step):
             discriminant = Discriminant(FEATURES, RIDGE, names, stored)
             for author, earlier in np.ndindex(step, 4):
-                discriminant.add(str(end - step + author), earlier, VECTORS[end - step + author, earlier])
+                discriminant.add(
+                    str(end - step + author), earlier, VECTORS[end - step + author, earlier]
+                )
             stored = discriminant.finish(names := [str(author) for author in range(end)])
             if end > 1:
-                assert scores(ASKED - FEATURES.centre, stored) == pytest.approx(by_the_book(VECTORS[:end]), abs=1e-3)
+                assert scores(ASKED - FEATURES.centre, stored) == pytest.approx(
+                    by_the_book(VECTORS[:end]), abs=1e-3
+                )
     assert ("root" in stored) == (most_rows == 7)
     assert scatter.ridge_for(RIDGE, stored["rows"].item(), SIZE) > RIDGE
 
@@ -52,7 +58,9 @@ def test_a_small_update_solves_only_for_what_is_new():
         second = Discriminant(FEATURES, RIDGE, names, first.finish(names))
     for earlier in (2, 3):
         second.add(names[-1], earlier, VECTORS[-1, earlier])
-    with mock.patch.object(scatter.Scatter, "solve", autospec=True, side_effect=scatter.Scatter.solve) as solve:
+    with mock.patch.object(
+        scatter.Scatter, "solve", autospec=True, side_effect=scatter.Scatter.solve
+    ) as solve:
         stored = second.finish(names)
     assert [len(call.args[1]) for call in solve.call_args_list] == [3]  # two rows and one author
     assert scores(ASKED - FEATURES.centre, stored) == pytest.approx(by_the_book(VECTORS), abs=1e-3)

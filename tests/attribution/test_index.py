@@ -36,12 +36,20 @@ def new(tmp_path, tiny_features):
 def chances(index):
     answers = list(index.attribute_many((text for _, text in ASKED), top=99))
     return np.array(
-        [[*(c.probability for c in sorted(a.candidates, key=lambda c: c.author)), a.none_probability] for a in answers]
+        [
+            [
+                *(c.probability for c in sorted(a.candidates, key=lambda c: c.author)),
+                a.none_probability,
+            ]
+            for a in answers
+        ]
     )
 
 
 def best(index):
-    return [answer.candidates[0].author for answer in index.attribute_many(text for _, text in ASKED)]
+    return [
+        answer.candidates[0].author for answer in index.attribute_many(text for _, text in ASKED)
+    ]
 
 
 def test_known_authors_are_found_and_strangers_are_doubted(new):
@@ -56,14 +64,18 @@ def test_known_authors_are_found_and_strangers_are_doubted(new):
 
 @pytest.mark.parametrize("most_rows", [2048, 7], ids=["low rank", "full rank"])
 @pytest.mark.parametrize(("seed", "version"), [(0, 1), (1, 2), (2, 2), (3, 2)])
-def test_any_order_grouping_or_repeat_gives_the_same_answers(new, tiny_features, seed, version, most_rows):
+def test_any_order_grouping_or_repeat_gives_the_same_answers(
+    new, tiny_features, seed, version, most_rows
+):
     model = STORED / "features" if version == 1 else tiny_features
     rng = random.Random(seed)
     expected = chances(new("whole", TEXTS, model))
     shuffled, index = rng.sample(TEXTS + TEXTS[:9], len(TEXTS) + 9), new("parts", model=model)
     with mock.patch("styleseam.attribution.scatter.MOST_ROWS", most_rows):
         step = rng.randint(5, 20)
-        assert sum(index.add(shuffled[i : i + step]) for i in range(0, len(shuffled), step)) == len(TEXTS)
+        assert sum(index.add(shuffled[i : i + step]) for i in range(0, len(shuffled), step)) == len(
+            TEXTS
+        )
     assert np.log(chances(index)) == pytest.approx(np.log(expected), abs=1e-2)
 
 
@@ -93,7 +105,9 @@ def test_a_text_saved_another_way_is_a_repeat(new):
 def test_the_file_holds_no_text(new, tmp_path):
     new("i", TEXTS)
     held = (tmp_path / "i").read_bytes()
-    for author in records.unpack(*attrgetter("names", "arrays")(store.read(tmp_path / "i"))).values():
+    for author in records.unpack(
+        *attrgetter("names", "arrays")(store.read(tmp_path / "i"))
+    ).values():
         held += b"".join(zlib.decompress(text.record) for text in author.texts())
     assert not any(text[:12].encode() in held for _, text in TEXTS)
 
@@ -141,14 +155,20 @@ def test_a_killed_writer_leaves_the_old_index_and_no_lock(new, tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="limits a file's size")
 @pytest.mark.parametrize(("reaction", "left"), [("SIG_IGN", 0), ("SIG_DFL", 1)])
-def test_a_write_that_fails_or_is_killed_halfway_leaves_nothing_for_good(new, tmp_path, reaction, left):
+def test_a_write_that_fails_or_is_killed_halfway_leaves_nothing_for_good(
+    new, tmp_path, reaction, left
+):
     index = new("i", TEXTS[:8])
     mode, files = (tmp_path / "i").stat().st_mode, set(tmp_path.iterdir())
-    code = f"import resource, signal, sys, styleseam; signal.signal(signal.SIGXFSZ, signal.{reaction})"
+    code = (
+        f"import resource, signal, sys, styleseam; signal.signal(signal.SIGXFSZ, signal.{reaction})"
+    )
     code += "; resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))"
     code += "; resource.setrlimit(resource.RLIMIT_CORE, (0, 0))"
     code += "; styleseam.AuthorIndex(sys.argv[1]).add([('x', 'y')])"
-    done = subprocess.run([sys.executable, "-B", "-c", code, tmp_path / "i"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", code, tmp_path / "i"], capture_output=True, text=True
+    )
     assert left or f"StyleseamError: {tmp_path / 'i'}: cannot write" in done.stderr
     assert len(list(tmp_path.glob(".*.parts/*"))) == left
     assert index.add(TEXTS) == 32
@@ -182,7 +202,12 @@ def test_an_update_keeps_the_files_permissions(new, tmp_path):
         (lambda path: path.write_bytes(path.read_bytes()[:-9]), "damaged"),
         (lambda path: path.write_text("author,text\n"), "not an author index"),
         (lambda path: save_file({"a": np.zeros(1)}, path), "not an author index"),
-        (lambda path: save_file({"a": np.zeros(1)}, path, {"kind": store.KIND, "format_version": "4"}), "newer"),
+        (
+            lambda path: save_file(
+                {"a": np.zeros(1)}, path, {"kind": store.KIND, "format_version": "4"}
+            ),
+            "newer",
+        ),
     ],
 )
 def test_another_file_is_named_and_never_overwritten(new, tmp_path, harm, message):

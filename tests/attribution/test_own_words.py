@@ -12,33 +12,45 @@ from tests.attribution.indexes import as_format_2, assert_alike, contents
 from tests.guard.probes import STORED
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases" / "others" / "authors"
-*KNOWN, (_, ASKED) = [(path.parent.name, path.read_text(encoding="utf-8")) for path in sorted(CASES.glob("*/*.txt"))]
+*KNOWN, (_, ASKED) = [
+    (path.parent.name, path.read_text(encoding="utf-8")) for path in sorted(CASES.glob("*/*.txt"))
+]
 QUOTATION = (
     '"It is the settled view of this committee that no allotment should be let to a tenant who has '
-    'neglected another, and that the rule must be applied without regard to rank or to length of service."'
+    "neglected another, and that the rule must be applied without regard "
+    'to rank or to length of service."'
 )
 GERMAN = (
-    "Am Samstag sind wir mit dem Fahrrad an den See gefahren, weil das Wetter endlich besser wurde. "
-    "Die Kinder wollten sofort ins Wasser, aber es war noch viel zu kalt, und so haben wir nur Steine geworfen."
+    "Am Samstag sind wir mit dem Fahrrad an den See gefahren, weil das Wetter endlich besser "
+    "wurde. Die Kinder wollten sofort ins Wasser, aber es war noch viel zu kalt, und so haben wir "
+    "nur Steine geworfen."
 )
 FOREIGN = [(QUOTATION, "quotation"), (GERMAN, "language")]
 
 
 @pytest.mark.parametrize(("passage", "reason"), FOREIGN)
 @pytest.mark.parametrize("as_file", [False, True])
-def test_a_passage_that_is_not_the_writers_english_changes_no_answer(build, tmp_path, passage, reason, as_file):
+def test_a_passage_that_is_not_the_writers_english_changes_no_answer(
+    build, tmp_path, passage, reason, as_file
+):
     index = AuthorIndex(build(KNOWN, None))
     text = f"{ASKED.strip()}\n\n{passage}"
     (tmp_path / "asked.txt").write_text(text, encoding="utf-8")
     answer = index.attribute(tmp_path / "asked.txt" if as_file else text)
     assert_alike(answer, index.attribute(ASKED), tolerance=1e-9)
-    assert [(text[span.start : span.end], span.reason) for span in answer.passed_over] == [(passage, reason)]
+    assert [(text[span.start : span.end], span.reason) for span in answer.passed_over] == [
+        (passage, reason)
+    ]
 
 
 @pytest.mark.parametrize("source", ["folder", "texts.jsonl"])
 def test_such_passages_are_not_enrolled(build, run, tmp_path, source):
-    texts = [(name, f"{text.strip()}\n\n{GERMAN}\n\n> {QUOTATION}") for name, text in KNOWN] + [("Uwe", GERMAN)]
-    (tmp_path / "texts.jsonl").write_text("\n".join(json.dumps({"author": a, "text": t}) for a, t in texts))
+    texts = [(name, f"{text.strip()}\n\n{GERMAN}\n\n> {QUOTATION}") for name, text in KNOWN] + [
+        ("Uwe", GERMAN)
+    ]
+    (tmp_path / "texts.jsonl").write_text(
+        "\n".join(json.dumps({"author": a, "text": t}) for a, t in texts)
+    )
     (tmp_path / "folder").mkdir()
     for number, (name, text) in enumerate(texts):
         (tmp_path / "folder" / f"{name}_{number}.txt").write_text(text, encoding="utf-8")
@@ -83,7 +95,9 @@ def test_a_released_index_knows_a_repeat_that_it_enrolled_with_its_quotations(bu
 
     def every_word(document):
         own = choose(document)
-        return type(own)(document, tuple((start, end, None) for start, end in document.blocks), own.words)
+        return type(own)(
+            document, tuple((start, end, None) for start, end in document.blocks), own.words
+        )
 
     with mock.patch.object(own_words, "choose", every_word):
         path = build(texts, STORED / "features") if version == 1 else as_format_2(build(texts))
@@ -96,4 +110,6 @@ def test_a_released_index_sets_quotations_aside_unless_they_are_a_small_part(bui
     passing = f'{ASKED.strip()} Smith writes: "That will not do."'
     assert AuthorIndex(build(KNOWN)).attribute(passing).passed_over
     assert not index.attribute(passing).passed_over
-    assert_alike(index.attribute(f"{ASKED.strip()}\n\n{QUOTATION}"), index.attribute(ASKED), tolerance=1e-9)
+    assert_alike(
+        index.attribute(f"{ASKED.strip()}\n\n{QUOTATION}"), index.attribute(ASKED), tolerance=1e-9
+    )

@@ -14,7 +14,11 @@ from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 RNG = random.Random(0)
-OTHERS = [(name, passage(900 + i % 2, RNG, 3)) for i, name in enumerate(["Ann", "Cy", "Di"]) for _ in range(4)]
+OTHERS = [
+    (name, passage(900 + i % 2, RNG, 3))
+    for i, name in enumerate(["Ann", "Cy", "Di"])
+    for _ in range(4)
+]
 GONE = [("Bo", passage(905, RNG, 3, "voyage")) for _ in range(4)]
 GONE_OTHERWISE = [("Bo", passage(906, RNG, 5, "hard")) for _ in range(6)]
 LATER = [(name, passage(900, RNG, 3)) for name in ("Ann", "Ann", "Ed", "Ed")]
@@ -41,7 +45,9 @@ def assert_same_answers(path, expected):
 
 @pytest.mark.usefixtures("either_rank")
 @pytest.mark.parametrize("style_only", [False, True])
-def test_the_file_holds_the_very_bytes_of_an_index_built_without_the_author(build, style_only, caplog):
+def test_the_file_holds_the_very_bytes_of_an_index_built_without_the_author(
+    build, style_only, caplog
+):
     texts = random.Random(1).sample(OTHERS + GONE, len(OTHERS + GONE))
     path = build(texts[:7], style_only=style_only)
     AuthorIndex(path).add(texts[7:])
@@ -97,7 +103,9 @@ def test_a_released_index_without_ngrams_loses_nothing(build, caplog):
 
 @pytest.mark.usefixtures("either_rank")
 @pytest.mark.parametrize("pooled", [0, 1])
-def test_an_author_who_joined_a_released_index_later_leaves_it_as_it_would_be(build, pooled, caplog):
+def test_an_author_who_joined_a_released_index_later_leaves_it_as_it_would_be(
+    build, pooled, caplog
+):
     path = as_format_2(build(OTHERS + GONE[:pooled]))
     AuthorIndex(path).add(GONE + LATER)
     AuthorIndex(path).remove("Bo")
@@ -111,7 +119,12 @@ def test_an_author_who_joined_a_released_index_later_leaves_it_as_it_would_be(bu
         assert found["root"] == pytest.approx(wanted["root"], abs=1e-5)
     else:
         assert found["factor"].shape == wanted["factor"].shape
-        assert np.abs(found["factor"].T @ found["factor"] - wanted["factor"].T @ wanted["factor"]).max() < 1e-6
+        assert (
+            np.abs(
+                found["factor"].T @ found["factor"] - wanted["factor"].T @ wanted["factor"]
+            ).max()
+            < 1e-6
+        )
 
 
 def test_only_the_first_removal_costs_the_others_anything(build, caplog):
@@ -125,7 +138,9 @@ def test_only_the_first_removal_costs_the_others_anything(build, caplog):
     assert not caplog.text
 
 
-@pytest.mark.parametrize("name", ["format-1/authors.index", "format-2/factor.index", "format-2/root.index"])
+@pytest.mark.parametrize(
+    "name", ["format-1/authors.index", "format-2/factor.index", "format-2/root.index"]
+)
 def test_a_stored_index_is_left_without_a_scatter(name, tmp_path):
     path = shutil.copy(STORED.parent / name, tmp_path)
     gone, *others = AuthorIndex(path).authors()

@@ -40,10 +40,14 @@ def test_only_the_ngrams_follow_a_name_in_the_text(tmp_path):
     """The two names leave the same shape."""
     texts = [f"{passage(900, RNG, 2)} We went to NAME, and then NAME came to us." for _ in range(4)]
     names = {"a": "Quorvath", "b": "Zelbruth"}
-    AuthorIndex(tmp_path / "i").add((a, text.replace("NAME", name)) for a, name in names.items() for text in texts[1:])
+    AuthorIndex(tmp_path / "i").add(
+        (a, text.replace("NAME", name)) for a, name in names.items() for text in texts[1:]
+    )
     for author, name in names.items():
         best, blind = (
-            AuthorIndex(tmp_path / "i", style_only=only).attribute(texts[0].replace("NAME", name)).candidates[0]
+            AuthorIndex(tmp_path / "i", style_only=only)
+            .attribute(texts[0].replace("NAME", name))
+            .candidates[0]
             for only in (False, True)
         )
         assert (best.author, best.probability > 0.6) == (author, True)
@@ -55,7 +59,9 @@ def test_a_full_index_says_that_it_stays_full(tmp_path, caplog):
     AuthorIndex(tmp_path / "i", style_only=True).add(TEXTS)
     AuthorIndex(tmp_path / "whole").add(TEXTS)
     assert "was created with n-grams" in caplog.text
-    first, second = (AuthorIndex(tmp_path / name).attribute(ASKED).none_probability for name in ("i", "whole"))
+    first, second = (
+        AuthorIndex(tmp_path / name).attribute(ASKED).none_probability for name in ("i", "whole")
+    )
     assert first == pytest.approx(second, abs=1e-4)
 
 

@@ -20,7 +20,9 @@ def write_source(path):
         path.write_text("".join(json.dumps({"author": a, "text": t}) + "\n" for a, t in TEXTS))
     elif path.suffix == ".csv":
         with path.open("w", encoding="utf-16", newline="") as file:
-            csv.writer(file, delimiter=";").writerows([["My texts"], ["Text", "Author"], [], *(p[::-1] for p in TEXTS)])
+            csv.writer(file, delimiter=";").writerows(
+                [["My texts"], ["Text", "Author"], [], *(p[::-1] for p in TEXTS)]
+            )
     else:
         for number, (author, text) in enumerate(TEXTS):
             (path / author).mkdir(parents=True, exist_ok=True)
@@ -31,17 +33,26 @@ def write_source(path):
 @pytest.mark.parametrize("name", ["folder", "texts.jsonl", "texts.csv"])
 def test_enrol_list_attribute_and_remove(run, tiny_features, tmp_path, name):
     index, source = tmp_path / "index", write_source(tmp_path / name)
-    assert "New texts: 6" in run(main, "authors", "add", index, source, "--model", tiny_features).stdout
+    assert (
+        "New texts: 6"
+        in run(main, "authors", "add", index, source, "--model", tiny_features).stdout
+    )
     assert "Repeats, skipped: 6" in run(main, "authors", "add", index, source).stdout
     listed = run(main, "authors", "list", index, "--json").stdout.splitlines()
     assert json.loads(listed[0]) == {"author": "w901", "texts": 2}
     files = [tmp_path / f"{name}.txt" for name in ("a", "absent", "b", "empty")]
-    for path, text in zip([files[0], *files[2:]], (passage(903, RNG), passage(901, RNG), ""), strict=True):
+    for path, text in zip(
+        [files[0], *files[2:]], (passage(903, RNG), passage(901, RNG), ""), strict=True
+    ):
         path.write_text(text)
     result = run(main, "attribute", index, *files, "--top", 2, "--json", status=1)
     a, b, empty = map(json.loads, result.stdout.splitlines())
     assert (a["file"], b["file"]) == (str(files[0]), str(files[2]))
-    assert [a["candidates"][0]["author"], b["candidates"][0]["author"], len(a["candidates"])] == ["w903", "w901", 2]
+    assert [a["candidates"][0]["author"], b["candidates"][0]["author"], len(a["candidates"])] == [
+        "w903",
+        "w901",
+        2,
+    ]
     assert empty["none_of_them"]
     assert "absent.txt: cannot read" in result.stderr
     run(main, "authors", "remove", index, "w903")
@@ -51,7 +62,9 @@ def test_enrol_list_attribute_and_remove(run, tiny_features, tmp_path, name):
 def test_a_bad_record_is_named_and_the_rest_are_enrolled(run, tiny_features, tmp_path):
     source = write_source(tmp_path / "texts.jsonl")
     source.write_text('{"author": "x", "text": "\\u200b"}\nnot JSON\n' + source.read_text())
-    result = run(main, "authors", "add", tmp_path / "index", source, "--model", tiny_features, status=1)
+    result = run(
+        main, "authors", "add", tmp_path / "index", source, "--model", tiny_features, status=1
+    )
     assert "line 1: the text is empty" in result.stderr
     assert "line 2: not a JSON object" in result.stderr
     assert "New texts: 6" in result.stdout
@@ -65,12 +78,18 @@ def test_swapped_arguments_lose_nothing(run, tmp_path):
 
 def test_every_command_keeps_to_its_threads(run, tmp_path):
     index, source = tmp_path / "index", write_source(tmp_path / "folder")
-    commands = [["authors", "add", index, source], ["authors", "list", index], ["authors", "remove", index, "w903"]]
+    commands = [
+        ["authors", "add", index, source],
+        ["authors", "list", index],
+        ["authors", "remove", index, "w903"],
+    ]
     commands += [["attribute", index, source / "w901" / "0.txt"]]
     seen, before, read = [], threadpool_info(), store.read
 
     def spy(*arguments):
-        seen.append({pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"})
+        seen.append(
+            {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+        )
         return read(*arguments)
 
     for threads, command in enumerate(commands, 1):
@@ -93,8 +112,13 @@ def test_style_only_reaches_the_index_from_both_commands(run, tmp_path):
 
 
 @pytest.mark.parametrize("way", ["folder", "texts.jsonl", "python"])
-def test_a_text_that_is_all_quotation_is_left_out_and_the_rest_are_enrolled(run, tiny_features, tmp_path, caplog, way):
-    index, quoted = tmp_path / "index", "On Monday, 3 May 2021, Ann wrote:\n> Are you coming?\n> Do say.\n"
+def test_a_text_that_is_all_quotation_is_left_out_and_the_rest_are_enrolled(
+    run, tiny_features, tmp_path, caplog, way
+):
+    index, quoted = (
+        tmp_path / "index",
+        "On Monday, 3 May 2021, Ann wrote:\n> Are you coming?\n> Do say.\n",
+    )
     if way == "python":
         AuthorIndex(index, model=tiny_features).add([("other", quoted), *TEXTS])
         warnings = caplog.text

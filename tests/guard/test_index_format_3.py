@@ -15,7 +15,8 @@ RECORD = json.loads((STORED / "answers.json").read_text())
 def answers(index):
     """Returns each answer's probabilities by author, with that of none under an empty name."""
     return [
-        {"": answer.none_probability} | {each.author: each.probability for each in answer.candidates}
+        {"": answer.none_probability}
+        | {each.author: each.probability for each in answer.candidates}
         for answer in index.attribute_many(RECORD["asked"])
     ]
 

@@ -13,7 +13,11 @@ from tests.synthetic import passage
 
 RNG = random.Random(0)
 HOSTILE = '<img src=x onerror="document.title = 1"> & co'
-TEXTS = [(name, passage(writer, RNG)) for writer, name in enumerate([HOSTILE, "Wm" * 60, "Cy"], 901) for _ in range(3)]
+TEXTS = [
+    (name, passage(writer, RNG))
+    for writer, name in enumerate([HOSTILE, "Wm" * 60, "Cy"], 901)
+    for _ in range(3)
+]
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +29,9 @@ def report(run, tmp_path_factory):
     for name, text in texts.items():
         (folder / name).write_text(text)
     files = [folder / name for name in [*texts, "absent.txt"]]
-    printed = run(main, "attribute", folder / "index", *files, "--json", "--html", folder / "r.html", status=1).stdout
+    printed = run(
+        main, "attribute", folder / "index", *files, "--json", "--html", folder / "r.html", status=1
+    ).stdout
     return folder, [json.loads(line) for line in printed.splitlines()]
 
 
@@ -44,7 +50,11 @@ def test_names_stay_text_and_the_figures_are_the_answers(page, report):
     assert page.locator("script, img").count() == 0
     assert page.locator("#text-1 h2").inner_text() == f"<script>.txt: most like {HOSTILE}"
     for number, result in enumerate(report[1][:2], 1):
-        cells = [cell for c in result["candidates"] for cell in (c["author"], "3", percent(c["probability"]), "")]
+        cells = [
+            cell
+            for c in result["candidates"]
+            for cell in (c["author"], "3", percent(c["probability"]), "")
+        ]
         assert page.locator(f"#text-{number} td").all_text_contents() == cells
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
@@ -75,7 +85,10 @@ def test_only_an_earlier_report_is_replaced(run, report):
     index, text, other = (report[0] / name for name in ("index", "copy.txt", "<script>.txt"))
     for target in (index, text, other):
         before = target.read_bytes()
-        assert "name a new file" in run(main, "attribute", index, text, "--html", target, status=1).stderr
+        assert (
+            "name a new file"
+            in run(main, "attribute", index, text, "--html", target, status=1).stderr
+        )
         assert target.read_bytes() == before
     for source in (other, text):
         run(main, "attribute", index, source, "--html", report[0] / "again.html")

@@ -13,8 +13,8 @@ import numpy as np
 from styleseam import model_folder
 from styleseam.attribution.discriminant import Discriminant, scores
 from styleseam.attribution.features import Features, ngrams
-from styleseam.attribution.fusion import Evidence
-from styleseam.attribution.model import Model, Ngrams
+from styleseam.attribution.fusion import FusionInputs
+from styleseam.attribution.model import IndexModel, Ngrams
 from styleseam.attribution.profiles import Profiler
 from styleseam.console import PATH, Command, progress
 from styleseam.errors import StyleseamError
@@ -77,7 +77,7 @@ def simulate(profiler: Profiler, features: Features, genre: Sequence[Writer], rn
         asked = [lineup.asked[i] for i in chosen]
         values = scores(np.array([*map(vector, asked)]) - features.centre, discriminant.finish(names))
         known = np.array([sum(map(row, texts)) for texts in lineup.known])
-        evidence = Evidence.of(new if number % 2 else profiler, np.array([*map(row, asked)]), known, values)
+        evidence = FusionInputs.of(new if number % 2 else profiler, np.array([*map(row, asked)]), known, values)
         yield Trial(evidence, np.array(lineup.truth)[chosen], share * len(asked) ** 0.5)
 
 
@@ -105,7 +105,7 @@ def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **wher
     learned = learn_features(held_out, max(size, 12), rng)
     trials = [trial for genre in genres.values() for trial in simulate(profiler, learned, genre, rng)]
     alone, both = learn_fusion([trial.style_only() for trial in trials]), learn_fusion(trials)
-    model_folder.save(space.output, "attribution", *Model(profiler, alone, Ngrams(learned, RIDGE, both)).stored())
+    model_folder.save(space.output, "attribution", *IndexModel(profiler, alone, Ngrams(learned, RIDGE, both)).stored())
     source = f"`{verifier}`" if verifier else "the shipped verifier"
     summary = (
         f"A copy of the style encoder, background and Delta of {source}, whose data and terms apply too. "

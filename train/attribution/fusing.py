@@ -7,7 +7,7 @@ import numpy as np
 from scipy import optimize
 from sklearn.linear_model import LogisticRegression
 
-from styleseam.attribution.fusion import Evidence, Fusion
+from styleseam.attribution.fusion import Fusion, FusionInputs
 
 STRANGERS = 0.25
 PENALTY = 1e-4
@@ -18,7 +18,7 @@ STRANGER_PENALTY = 1e-3
 class Trial:
     """Questions put to one simulated index. `truth` is the author's column, or -1 for a stranger."""
 
-    evidence: Evidence
+    evidence: FusionInputs
     truth: np.ndarray
     weight: float
 
@@ -48,7 +48,7 @@ def _learn_ranking(trials: Sequence[Trial]) -> Fusion:
         parts = (getattr(trial.evidence, name)[trial.truth >= 0] for trial in trials)
         return np.concatenate([part.reshape(-1, part.shape[2]) for part in parts])
 
-    rows = Evidence(joined("measures"), joined("circumstances"), joined("traits"))
+    rows = FusionInputs(joined("measures"), joined("circumstances"), joined("traits"))
     sizes = np.concatenate([np.full((t.truth >= 0).sum(), t.evidence.measures.shape[1]) for t in trials])
     starts, weights = np.cumsum(sizes) - sizes, np.concatenate([t.weights[t.truth >= 0] for t in trials])
     right, weights = starts + np.concatenate([t.truth[t.truth >= 0] for t in trials]), weights / weights.sum()

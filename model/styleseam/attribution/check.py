@@ -11,7 +11,7 @@ from styleseam import model_folder
 from styleseam.attribution import enrolment
 from styleseam.attribution.enrolment import NewText
 from styleseam.attribution.judge import TEXTS_AT_ONCE, Judge, Question
-from styleseam.attribution.model import Model
+from styleseam.attribution.model import IndexModel
 from styleseam.attribution.result import Attribution
 from styleseam.attribution.store import Stored
 from styleseam.batching import batches
@@ -52,13 +52,17 @@ class Check:
     sure_wrong: int
 
 
-def check(source: str, pairs: Iterable[tuple[str, Text]], model: PathLike | None, *, style_only: bool) -> Check:
+def check(
+    source: str, pairs: Iterable[tuple[str, Text]], model: PathLike | None, *, style_only: bool
+) -> Check:
     """Checks (author, text) pairs. Repeats count once, as in an index."""
     folder = model_folder.read(model, "attribution")
     if folder.version == 1:
-        raise StyleseamError(f"{folder.path}: is in format 1, which cannot be checked; leave out --model")
+        raise StyleseamError(
+            f"{folder.path}: is in format 1, which cannot be checked; leave out --model"
+        )
     texts = _read(source, pairs)
-    used = Model.read(folder)
+    used = IndexModel.read(folder)
     if style_only:
         used = used.style_only()
     stored, _ = enrolment.enrol(used, Stored(folder, [], {}), progress(texts, unit="text", delay=2))
@@ -66,7 +70,9 @@ def check(source: str, pairs: Iterable[tuple[str, Text]], model: PathLike | None
     answers = []
     for text, answer in leave_each_out(Judge(used, stored), texts):
         best = answer.candidates[0]
-        answers.append((places[text.author], places[best.author], best.probability > SURE, answer.none_of_them))
+        answers.append(
+            (places[text.author], places[best.author], best.probability > SURE, answer.none_of_them)
+        )
     return summarise(stored.names, stored.arrays["counts"].tolist(), answers)
 
 
@@ -82,7 +88,9 @@ def leave_each_out(judge: Judge, texts: Sequence[NewText]) -> Iterator[tuple[New
         yield from zip((text for text, _ in batch), answers, strict=True)
 
 
-def summarise(names: list[str], texts: list[int], answers: Sequence[tuple[int, int, bool, bool]]) -> Check:
+def summarise(
+    names: list[str], texts: list[int], answers: Sequence[tuple[int, int, bool, bool]]
+) -> Check:
     """Counts answers: the true author, the likeliest, whether it was sure, and whether none fit."""
     truth, named, sure, none = np.array(answers, dtype=int).reshape(-1, 4).T
     confusion = np.zeros((len(names), len(names)), dtype=int)
@@ -119,7 +127,9 @@ def _read(source: str, pairs: Iterable[tuple[str, Text]]) -> list[NewText]:
         texts.append(text)
         authors.add(text.author)
         if len(texts) > MOST_TEXTS or len(authors) > MOST_AUTHORS:
-            raise StyleseamError(f"{source}: a check takes at most {MOST_TEXTS:,} texts and {MOST_AUTHORS} authors")
+            raise StyleseamError(
+                f"{source}: a check takes at most {MOST_TEXTS:,} texts and {MOST_AUTHORS} authors"
+            )
     if len(authors) < 2:
         raise StyleseamError(f"{source}: needs texts by two or more authors")
     return sorted(texts, key=lambda text: (text.author, text.digest))

@@ -75,7 +75,9 @@ def _check_layout(authors: int, arrays: Arrays) -> None:
         expected = (*value.shape[:1], size) if name == "factor" else shapes.get(name, (value.size,))
         _require(value.shape == expected, f"the array {name!r} has the wrong shape")
         extremes = [value.min(initial=0), value.max(initial=0)]
-        _require(np.isfinite(extremes).all(), f"the array {name!r} holds a value that is not a number")
+        _require(
+            np.isfinite(extremes).all(), f"the array {name!r} holds a value that is not a number"
+        )
     _require((arrays["counts"] > 0).all(), "an author has no texts")
 
 
@@ -83,7 +85,10 @@ def _check_settings(arrays: Arrays) -> None:
     characters = arrays["fixed.characters"]
     tokens = arrays["fixed.tokens"]
     _require(_ascends(characters) and _ascends(tokens), "its n-grams are out of order")
-    _require(len(characters) + len(tokens) < len(arrays["fixed.rarity"]), "it has more n-grams than features")
+    _require(
+        len(characters) + len(tokens) < len(arrays["fixed.rarity"]),
+        "it has more n-grams than features",
+    )
     for name in ("rarity", "shares", "centre", "sharpness", "stranger", "ridge"):
         values = arrays[f"fixed.{name}"]
         lowest = 0 if name in ("rarity", "shares", "ridge") else -LARGEST_SETTING
@@ -99,8 +104,13 @@ def _check_digests(arrays: Arrays) -> None:
 def _check_means(arrays: Arrays) -> None:
     means = arrays["means"]
     longest = np.linalg.norm(arrays["fixed.shares"]) * (1 + TOLERANCE)
-    _require((np.linalg.norm(means, axis=1) <= longest).all(), "an author's mean is longer than any text's vector")
-    centre = (means.sum(0) + CENTRE_AUTHORS * arrays["fixed.centre"]) / (len(means) + CENTRE_AUTHORS)
+    _require(
+        (np.linalg.norm(means, axis=1) <= longest).all(),
+        "an author's mean is longer than any text's vector",
+    )
+    centre = (means.sum(0) + CENTRE_AUTHORS * arrays["fixed.centre"]) / (
+        len(means) + CENTRE_AUTHORS
+    )
     _require(_agree(arrays["centre"], centre), "its centre does not agree with its authors' means")
 
 
@@ -120,7 +130,9 @@ def _check_weights(arrays: Arrays) -> None:
     expected = mixture @ targets
     parallel = _agree(found / np.linalg.norm(found), expected / np.linalg.norm(expected))
     scaled = abs(np.einsum("ij,ij->i", weights, weights).mean() - 1) < TOLERANCE
-    _require(parallel and scaled, "its weights do not agree with its authors' means and its scatter")
+    _require(
+        parallel and scaled, "its weights do not agree with its authors' means and its scatter"
+    )
 
 
 def _times_scatter(vector: np.ndarray, arrays: Arrays) -> np.ndarray:

@@ -30,7 +30,9 @@ class Means:
         return (vector - mean) * np.sqrt(earlier / (earlier + 1))
 
     def of(self, names: Sequence[str]) -> np.ndarray:
-        return np.array([self._means[name] for name in names], dtype=np.float32).reshape(-1, self._size)
+        return np.array([self._means[name] for name in names], dtype=np.float32).reshape(
+            -1, self._size
+        )
 
 
 class Discriminant:
@@ -41,7 +43,11 @@ class Discriminant:
     """
 
     def __init__(
-        self, features: Features, ridge: float, names: Sequence[str], stored: Mapping[str, np.ndarray]
+        self,
+        features: Features,
+        ridge: float,
+        names: Sequence[str],
+        stored: Mapping[str, np.ndarray],
     ) -> None:
         size = len(features.centre)
         self.features = features
@@ -70,7 +76,12 @@ class Discriminant:
             solved = self._scatter.solve(targets)
         else:
             # Woodbury's identity corrects the other authors by solving for the new rows alone.
-            solved = np.array([self._solved.get(name, target) for name, target in zip(names, targets, strict=True)])
+            solved = np.array(
+                [
+                    self._solved.get(name, target)
+                    for name, target in zip(names, targets, strict=True)
+                ]
+            )
             fresh = self._scatter.solve(np.concatenate([new_rows, targets[stale]]))
             solved -= solved @ new_rows.T @ fresh[: len(new_rows)]
             solved[stale] = fresh[len(new_rows) :]

@@ -41,7 +41,9 @@ class AnyModel(Protocol):
 
     def sums(self, names: list[str], stored: Mapping[str, np.ndarray]) -> AnySums: ...
 
-    def answer(self, texts: list[str], stored: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]: ...
+    def answer(
+        self, texts: list[str], stored: Mapping[str, np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]: ...
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,9 @@ class Intake:
 
     def __init__(self, authors: Mapping[str, Author]) -> None:
         self.repeats = 0
-        self._digests = defaultdict(set, {name: set(author.digests.tolist()) for name, author in authors.items()})
+        self._digests = defaultdict(
+            set, {name: set(author.digests.tolist()) for name, author in authors.items()}
+        )
         self._pooled = {
             name: set(author.digests[author.record_sizes == 0].tolist())
             for name, author in authors.items()
@@ -115,7 +119,9 @@ class Intake:
         if new.digest in self._digests[new.author]:
             return True
         pooled = self._pooled.get(new.author)
-        return bool(pooled and any(digest(new.author, form) in pooled for form in pooled_forms(new.own)))
+        return bool(
+            pooled and any(digest(new.author, form) in pooled for form in pooled_forms(new.own))
+        )
 
 
 def enrol(model: AnyModel, stored: Stored, texts: Iterable[NewText]) -> tuple[Stored, int]:

@@ -17,7 +17,7 @@ MANY_TEXTS = 30
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FusionInputs:
     """What the fusion weighs. Each array is (texts, authors, some number).
 
     measures: how alike the text and the author are.
@@ -32,7 +32,9 @@ class Evidence:
     style: float = 1.0
 
     @classmethod
-    def of(cls, profiler: Profiler, texts: np.ndarray, authors: np.ndarray, ngrams: np.ndarray | None) -> "Evidence":
+    def of(
+        cls, profiler: Profiler, texts: np.ndarray, authors: np.ndarray, ngrams: np.ndarray | None
+    ) -> "FusionInputs":
         """Compares rows of profiles. `ngrams` are the n-grams' scores, or None for style alone.
 
         Each circumstance is bounded, so that nothing is extrapolated to an index far larger than
@@ -67,7 +69,9 @@ class Evidence:
         """
         best = np.arange(len(logits)), logits.argmax(1)
         lead = np.log1p(np.diff(np.sort(logits, axis=1)[:, -2:]))
-        facts = np.column_stack([np.ones(len(logits)), lead, self.measures[best], self.traits[best][:, -1]])
+        facts = np.column_stack(
+            [np.ones(len(logits)), lead, self.measures[best], self.traits[best][:, -1]]
+        )
         return (facts[:, :, None] * self.circumstances[best][:, None, :]).reshape(len(logits), -1)
 
 
@@ -85,17 +89,17 @@ class Fusion:
     biases: np.ndarray
     stranger: np.ndarray
 
-    def terms(self, evidence: Evidence) -> np.ndarray:
+    def terms(self, inputs: FusionInputs) -> np.ndarray:
         """Returns each measure times its weight."""
-        return evidence.measures * np.exp(evidence.circumstances @ self.gains)
+        return inputs.measures * np.exp(inputs.circumstances @ self.gains)
 
-    def logits(self, evidence: Evidence) -> np.ndarray:
-        terms = self.terms(evidence)
+    def logits(self, inputs: FusionInputs) -> np.ndarray:
+        terms = self.terms(inputs)
         ngrams = terms[..., len(UNITS) :].sum(-1)
-        style = terms[..., : len(UNITS)].sum(-1) + evidence.traits @ self.biases
-        return ngrams + evidence.style * style
+        style = terms[..., : len(UNITS)].sum(-1) + inputs.traits @ self.biases
+        return ngrams + inputs.style * style
 
-    def answer(self, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+    def answer(self, inputs: FusionInputs) -> tuple[np.ndarray, np.ndarray]:
         """Returns (texts, authors) probabilities, and (texts,) that the author is none of them."""
-        logits = self.logits(evidence)
-        return softmax(logits, axis=1), expit(evidence.signs(logits) @ self.stranger)
+        logits = self.logits(inputs)
+        return softmax(logits, axis=1), expit(inputs.signs(logits) @ self.stranger)

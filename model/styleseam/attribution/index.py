@@ -9,7 +9,7 @@ from pathlib import Path
 from styleseam import atomic, model_folder, own_words
 from styleseam.attribution import enrolment, records, store
 from styleseam.attribution.judge import TEXTS_AT_ONCE, Judge
-from styleseam.attribution.model import Model
+from styleseam.attribution.model import IndexModel
 from styleseam.attribution.result import Attribution, Candidate
 from styleseam.batching import batches
 from styleseam.errors import StyleseamError
@@ -39,7 +39,9 @@ class AuthorIndex:
         object creates never has any.
     """
 
-    def __init__(self, path: PathLike, *, model: PathLike | None = None, style_only: bool = False) -> None:
+    def __init__(
+        self, path: PathLike, *, model: PathLike | None = None, style_only: bool = False
+    ) -> None:
         self._path = Path(path)
         self._model = model
         self._style_only = style_only
@@ -60,7 +62,9 @@ class AuthorIndex:
             removed = [enrolment.spelling(name) for name in authors]
             for name in removed:
                 if name not in known:
-                    raise StyleseamError(f"{self._path}: has no author named {name!r}; nothing was removed")
+                    raise StyleseamError(
+                        f"{self._path}: has no author named {name!r}; nothing was removed"
+                    )
             if not removed:
                 return
             kept = sorted(known.keys() - set(removed))
@@ -89,8 +93,12 @@ class AuthorIndex:
         if not whole and not stored.arrays["record_sizes"].all():
             stored = store.read(self._path, store.ANSWERING_POOLED)
         if len(stored.names) < 2:
-            raise StyleseamError(f"{self._path}: needs two or more authors; for one, use `styleseam verify`")
-        return Judge(_load(stored.fixed, needs_style=self._style_only), stored, style_only=self._style_only)
+            raise StyleseamError(
+                f"{self._path}: needs two or more authors; for one, use `styleseam verify`"
+            )
+        return Judge(
+            _load(stored.fixed, needs_style=self._style_only), stored, style_only=self._style_only
+        )
 
     def _attributions(self, judge: Judge, texts: Iterable[Text], top: int) -> Iterator[Attribution]:
         """Reads the bulk of the index only once an enrolled text has to be left out."""
@@ -113,7 +121,9 @@ class Tally:
     repeats: int
 
 
-def add_texts(path: Path, texts: Iterable[tuple[str, Text]], *, model: PathLike | None, style_only: bool) -> Tally:
+def add_texts(
+    path: Path, texts: Iterable[tuple[str, Text]], *, model: PathLike | None, style_only: bool
+) -> Tally:
     """Does the work of `AuthorIndex.add`."""
     with atomic.locked(path, wait=True):
         # The method of Path raises an error for a name that is too long.
@@ -121,7 +131,9 @@ def add_texts(path: Path, texts: Iterable[tuple[str, Text]], *, model: PathLike 
         stored = store.read(path) if exists else _empty(path, model, style_only=style_only)
         own_model = _load(stored.fixed)
         if style_only and own_model.features:
-            log.warning("%s: was created with n-grams, so it keeps those of the new texts too", path)
+            log.warning(
+                "%s: was created with n-grams, so it keeps those of the new texts too", path
+            )
         intake = enrolment.Intake(records.unpack(stored.names, stored.arrays))
         stored, added = enrolment.enrol(own_model, stored, intake.new_texts(texts))
         if added:
@@ -133,16 +145,16 @@ def _empty(path: Path, source: PathLike | None, *, style_only: bool) -> store.St
     """Returns an index without authors, with its own copy of the model in the folder `source`."""
     folder = model_folder.read(source, "attribution")
     model = _load(folder, needs_style=style_only)
-    if isinstance(model, Model):
+    if isinstance(model, IndexModel):
         config, arrays = (model.style_only() if style_only else model).stored()
         folder = ModelFolder(path, {**config, "format_version": store.MODEL_VERSION}, arrays)
     return store.Stored(folder, [], {})
 
 
-def _load(folder: ModelFolder, *, needs_style: bool = False) -> Model | format1.Model:
+def _load(folder: ModelFolder, *, needs_style: bool = False) -> IndexModel | format1.Model:
     """Returns the model that a folder, or an index's copy of one, holds."""
     if folder.version != 1:
-        return Model.read(folder)
+        return IndexModel.read(folder)
     if needs_style:
         raise StyleseamError(
             f"{folder.path}: is in format 1, which has n-grams alone; for style, enrol the texts "

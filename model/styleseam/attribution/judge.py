@@ -8,7 +8,7 @@ import numpy as np
 from styleseam.attribution import pooled
 from styleseam.attribution.enrolment import FOREIGN_ADVICE, AnyModel
 from styleseam.attribution.leave_out import Answer, LeaveOut
-from styleseam.attribution.model import Model
+from styleseam.attribution.model import IndexModel
 from styleseam.attribution.overlap import Finder
 from styleseam.attribution.result import Attribution, Candidate
 from styleseam.attribution.store import Stored
@@ -39,7 +39,7 @@ class Judge:
     """Answers for one index. To answer a question with copies, it needs all the index's arrays."""
 
     def __init__(self, model: AnyModel, stored: Stored, *, style_only: bool = False) -> None:
-        self._model = model.style_only() if style_only and isinstance(model, Model) else model
+        self._model = model.style_only() if style_only and isinstance(model, IndexModel) else model
         self._stored = stored
         self._counts = stored.arrays["counts"]
         self._author_of = np.repeat(np.arange(len(stored.names)), self._counts)
@@ -61,27 +61,40 @@ class Judge:
             fault = f"{fault}. {FOREIGN_ADVICE}"
         if not fault and (self._counts > lost).sum() < 2:
             holders = listing([self._stored.names[author] for author in np.flatnonzero(lost)])
-            fault = f"is itself enrolled, under {holders}, and without it there are fewer than two authors"
+            fault = (
+                f"is itself enrolled, under {holders}, "
+                "and without it there are fewer than two authors"
+            )
         return Question(own, copies, fault)
 
     def attribute(self, questions: Sequence[Question], top: int) -> list[Attribution]:
         """Returns the `top` likeliest authors of each question."""
         answers = self._answers(questions)
-        return [self._attribution(question, answers.get(i), top) for i, question in enumerate(questions)]
+        return [
+            self._attribution(question, answers.get(i), top) for i, question in enumerate(questions)
+        ]
 
     def _answers(self, questions: Sequence[Question]) -> dict[int, Answer]:
         """Answers the questions that have no fault, and returns the answers by their places."""
-        texts = {i: plain(question.own.prose) for i, question in enumerate(questions) if not question.fault}
+        texts = {
+            i: plain(question.own.prose)
+            for i, question in enumerate(questions)
+            if not question.fault
+        }
         answers = {}
         if ordinary := [i for i in texts if not questions[i].copies]:
             everyone = np.arange(len(self._counts))
-            probabilities, none = self._model.answer([texts[i] for i in ordinary], self._stored.arrays)
+            probabilities, none = self._model.answer(
+                [texts[i] for i in ordinary], self._stored.arrays
+            )
             for row, i in enumerate(ordinary):
                 answers[i] = Answer(everyone, probabilities[row], float(none[row]))
         if copied := [i for i in texts if questions[i].copies]:
-            assert isinstance(self._model, Model)  # no other stores fingerprints
+            assert isinstance(self._model, IndexModel)  # no other stores fingerprints
             self._leave_out = self._leave_out or LeaveOut(self._model, self._stored.arrays)
-            found = self._leave_out.answer([texts[i] for i in copied], [questions[i].copies for i in copied])
+            found = self._leave_out.answer(
+                [texts[i] for i in copied], [questions[i].copies for i in copied]
+            )
             answers.update(zip(copied, found, strict=True))
         return answers
 
@@ -92,7 +105,9 @@ class Judge:
         left_out = [names[author] for author in self._author_of[question.copies]]
         if answer:
             best = np.argsort(-answer.probabilities, kind="stable")
-            if holders := self._pooled.holders(own, answer.authors[best], self._author_of[question.copies]):
+            if holders := self._pooled.holders(
+                own, answer.authors[best], self._author_of[question.copies]
+            ):
                 fault = pooled.explanation(holders)
                 left_out += holders
         if fault or not answer:
@@ -107,7 +122,10 @@ class Judge:
                 not_judged=fault,
             )
         return Attribution(
-            candidates=tuple(Candidate(names[answer.authors[i]], float(answer.probabilities[i])) for i in best[:top]),
+            candidates=tuple(
+                Candidate(names[answer.authors[i]], float(answer.probabilities[i]))
+                for i in best[:top]
+            ),
             none_of_them=answer.none > NONE_ABOVE,
             none_probability=answer.none,
             words=count_words(own.prose),

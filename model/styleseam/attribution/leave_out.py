@@ -8,7 +8,7 @@ import numpy as np
 
 from styleseam.attribution import records
 from styleseam.attribution.discriminant import directions, scores
-from styleseam.attribution.model import Model, Ngrams
+from styleseam.attribution.model import IndexModel, Ngrams
 from styleseam.attribution.records import Record
 from styleseam.attribution.scatter import Scatter, ridge_for
 
@@ -33,14 +33,16 @@ class _Solver:
 class LeaveOut:
     """Takes all the arrays of an index. A text is known by its place in the array of digests."""
 
-    def __init__(self, model: Model, arrays: Mapping[str, np.ndarray]) -> None:
+    def __init__(self, model: IndexModel, arrays: Mapping[str, np.ndarray]) -> None:
         self._model = model
         self._arrays = arrays
         self._counts = arrays["counts"]
         self._author_of = np.repeat(np.arange(len(self._counts)), self._counts)
         sizes = records.split(arrays["record_sizes"], self._counts)
         self._records = [
-            record for author, own in enumerate(sizes) for record in records.split(arrays[f"records.{author}"], own)
+            record
+            for author, own in enumerate(sizes)
+            for record in records.split(arrays[f"records.{author}"], own)
         ]
         self._solvers: dict[float, _Solver] = {}
 
@@ -58,7 +60,9 @@ class LeaveOut:
             for place in places:
                 profiles[self._author_of[place]] -= known[place].profile
             authors = self._remaining(places)
-            probabilities, none = self._model.weigh(question.profile[None], profiles[authors], own_scores)
+            probabilities, none = self._model.weigh(
+                question.profile[None], profiles[authors], own_scores
+            )
             answers.append(Answer(authors, probabilities[0], float(none[0])))
         return answers
 
@@ -68,10 +72,17 @@ class LeaveOut:
         return np.flatnonzero(self._counts > lost)
 
     def _ngram_scores(
-        self, ngrams: Ngrams, asked: Sequence[Record], omitted: Sequence[Sequence[int]], known: Mapping[int, Record]
+        self,
+        ngrams: Ngrams,
+        asked: Sequence[Record],
+        omitted: Sequence[Sequence[int]],
+        known: Mapping[int, Record],
     ) -> list[np.ndarray]:
         features = ngrams.features
-        vectors = {place: features.weighted(record.frequencies) - features.centre for place, record in known.items()}
+        vectors = {
+            place: features.weighted(record.frequencies) - features.centre
+            for place, record in known.items()
+        }
         solved_vectors: dict[float, dict[int, np.ndarray]] = {}
         found = []
         for question, places in zip(asked, omitted, strict=True):
@@ -80,8 +91,12 @@ class LeaveOut:
                 solved = solver.scatter.solve(np.array(list(vectors.values())))
                 solved_vectors[ridge] = dict(zip(vectors, solved, strict=True))
             targets = self._arrays["means"] - features.centre
-            arrays = self._directions(targets, solver.solved.copy(), places, vectors, solved_vectors[ridge])
-            found.append(scores(features.weighted(question.frequencies)[None] - features.centre, arrays))
+            arrays = self._directions(
+                targets, solver.solved.copy(), places, vectors, solved_vectors[ridge]
+            )
+            found.append(
+                scores(features.weighted(question.frequencies)[None] - features.centre, arrays)
+            )
         return found
 
     def _solver(self, ngrams: Ngrams, places: Sequence[int]) -> tuple[float, _Solver]:

@@ -8,7 +8,7 @@ import numpy as np
 from styleseam import model_folder
 from styleseam.attribution.discriminant import Discriminant, scores
 from styleseam.attribution.features import Features
-from styleseam.attribution.fusion import Evidence, Fusion
+from styleseam.attribution.fusion import Fusion, FusionInputs
 from styleseam.attribution.profiles import Profiler
 from styleseam.attribution.records import Author, Record
 from styleseam.attribution.removal import Removal, without_authors
@@ -25,7 +25,7 @@ class Ngrams:
 
 
 @dataclass(frozen=True)
-class Model:
+class IndexModel:
     """Measures texts, and weighs them against an index's sums. `fusion` weighs style alone."""
 
     profiler: Profiler
@@ -33,12 +33,18 @@ class Model:
     ngrams: Ngrams | None
 
     @classmethod
-    def read(cls, folder: ModelFolder) -> "Model":
+    def read(cls, folder: ModelFolder) -> "IndexModel":
         style = folder.part("style")
         ngrams = None
         if arrays := folder.under("ngrams."):
-            ngrams = Ngrams(Features.read(arrays), float(arrays["ridge"].item()), Fusion(**folder.under("both.")))
-        return cls(Profiler.read(style.config, style.arrays), Fusion(**folder.under("alone.")), ngrams)
+            ngrams = Ngrams(
+                Features.read(arrays),
+                float(arrays["ridge"].item()),
+                Fusion(**folder.under("both.")),
+            )
+        return cls(
+            Profiler.read(style.config, style.arrays), Fusion(**folder.under("alone.")), ngrams
+        )
 
     def stored(self) -> model_folder.Stored:
         """Returns the config and the arrays that `read` takes."""
@@ -46,14 +52,18 @@ class Model:
         if self.ngrams:
             groups["ngrams"] = vars(self.ngrams.features) | {"ridge": np.array([self.ngrams.ridge])}
             groups["both"] = vars(self.ngrams.fusion)
-        arrays = {f"{group}.{name}": value for group, each in groups.items() for name, value in each.items()}
+        arrays = {
+            f"{group}.{name}": value
+            for group, each in groups.items()
+            for name, value in each.items()
+        }
         return merged(nested("style", *self.profiler.stored()), ({}, arrays))
 
     @property
     def features(self) -> Features | None:
         return self.ngrams.features if self.ngrams else None
 
-    def style_only(self) -> "Model":
+    def style_only(self) -> "IndexModel":
         return replace(self, ngrams=None)
 
     def measure(self, text: str) -> Record:
@@ -64,7 +74,9 @@ class Model:
     def sums(self, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> "Sums":
         return Sums(self, names, stored)
 
-    def remove(self, authors: Mapping[str, Author], stored: Mapping[str, np.ndarray], kept: Sequence[str]) -> Removal:
+    def remove(
+        self, authors: Mapping[str, Author], stored: Mapping[str, np.ndarray], kept: Sequence[str]
+    ) -> Removal:
         """Returns the sums of the `kept` authors alone. `stored` holds those of all `authors`."""
         rows = dict(zip(authors, stored["profiles"], strict=True))
         arrays = {"profiles": np.array([rows[name] for name in kept])}
@@ -73,12 +85,16 @@ class Model:
         removal = without_authors(self.ngrams.features, self.ngrams.ridge, authors, stored, kept)
         return replace(removal, arrays=removal.arrays | arrays)
 
-    def answer(self, texts: Sequence[str], stored: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    def answer(
+        self, texts: Sequence[str], stored: Mapping[str, np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Returns (texts, authors) probabilities, and (texts,) that the author is none of them."""
         ngram_scores = None
         if self.ngrams:
             features = self.ngrams.features
-            ngram_scores = scores(np.array([features.vector(text) for text in texts]) - features.centre, stored)
+            ngram_scores = scores(
+                np.array([features.vector(text) for text in texts]) - features.centre, stored
+            )
         asked = np.array([self.profiler.row(text) for text in texts])
         return self.weigh(asked, stored["profiles"], ngram_scores)
 
@@ -87,23 +103,29 @@ class Model:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Answers as `answer` does, from rows of profiles and the n-grams' scores."""
         fusion = self.ngrams.fusion if self.ngrams else self.fusion
-        return fusion.answer(Evidence.of(self.profiler, asked, known, ngram_scores))
+        return fusion.answer(FusionInputs.of(self.profiler, asked, known, ngram_scores))
 
 
 class Sums:
     """An index's sums while texts are added."""
 
-    def __init__(self, model: Model, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> None:
+    def __init__(
+        self, model: IndexModel, names: Sequence[str], stored: Mapping[str, np.ndarray]
+    ) -> None:
         self._profiles = dict(zip(names, stored.get("profiles", ()), strict=True))
         self._discriminant = None
         if model.ngrams:
-            self._discriminant = Discriminant(model.ngrams.features, model.ngrams.ridge, names, stored)
+            self._discriminant = Discriminant(
+                model.ngrams.features, model.ngrams.ridge, names, stored
+            )
 
     def add(self, name: str, earlier: int, record: Record) -> None:
         """Takes in a text by an author who has `earlier` texts so far."""
         self._profiles[name] = self._profiles.get(name, 0) + record.profile
         if self._discriminant:
-            self._discriminant.add(name, earlier, self._discriminant.features.weighted(record.frequencies))
+            self._discriminant.add(
+                name, earlier, self._discriminant.features.weighted(record.frequencies)
+            )
 
     def finish(self, names: Sequence[str]) -> dict[str, np.ndarray]:
         """Returns the arrays to store."""

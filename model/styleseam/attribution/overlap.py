@@ -68,7 +68,9 @@ class Finder:
             return Overlap([], [])
         copies = self._copies(_winnow(codes), matches, texts)
         elsewhere = matches[~np.isin(texts, copies)]
-        anchors = covered(np.isin(codes[: max(0, len(words) - RUN + 1)], elsewhere), RUN, len(words))
+        anchors = covered(
+            np.isin(codes[: max(0, len(words) - RUN + 1)], elsewhere), RUN, len(words)
+        )
         shared = passages(anchors, anchors, LEAST_PASSAGE)
         text = own.document.text
         return Overlap(copies.tolist(), words.spans(text, _to_sentence_ends(shared, words, text)))
@@ -79,7 +81,10 @@ class Finder:
         starts = np.searchsorted(self._entries, lowest)
         stops = np.searchsorted(self._entries, lowest | np.uint64(2**32 - 1), side="right")
         found = stops > starts
-        pieces = [self._entries[start:stop] for start, stop in zip(starts[found], stops[found], strict=True)]
+        pieces = [
+            self._entries[start:stop]
+            for start, stop in zip(starts[found], stops[found], strict=True)
+        ]
         entries = np.concatenate([self._entries[:0], *pieces])
         return (entries >> np.uint64(32)).astype(np.uint32), entries.astype(np.uint32)
 
@@ -94,7 +99,9 @@ class Finder:
         boilerplate = np.bincount(candidate_of, np.repeat(is_boilerplate, holders))
         sizes = self._sizes[candidates]
         nearly_all = shared >= NEARLY_ALL * np.maximum(sizes, len(sample))
-        shorter = np.minimum(sizes - boilerplate, np.isin(sample, codes[is_boilerplate], invert=True).sum())
+        shorter = np.minimum(
+            sizes - boilerplate, np.isin(sample, codes[is_boilerplate], invert=True).sum()
+        )
         much = shared - boilerplate >= np.maximum(LEAST_MATCHES, MUCH * shorter)
         return candidates[nearly_all | much]
 
@@ -102,7 +109,9 @@ class Finder:
 def _words(own: OwnWords) -> Words:
     if not own.set_aside:
         return own.words
-    return Words.of(own.document.text, [(start, end) for start, end, reason in own.pieces if not reason])
+    return Words.of(
+        own.document.text, [(start, end) for start, end, reason in own.pieces if not reason]
+    )
 
 
 def _codes(words: Words) -> np.ndarray:
@@ -130,7 +139,9 @@ def _to_sentence_ends(shared: np.ndarray, words: Words, text: str) -> np.ndarray
 
     outward = [0, -1, -2, *range(1, WINDOW)]
     moved = np.zeros_like(shared)
-    for start, stop in np.flatnonzero(np.diff(shared, prepend=False, append=False)).reshape(-1, 2).tolist():
+    for start, stop in (
+        np.flatnonzero(np.diff(shared, prepend=False, append=False)).reshape(-1, 2).tolist()
+    ):
         first = next(filter(is_sentence_end, (start - step for step in outward)), start)
         last = next(filter(is_sentence_end, (stop + step for step in outward)), stop)
         moved[first:last] = True

@@ -50,7 +50,7 @@ class Finder:
     def holders(self, own: OwnWords, ranking: np.ndarray, accounted: np.ndarray) -> list[str]:
         """Returns the authors among whose pooled texts this one is, or a near copy of it.
 
-        `ranking` has the likeliest authors first. The `accounted` authors have a copy with a record.
+        `ranking` has the likeliest first. The `accounted` authors have a copy with a record.
         """
         likeliest = ranking[:LIKELIEST]
         with_pooled = [author for author in likeliest if len(self._digests[author])]
@@ -60,11 +60,15 @@ class Finder:
         authors = {author for author in with_pooled if self._has_digest(author, forms)}
         if self._features and not authors:
             nearly = {self._near_copy(self._features, form, likeliest) for form in forms}
-            authors = {author for author in with_pooled if author in nearly and author not in accounted}
+            authors = {
+                author for author in with_pooled if author in nearly and author not in accounted
+            }
         return [self._names[author] for author in sorted(authors)]
 
     def _has_digest(self, author: int, forms: set[str]) -> bool:
-        return any(np.uint64(digest(self._names[author], form)) in self._digests[author] for form in forms)
+        return any(
+            np.uint64(digest(self._names[author], form)) in self._digests[author] for form in forms
+        )
 
     def _near_copy(self, features: Features, text: str, authors: np.ndarray) -> int | None:
         """Returns the one of `authors` whose sums hold nearly this plain text, if any."""
@@ -106,7 +110,9 @@ def with_passing_quotations(own: OwnWords) -> OwnWords:
     counted = sum(end - start for start, end, reason in own.pieces if not reason)
     if not 0 < quoted <= PASSING_SHARE * (quoted + counted):
         return own
-    pieces = tuple((start, end, None if reason == QUOTATION else reason) for start, end, reason in own.pieces)
+    pieces = tuple(
+        (start, end, None if reason == QUOTATION else reason) for start, end, reason in own.pieces
+    )
     return replace(own, pieces=pieces)
 
 

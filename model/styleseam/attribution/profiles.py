@@ -74,7 +74,9 @@ class Profiler:
     def read(cls, config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "Profiler":
         background = Background(arrays["centres"], arrays["weights"], arrays["biases"])
         delta = Delta(arrays["rates"], arrays["spread"], arrays["chance"])
-        return cls(StyleEncoder.read(config, arrays), background, delta, float(arrays["variance"].item()))
+        return cls(
+            StyleEncoder.read(config, arrays), background, delta, float(arrays["variance"].item())
+        )
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         config, arrays = self.encoder.stored()
@@ -88,7 +90,13 @@ class Profiler:
         counts = self.encoder.masks.counts(masked, len(self.delta.spread))
         vector = embedding.vector
         weight = _capped(max(1, embedding.tokens), FULL_TEXT)
-        sums = [1, weight, weight * vector @ vector, embedding.scatter, max(0, embedding.chunks - 1)]
+        sums = [
+            1,
+            weight,
+            weight * vector @ vector,
+            embedding.scatter,
+            max(0, embedding.chunks - 1),
+        ]
         return np.concatenate([sums, weight * vector, counts])
 
     def profiles(self, rows: np.ndarray) -> Profiles:
@@ -102,7 +110,9 @@ class Profiler:
         """
         scatter, freedom = known.chunks.sum(0)
         within = (scatter + PRIOR_CHUNKS * self.variance) / (freedom + PRIOR_CHUNKS)
-        pooled = (known.scatter.sum() + PRIOR_TEXTS * within) / ((known.texts - 1).sum() + PRIOR_TEXTS)
+        pooled = (known.scatter.sum() + PRIOR_TEXTS * within) / (
+            (known.texts - 1).sum() + PRIOR_TEXTS
+        )
         return pooled, (known.scatter / pooled + PRIOR_TEXTS) / (known.texts - 1 + PRIOR_TEXTS)
 
     def measures(self, asked: Profiles, known: Profiles) -> np.ndarray:
@@ -124,7 +134,9 @@ class Profiler:
         by_embedding = _likeness(asked.vectors - middle, known.vectors - middle, chance)
 
         rates = centre(known.counts[:, :-1] / known.tokens, self.delta.rates)
-        chance = self.delta.chance[0] * (1 / asked.tokens + 1 / known.tokens.T) + self.delta.chance[1]
+        chance = (
+            self.delta.chance[0] * (1 / asked.tokens + 1 / known.tokens.T) + self.delta.chance[1]
+        )
         by_delta = _likeness(self._z_scores(asked, rates), self._z_scores(known, rates), chance)
         return np.stack([*by_embedding, *by_delta], axis=2)
 
@@ -134,7 +146,9 @@ class Profiler:
         return excess / np.sqrt(profiles.tokens) / self.delta.spread
 
 
-def _likeness(first: np.ndarray, second: np.ndarray, chance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _likeness(
+    first: np.ndarray, second: np.ndarray, chance: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Returns each pair's cosine, and minus the log of their squared distance over chance."""
     products = first @ second.T
     first_squares = (first**2).sum(1)[:, None]

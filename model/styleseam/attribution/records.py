@@ -22,7 +22,9 @@ class Record:
         lengths = np.array([len(self.profile), len(self.frequencies)], dtype="<u4")
         values = np.concatenate([self.profile, self.frequencies]).astype("<f4")
         present = values != 0
-        return zlib.compress(lengths.tobytes() + np.packbits(present).tobytes() + values[present].tobytes())
+        return zlib.compress(
+            lengths.tobytes() + np.packbits(present).tobytes() + values[present].tobytes()
+        )
 
     @classmethod
     def from_bytes(cls, compressed: bytes) -> "Record":
@@ -64,7 +66,9 @@ class Author:
         ordered = sorted(texts, key=lambda text: text.digest)
         return cls(
             digests=np.array([text.digest for text in ordered], dtype=np.uint64),
-            fingerprint_counts=np.array([len(text.fingerprints) for text in ordered], dtype=np.int32),
+            fingerprint_counts=np.array(
+                [len(text.fingerprints) for text in ordered], dtype=np.int32
+            ),
             fingerprints=_joined([text.fingerprints for text in ordered], np.uint32),
             record_sizes=np.array([len(text.record) for text in ordered], dtype=np.int32),
             records=np.frombuffer(b"".join(text.record for text in ordered), dtype=np.uint8),
@@ -94,7 +98,13 @@ def unpack(names: Sequence[str], arrays: Mapping[str, np.ndarray]) -> dict[str, 
     fingerprints = split(arrays["fingerprints"], [counts.sum() for counts in fingerprint_counts])
     record_sizes = split(arrays["record_sizes"], arrays["counts"])
     return {
-        name: Author(digests[i], fingerprint_counts[i], fingerprints[i], record_sizes[i], arrays[f"records.{i}"])
+        name: Author(
+            digests[i],
+            fingerprint_counts[i],
+            fingerprints[i],
+            record_sizes[i],
+            arrays[f"records.{i}"],
+        )
         for i, name in enumerate(names)
     }
 

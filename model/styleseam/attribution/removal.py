@@ -42,7 +42,9 @@ def without_authors(
 
     if others_have_share and not removed_have_share:
         discriminant = Discriminant(features, ridge, list(authors), stored)
-        discriminant.subtract([row for name in removed for row in _rows(features, authors[name], means[name])])
+        discriminant.subtract(
+            [row for name in removed for row in _rows(features, authors[name], means[name])]
+        )
         return Removal(discriminant.finish(kept), dropped_scatter=False)
 
     discriminant = Discriminant(features, ridge, [], {})
@@ -52,7 +54,9 @@ def without_authors(
     return Removal(discriminant.finish(kept), dropped_scatter=others_have_share)
 
 
-def _vectors(features: Features, author: Author, mean: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+def _vectors(
+    features: Features, author: Author, mean: np.ndarray
+) -> Iterator[tuple[int, np.ndarray]]:
     """Yields an author's vectors, each with the number of texts before it.
 
     The pooled texts come first, as one vector: their mean.
@@ -67,5 +71,7 @@ def _vectors(features: Features, author: Author, mean: np.ndarray) -> Iterator[t
 def _rows(features: Features, author: Author, mean: np.ndarray) -> list[np.ndarray]:
     """Returns the rows that an author's records added to the scatter."""
     running = Means(len(mean), [], {})
-    rows = [running.add("", earlier, vector) for earlier, vector in _vectors(features, author, mean)]
+    rows = [
+        running.add("", earlier, vector) for earlier, vector in _vectors(features, author, mean)
+    ]
     return rows[1:]

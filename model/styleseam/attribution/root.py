@@ -28,7 +28,9 @@ class Root:
         for own, panel in self._panels(self._starts):
             below = rows[:, own]
             for at, vectors, factors in earlier:
-                panel[at], below, _ = lapack.stpmqrt(0, vectors, factors, panel[at], below, trans="T")
+                panel[at], below, _ = lapack.stpmqrt(
+                    0, vectors, factors, panel[at], below, trans="T"
+                )
             reflectors = min(REFLECTORS, panel.shape[1])
             panel[own], vectors, factors, _ = lapack.stpqrt(0, reflectors, panel[own], below)
             earlier.append((own, vectors, factors))
@@ -49,7 +51,15 @@ class Root:
             halfway[:, own] = blas.strsm(1.0, panel[own], rest, side=1)
         for own, panel in self._panels(self._starts[::-1]):
             solved[:, own] = blas.strsm(1.0, panel[own], halfway[:, own], side=1, trans_a=1)
-            halfway = blas.sgemm(-1.0, solved[:, own], panel, 1.0, halfway[:, : own.stop], trans_b=1, overwrite_c=True)
+            halfway = blas.sgemm(
+                -1.0,
+                solved[:, own],
+                panel,
+                1.0,
+                halfway[:, : own.stop],
+                trans_b=1,
+                overwrite_c=True,
+            )
         return np.ascontiguousarray(solved)
 
     def _panels(self, starts: range) -> Iterator[tuple[slice, np.ndarray]]:

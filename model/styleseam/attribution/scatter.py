@@ -26,7 +26,9 @@ def principal(rows: list[np.ndarray], size: int) -> tuple[np.ndarray, np.ndarray
     return axes.T.astype(np.float32) @ factor, values
 
 
-def solve_low_rank(factor: np.ndarray, values: np.ndarray, ridge: float, targets: np.ndarray) -> np.ndarray:
+def solve_low_rank(
+    factor: np.ndarray, values: np.ndarray, ridge: float, targets: np.ndarray
+) -> np.ndarray:
     """Multiplies `targets` (rows, size) by the inverse of a `principal` scatter with a ridge."""
     along_factor = (targets @ factor.T / (values + ridge)).astype(np.float32)
     return (targets - along_factor @ factor) / ridge
@@ -47,7 +49,9 @@ class Scatter:
     out anew. The ridge is that for `spare` rows fewer, for a caller that will take them out.
     """
 
-    def __init__(self, size: int, least_ridge: float, stored: Mapping[str, np.ndarray], spare: int = 0) -> None:
+    def __init__(
+        self, size: int, least_ridge: float, stored: Mapping[str, np.ndarray], spare: int = 0
+    ) -> None:
         self._size = size
         self._least_ridge = least_ridge
         self._spare = spare

@@ -61,7 +61,9 @@ def read(path: Path, only: Collection[str] | None = None) -> Stored:
         if not path.exists():
             raise StyleseamError(f"{path}: no such index; create it with `styleseam authors add`")
         if path.is_dir():
-            raise StyleseamError(f"{path}: a folder, and an index is a file; the index's name comes first")
+            raise StyleseamError(
+                f"{path}: a folder, and an index is a file; the index's name comes first"
+            )
         header, keys, arrays = _load(path, only)
         version = int(header["format_version"])
         names = json.loads(header["authors"])
@@ -75,9 +77,13 @@ def read(path: Path, only: Collection[str] | None = None) -> Stored:
     except OSError as error:
         raise StyleseamError(f"{path}: cannot read ({error.strerror or error})") from error
     except consistency.DamageError as error:
-        raise StyleseamError(f"{path}: damaged, for {error}; restore it, or enrol its texts anew") from error
+        raise StyleseamError(
+            f"{path}: damaged, for {error}; restore it, or enrol its texts anew"
+        ) from error
     except (SafetensorError, ValueError, KeyError, TypeError) as error:
-        raise StyleseamError(f"{path}: not an author index, or a damaged one; the index's name comes first") from error
+        raise StyleseamError(
+            f"{path}: not an author index, or a damaged one; the index's name comes first"
+        ) from error
     if version < 3:
         arrays |= _without_records(arrays["counts"])
     fixed = {key.removeprefix(FIXED): arrays.pop(key) for key in keys if key.startswith(FIXED)}
@@ -90,7 +96,9 @@ def write(path: Path, stored: Stored) -> None:
     header = {"kind": KIND, "authors": json.dumps(stored.names)}
     if stored.fixed.version == 1:
         header["format_version"] = "1"
-        arrays = {name: value for name, value in arrays.items() if name in consistency.FORMAT_1_TYPES}
+        arrays = {
+            name: value for name, value in arrays.items() if name in consistency.FORMAT_1_TYPES
+        }
     else:
         header["format_version"] = str(FORMAT_VERSION)
         header["model"] = json.dumps(stored.fixed.config, sort_keys=True)
@@ -127,7 +135,9 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _load(path: Path, only: Collection[str] | None) -> tuple[dict[str, str], list[str], dict[str, np.ndarray]]:
+def _load(
+    path: Path, only: Collection[str] | None
+) -> tuple[dict[str, str], list[str], dict[str, np.ndarray]]:
     """Returns the header, the names of all the arrays, and those arrays that are wanted."""
     with safe_open(path, "numpy") as file:
         header = file.metadata() or {}
@@ -157,7 +167,9 @@ def _check_header(path: Path, header: Mapping[str, str]) -> None:
         raise consistency.DamageError("its header is not an index's")
 
 
-def _verify_checksums(header: Mapping[str, str], keys: list[str], arrays: Mapping[str, np.ndarray]) -> None:
+def _verify_checksums(
+    header: Mapping[str, str], keys: list[str], arrays: Mapping[str, np.ndarray]
+) -> None:
     expected = json.loads(header["checksums"])
     found = _checksums(header, arrays)
     if set(expected) != {*keys, *found} or not found.items() <= expected.items():
@@ -169,7 +181,9 @@ def _verify_checksums(header: Mapping[str, str], keys: list[str], arrays: Mappin
 
 def _checksums(header: Mapping[str, str], arrays: Mapping[str, np.ndarray]) -> dict[str, int]:
     """Returns a CRC-32 of the names, of the model's config, and of each array with its shape."""
-    checksums = {name: zlib.crc32(header[name].encode()) for name in ("authors", "model") if name in header}
+    checksums = {
+        name: zlib.crc32(header[name].encode()) for name in ("authors", "model") if name in header
+    }
     for name, value in arrays.items():
         layout = json.dumps([value.dtype.str, value.shape]).encode()
         checksums[name] = zlib.crc32(value.reshape(-1).data, zlib.crc32(layout))
@@ -178,7 +192,9 @@ def _checksums(header: Mapping[str, str], arrays: Mapping[str, np.ndarray]) -> d
 
 def _without_records(counts: np.ndarray) -> dict[str, np.ndarray]:
     """Returns the arrays by which format 3 says that no text has a record or a fingerprint."""
-    arrays: dict[str, np.ndarray] = {name: np.zeros(counts.sum(), dtype=np.int32) for name in PER_TEXT}
+    arrays: dict[str, np.ndarray] = {
+        name: np.zeros(counts.sum(), dtype=np.int32) for name in PER_TEXT
+    }
     arrays["fingerprints"] = np.zeros(0, dtype=np.uint32)
     for place in range(len(counts)):
         arrays[f"{RECORDS}{place}"] = np.zeros(0, dtype=np.uint8)

@@ -10,13 +10,24 @@ from pathlib import Path
 import click
 
 from styleseam import atomic
-from styleseam.console import PATH, Command, Faults, Group, json_option, progress, shown, threads_option
+from styleseam.console import (
+    PATH,
+    Command,
+    Faults,
+    Group,
+    json_option,
+    progress,
+    shown,
+    threads_option,
+)
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 
 log = logging.getLogger(__name__)
-style_option = click.option("--style-only", is_flag=True, help="Leave out the n-grams, which see the subject.")
+style_option = click.option(
+    "--style-only", is_flag=True, help="Leave out the n-grams, which see the subject."
+)
 
 
 @click.group(cls=Group)
@@ -27,10 +38,18 @@ def authors() -> None:
 @authors.command(cls=Command)
 @click.argument("index", type=PATH)
 @click.argument("source", type=PATH)
-@click.option("--model", type=PATH, help="A folder with the features for a new index.  [default: the shipped ones]")
-@click.option("--style-only", is_flag=True, help="Create the index without n-grams, which see the subject.")
+@click.option(
+    "--model",
+    type=PATH,
+    help="A folder with the features for a new index.  [default: the shipped ones]",
+)
+@click.option(
+    "--style-only", is_flag=True, help="Create the index without n-grams, which see the subject."
+)
 @threads_option
-def add(index: Path, source: Path, model: Path | None, style_only: bool, threads: int | None) -> None:
+def add(
+    index: Path, source: Path, model: Path | None, style_only: bool, threads: int | None
+) -> None:
     """Enrol the texts in SOURCE, and create the file INDEX if need be.
 
     SOURCE is a folder with a subfolder for each author or with files named Author_Title, or JSON
@@ -52,11 +71,15 @@ def add(index: Path, source: Path, model: Path | None, style_only: bool, threads
 
 @authors.command(cls=Command)
 @click.argument("source", type=PATH)
-@click.option("--model", type=PATH, help="A folder with an index's features.  [default: the shipped ones]")
+@click.option(
+    "--model", type=PATH, help="A folder with an index's features.  [default: the shipped ones]"
+)
 @style_option
 @json_option
 @threads_option
-def check(source: Path, model: Path | None, style_only: bool, as_json: bool, threads: int | None) -> None:
+def check(
+    source: Path, model: Path | None, style_only: bool, as_json: bool, threads: int | None
+) -> None:
     """Can the authors in SOURCE be told apart? Each text is put to an index of all the others.
 
     SOURCE is as for `add`. It cannot be an index, which keeps no text.
@@ -67,7 +90,9 @@ def check(source: Path, model: Path | None, style_only: bool, as_json: bool, thr
 
     _limit(threads)
     if store.is_index(source):
-        raise StyleseamError(f"{source}: an index, which keeps no text; name the texts that were enrolled in it")
+        raise StyleseamError(
+            f"{source}: an index, which keeps no text; name the texts that were enrolled in it"
+        )
     faults = Faults()
     result = checking.check(str(source), _known(source, faults), model, style_only=style_only)
     click.echo(json.dumps(asdict(result)) if as_json else report.describe_check(result))
@@ -84,7 +109,11 @@ def list_(index: Path, as_json: bool, threads: int | None) -> None:
 
     _limit(threads)
     for author, texts in AuthorIndex(index).authors().items():
-        click.echo(json.dumps({"author": author, "texts": texts}) if as_json else f"{texts:7}  {shown(author)}")
+        click.echo(
+            json.dumps({"author": author, "texts": texts})
+            if as_json
+            else f"{texts:7}  {shown(author)}"
+        )
 
 
 @authors.command(cls=Command)
@@ -103,7 +132,13 @@ def remove(index: Path, names: tuple[str, ...], threads: int | None) -> None:
 @click.command(cls=Command)
 @click.argument("index", type=PATH)
 @click.argument("files", nargs=-1, required=True, type=PATH)
-@click.option("--top", type=click.IntRange(1), default=5, show_default=True, help="How many candidates to show.")
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    default=5,
+    show_default=True,
+    help="How many candidates to show.",
+)
 @style_option
 @json_option
 @click.option("--html", type=PATH, help="Write a report of all FILES to this file.")
@@ -142,7 +177,9 @@ def attribute(
     if not as_json:
         click.echo(report.CAUTION)
     if html and reported:
-        atomic.write_text(html, report.page(reported, index, {"top": top, "style only": style_only}))
+        atomic.write_text(
+            html, report.page(reported, index, {"top": top, "style only": style_only})
+        )
         log.info("Wrote %s", html)
     faults.finish()
 

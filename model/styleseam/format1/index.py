@@ -29,7 +29,9 @@ class Model:
 
     @classmethod
     def read(cls, arrays: Mapping[str, np.ndarray]) -> "Model":
-        return cls(Features.read(arrays), Odds(arrays["sharpness"], arrays["stranger"]), arrays["ridge"])
+        return cls(
+            Features.read(arrays), Odds(arrays["sharpness"], arrays["stranger"]), arrays["ridge"]
+        )
 
     def measure(self, text: str) -> Record:
         """Returns the record of a plain text, which this format sums and does not store."""
@@ -38,7 +40,9 @@ class Model:
     def sums(self, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> "Sums":
         return Sums(self, names, stored)
 
-    def remove(self, authors: Mapping[str, Author], stored: Mapping[str, np.ndarray], kept: Sequence[str]) -> Removal:
+    def remove(
+        self, authors: Mapping[str, Author], stored: Mapping[str, np.ndarray], kept: Sequence[str]
+    ) -> Removal:
         """Returns the sums of the `kept` authors alone. `stored` holds those of all `authors`.
 
         The scatter cannot be divided, so it goes whole if a removed author has a share in it.
@@ -51,7 +55,9 @@ class Model:
         sums = Sums(self, list(authors), {"means": stored["means"]})
         return Removal(sums.finish(kept), dropped_scatter=others_have_share)
 
-    def answer(self, texts: Sequence[str], stored: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    def answer(
+        self, texts: Sequence[str], stored: Mapping[str, np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Returns (texts, authors) probabilities, and (texts,) that the author is none of them."""
         offsets = np.array([self.features.vector(text) for text in texts]) - stored["centre"]
         lengths = np.linalg.norm(offsets, axis=1, keepdims=True)
@@ -64,7 +70,9 @@ class Model:
 class Sums:
     """The sums while they change. The scatter is a factor at low rank, and then a triangle."""
 
-    def __init__(self, model: Model, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> None:
+    def __init__(
+        self, model: Model, names: Sequence[str], stored: Mapping[str, np.ndarray]
+    ) -> None:
         self._model = model
         self._size = len(model.features.centre)
         self._means = Means(self._size, names, stored)
@@ -82,7 +90,9 @@ class Sums:
     def finish(self, names: Sequence[str]) -> dict[str, np.ndarray]:
         """Returns the arrays to store for these authors."""
         means = self._means.of(names)
-        centre = (means.sum(0) + CENTRE_AUTHORS * self._model.features.centre) / (len(names) + CENTRE_AUTHORS)
+        centre = (means.sum(0) + CENTRE_AUTHORS * self._model.features.centre) / (
+            len(names) + CENTRE_AUTHORS
+        )
         targets = means - centre
         arrays, weights = self._solve(targets)
         weights /= np.sqrt(np.maximum(np.einsum("ij,ij->i", weights, targets), 1e-12))[:, None]
@@ -107,5 +117,7 @@ class Sums:
         if self._upper is None:
             self._upper = np.zeros((self._size, self._size), dtype=np.float32, order="F")
         if self._rows:
-            self._upper = blas.ssyrk(1.0, np.array(self._rows).T, beta=1.0, c=self._upper, overwrite_c=True)
+            self._upper = blas.ssyrk(
+                1.0, np.array(self._rows).T, beta=1.0, c=self._upper, overwrite_c=True
+            )
         self._rows = []

@@ -62,8 +62,12 @@ def remarks(result: "Attribution") -> list[str]:
     if passages := set_aside(result.passed_over):
         lines.append(passages)
     if result.left_out:
-        holders = [f"{count:,} under {author}" for author, count in Counter(result.left_out).items()]
-        lines.append(f"Enrolled copies of this text, which did not count: {listing(holders, LISTED)}.")
+        holders = [
+            f"{count:,} under {author}" for author, count in Counter(result.left_out).items()
+        ]
+        lines.append(
+            f"Enrolled copies of this text, which did not count: {listing(holders, LISTED)}."
+        )
     return lines
 
 
@@ -72,8 +76,14 @@ def describe(path: Path, result: "Attribution") -> str:
     lines = [f"{path}: {headline(result)}"]
     lines += [f"  {remark}" for remark in remarks(result)]
     if not result.not_judged:
-        lines.append(f"  Chance that the author is not in the index: {percent(result.none_probability)}. If they are:")
-        lines += [f"  {percent(candidate.probability):>8}  {candidate.author}" for candidate in result.candidates]
+        lines.append(
+            "  Chance that the author is not in the index: "
+            f"{percent(result.none_probability)}. If they are:"
+        )
+        lines += [
+            f"  {percent(candidate.probability):>8}  {candidate.author}"
+            for candidate in result.candidates
+        ]
     return "\n".join(map(shown, lines))
 
 
@@ -96,7 +106,9 @@ def describe_check(check: "Check") -> str:
     if single:
         lines.append(f"Not tested, for they have one text each: {listing(single, LISTED)}.")
     if copies := sum(check.texts) - len(single) - sum(map(sum, check.confusion)):
-        lines.append(f"Texts not tested, for they are near copies or mostly shared text: {copies:,}.")
+        lines.append(
+            f"Texts not tested, for they are near copies or mostly shared text: {copies:,}."
+        )
     lines.append("Known texts that share a subject with each other flatter this result.")
     return "\n".join(map(shown, lines))
 
@@ -109,7 +121,9 @@ def page(sections: Sequence[Section], index: Path, settings: Mapping[str, object
     authors = store.read(index, store.LISTING).counts()
     record = provenance.of_run({}, settings, kinds=()) | {
         "Model": f"the index's own, format {store.format_version(index)}",
-        "Index": f"{index.absolute().name}: {sum(authors.values()):,} texts by {len(authors):,} authors",
+        "Index": (
+            f"{index.absolute().name}: {sum(authors.values()):,} texts by {len(authors):,} authors"
+        ),
         "SHA-256 of the index": store.sha256(index),
     }
     return pages.render(
@@ -129,7 +143,9 @@ def _mistakes(check: "Check") -> list[str]:
     for true_author, row in zip(check.authors, check.confusion, strict=True):
         for named, count in zip(check.authors, row, strict=True):
             if count and named != true_author:
-                found.append((-count / sum(row), f"{true_author} for {named} ({count} of {sum(row)})"))
+                found.append(
+                    (-count / sum(row), f"{true_author} for {named} ({count} of {sum(row)})")
+                )
     return [description for _, description in sorted(found)]
 
 
@@ -137,7 +153,9 @@ def _matrix(check: "Check") -> list[str]:
     """Lays out the confusion matrix. Names come last, so that none can upset the alignment."""
     if len(check.authors) <= WIDEST_MATRIX:
         columns = range(len(check.authors))
-        lines = ["A row is an author's texts, and a numbered column the author whom they were most like."]
+        lines = [
+            "A row is an author's texts, and a numbered column the author whom they were most like."
+        ]
     else:
         columns = range(0)
         lines = ["With this many authors, --json has the matrix."]
