@@ -7,6 +7,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+IN_FLIGHT = 2  # batches
 
 
 def map_batches(
@@ -16,27 +17,31 @@ def map_batches(
     size: Callable[[T], int],
     limit: int,
 ) -> Iterator[R]:
-    """Lazily apply `work` to batches whose sizes add up to about `limit`, and yield the results in order.
+    """Applies `work` lazily to batches of items, and yields the results in order.
 
-    Two batches are in flight, so that one's Python (tokenising, counting, heads) runs during the other's encoding.
+    The sizes in a batch add up to about `limit`. Two batches are in flight, so that the Python of
+    one (tokenising, counting, heads) runs while the other is being encoded.
     """
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(IN_FLIGHT) as pool:
         running: deque[Future[Sequence[R]]] = deque()
         for batch in batches(items, size, limit):
             running.append(pool.submit(work, batch))
-            if len(running) == 2:
+            if len(running) == IN_FLIGHT:
                 yield from running.popleft().result()
         for job in running:
             yield from job.result()
 
 
 def batches(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    batch, total = [], 0
+    """Yields the items in order, ending each batch once its sizes add up to `limit`."""
+    batch = []
+    total = 0
     for item in items:
         batch.append(item)
         total += max(1, size(item))
         if total >= limit:
             yield batch
-            batch, total = [], 0
+            batch = []
+            total = 0
     if batch:
         yield batch

@@ -14,14 +14,19 @@ from styleseam import atomic
 from styleseam.errors import StyleseamError
 
 log = logging.getLogger(__name__)
+CHUNK_BYTES = 1 << 18
 
 
 def folder() -> Path:
+    """Returns the folder that `STYLESEAM_CACHE` names, or else the user's cache folder."""
     return Path(os.environ.get("STYLESEAM_CACHE") or platformdirs.user_cache_dir("styleseam"))
 
 
 def fetch(path: Path, build: Callable[[], bytes]) -> Path | bytes:
-    """`path` if it matches the checksum beside it, or else what `build` returns, which is kept for the next start."""
+    """Returns `path` if it matches the checksum beside it, or else the bytes that `build` makes.
+
+    Those bytes are kept at `path` for the next start.
+    """
     if _is_whole(path):
         return path
     with ExitStack() as stack:
@@ -39,17 +44,21 @@ def fetch(path: Path, build: Callable[[], bytes]) -> Path | bytes:
 
 
 def _is_whole(path: Path) -> bool:
-    """CRC-32, because this runs over some 200 MB at every start, and guards against accidents only."""
+    """Tells whether a file matches its checksum.
+
+    That is a CRC-32, because it covers some 200 MB at every start, and only has to catch accidents.
+    """
     with suppress(OSError, ValueError), path.open("rb") as file:
-        expected, found = int(path.with_suffix(".crc32").read_bytes()), 0
-        while chunk := file.read(1 << 18):
+        expected = int(path.with_suffix(".crc32").read_bytes())
+        found = 0
+        while chunk := file.read(CHUNK_BYTES):
             found = zlib.crc32(chunk, found)
         return found == expected
     return False
 
 
 @functools.cache
-def _warn_unwritable(place: Path) -> None:
+def _warn_unwritable(cache_folder: Path) -> None:
     log.warning(
-        "%s is not writable, so every start is slow; set STYLESEAM_CACHE to a folder", place
+        "%s is not writable, so every start is slow; set STYLESEAM_CACHE to a folder", cache_folder
     )

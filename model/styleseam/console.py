@@ -19,6 +19,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+LOGGERS = ("styleseam", "train", "pan_eval")
 PATH = click.Path(path_type=Path, readable=False)  # the library checks paths, and says what to do
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 device_option = click.option(
@@ -34,29 +35,39 @@ threads_option = click.option(
 
 
 def progress(items: Iterable[T], *, disable: bool = False, **options: Any) -> Iterator[T]:
-    """A bar on stderr, if that is a terminal."""
+    """Yields the items, and shows a progress bar on stderr if that is a terminal."""
     from tqdm import tqdm
 
     return iter(tqdm(items, mininterval=0.2, disable=disable or None, **options))
 
 
 def listing(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    """Joins the first `most` names with commas, and says how many more there are."""
+    listed = ", ".join(names[:most])
+    if len(names) > most:
+        return f"{listed} and {len(names) - most:,} more"
+    return listed
 
 
 def shown(text: object) -> str:
-    """One line for a terminal. What would move the cursor, recolour or reorder the line is spelt out, as `\\x1b`."""
+    """Returns a text as one line that is safe to print to a terminal.
+
+    What would move the cursor, recolour or reorder the line is spelt out, as in `\\x1b`.
+    """
     return CONTROLS.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def echo_data(text: str) -> None:
-    """A file or a pipe gets exactly `text`, and a terminal gets its lines as `shown`."""
+    """Prints exactly `text` to a file or a pipe. A terminal gets each line through `shown`."""
     if sys.stdout and sys.stdout.isatty():
         text = "\n".join(map(shown, text.split("\n")))
-    click.echo(text, nl=False, color=True)  # or click would take escape codes out of a user's ids
+    # Without `color`, click would take escape codes out of a user's ids.
+    click.echo(text, nl=False, color=True)
 
 
-class _Messages(logging.Handler):
+class _MessageHandler(logging.Handler):
+    """A log handler that prints to stderr, above any progress bar."""
+
     def emit(self, record: logging.LogRecord) -> None:
         from tqdm import tqdm
 
@@ -65,49 +76,66 @@ class _Messages(logging.Handler):
 
 
 class _Program(click.Command):
+    """What a group and a command share: `-h`, UTF-8 output, and one line for a system fault."""
+
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.context_settings.setdefault("help_option_names", ["-h", "--help"])
 
     def main(self, *args: Any, **options: Any) -> Any:
-        """The system may refuse any use of a path, even the question whether it exists, and any print, even of help."""
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(
-                stream, io.TextIOWrapper
-            ):  # the locale's encoding may lack a letter of a name
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        """Runs the program, and turns a refused path or a full disk into one line.
+
+        This wraps everything, because the system may refuse any use of a path, even the question
+        whether it exists, and any print, even of help.
+        """
+        _print_in_utf8()
         try:
             return super().main(*args, **options)
         except OSError as error:
-            if error.filename:
-                message = f"{error.filename}: cannot use this path ({error.strerror})"
-            elif error.errno in WRITE_FAULTS:
-                message = (
-                    f"cannot write the output ({error.strerror}); send it where there is free space"
-                )
-            else:
+            message = _explain(error)
+            if message is None:
                 raise
-        try:
-            sys.stdout.flush()
-        except OSError:
-            with suppress(OSError):  # or Python would try again as it exits, and complain
-                sys.stdout.close()
+        _flush_or_close_stdout()
         click.ClickException(shown(message)).show()
         sys.exit(1)
 
 
+def _print_in_utf8() -> None:
+    """Sets both streams to UTF-8, because the locale's encoding may lack a letter of a name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _explain(error: OSError) -> str | None:
+    """Returns the message for a fault that the user can mend, or None for any other."""
+    if error.filename:
+        return f"{error.filename}: cannot use this path ({error.strerror})"
+    if error.errno in WRITE_FAULTS:
+        return f"cannot write the output ({error.strerror}); send it where there is free space"
+    return None
+
+
+def _flush_or_close_stdout() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):  # or Python would try again as it exits, and complain
+            sys.stdout.close()
+
+
 class Group(_Program, click.Group):
-    pass
+    """A group of commands."""
 
 
 class Command(_Program):
+    """A command that keeps to `--threads`, logs to stderr, and ends a fault with one line."""
+
     def invoke(self, ctx: click.Context) -> Any:
         if "threads" in ctx.params:
             ctx.with_resource(limited(ctx.params["threads"]))
-        handler, loggers = (
-            _Messages(),
-            [logging.getLogger(name) for name in ("styleseam", "train", "pan_eval")],
-        )
+        handler = _MessageHandler()
+        loggers = [logging.getLogger(name) for name in LOGGERS]
         for logger in loggers:
             logger.addHandler(handler)
             logger.setLevel(logging.INFO)
@@ -125,17 +153,18 @@ class Command(_Program):
 
 
 class Faults:
-    """Names each bad item as it is met, so that the rest can still be done, and then fails the command."""
+    """A count of bad items, which fails the command once the other items are done."""
 
     def __init__(self) -> None:
         self.count = 0
 
     def report(self, error: StyleseamError | str) -> None:
+        """Prints a fault at once, and counts it."""
         self.count += 1
         logging.getLogger(__name__).error("%s", error)
 
     def surviving(self, read: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
-        """Each item that can be read, with what it holds."""
+        """Yields each item that can be read, with what it holds, and reports the others."""
         for item in items:
             try:
                 yield item, read(item)
@@ -143,5 +172,6 @@ class Faults:
                 self.report(error)
 
     def finish(self) -> None:
+        """Exits with status 1 if any fault was reported."""
         if self.count:
             raise click.exceptions.Exit(1)

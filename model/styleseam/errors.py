@@ -6,6 +6,8 @@ class StyleseamError(Exception):
 
 
 def missing_extra(feature: str, extra: str) -> StyleseamError:
+    """Returns the error for a feature whose optional dependencies are not installed."""
     return StyleseamError(
-        f'{feature} needs the {extra} extra; in a checkout of styleseam, run pip install ".[{extra}]"'
+        f"{feature} needs the {extra} extra; "
+        f'in a checkout of styleseam, run pip install ".[{extra}]"'
     )

@@ -11,11 +11,16 @@ from styleseam.errors import StyleseamError
 if TYPE_CHECKING:
     import pandas
 
-SHOWN_ROWS, SHOWN_CHARACTERS = 30, 200
+SHOWN_ROWS = 30
+SHOWN_CHARACTERS = 200
 
 
 class Tabular:
-    """For a dataclass. `rows` names the field, a tuple of dataclasses, that is its table. Without, it is one row."""
+    """A base for dataclasses that can be shown as a table.
+
+    The class argument `rows` names the field, a tuple of dataclasses, that holds the table's rows.
+    Without it, the dataclass is a table of one row.
+    """
 
     _rows: ClassVar[str | None]
 
@@ -23,7 +28,7 @@ class Tabular:
         cls._rows = rows or getattr(cls, "_rows", None)
 
     def to_frame(self) -> "pandas.DataFrame":
-        """The result's table. This alone needs pandas."""
+        """Returns the result's table. Only this method needs pandas."""
         try:
             import pandas
         except ImportError:
@@ -33,11 +38,11 @@ class Tabular:
     def _columns(self) -> dict[str, Sequence[Any]]:
         if not self._rows:
             return {name: [value] for name, value in vars(self).items()}
-        kind = typing.get_args(self.__dataclass_fields__[self._rows].type)[0]  # type: ignore[attr-defined]
-        return {
-            f.name: [getattr(row, f.name) for row in getattr(self, self._rows)]
-            for f in dataclasses.fields(kind)
-        }
+        rows_field = self.__dataclass_fields__[self._rows]  # type: ignore[attr-defined]
+        row_class = typing.get_args(rows_field.type)[0]
+        names = [field.name for field in dataclasses.fields(row_class)]
+        rows = getattr(self, self._rows)
+        return {name: [getattr(row, name) for row in rows] for name in names}
 
     def _repr_html_(self) -> str:
         facts = [(name, value) for name, value in vars(self).items() if _is_simple(value)]
@@ -47,36 +52,49 @@ class Tabular:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def _details(self) -> list[str]:
-        """The HTML that follows the single values."""
+        """Returns the HTML that follows the single values."""
         columns = {
             name: values for name, values in self._columns().items() if all(map(_is_simple, values))
         }
         if not self._rows and columns.keys() <= vars(self).keys():  # the one row has been shown
             return []
         rows = list(zip(*columns.values(), strict=True))
-        more = [f"<p>{len(rows) - SHOWN_ROWS:,} more rows are in <code>to_frame()</code>.</p>"]
-        return [_table(columns, rows[:SHOWN_ROWS]), *more * (len(rows) > SHOWN_ROWS)]
+        parts = [_table(columns, rows[:SHOWN_ROWS])]
+        hidden = len(rows) - SHOWN_ROWS
+        if hidden > 0:
+            parts.append(f"<p>{hidden:,} more rows are in <code>to_frame()</code>.</p>")
+        return parts
 
 
 def _is_simple(value: object) -> bool:
+    """Tells whether a value fits in one cell."""
     if isinstance(value, Mapping):
         return bool(value) and all(map(_is_simple, value.values()))
     if isinstance(value, tuple):  # a range, or a number for each side
-        return len(value) == 2 and all(type(each) is int for each in value)
+        return len(value) == 2 and all(type(number) is int for number in value)
     return value is None or isinstance(value, str | int | float)
 
 
 def _table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     head = "".join(f"<th>{_cell(name)}</th>" for name in header)
-    body = "".join(
-        f"<tr>{''.join(f'<td>{_cell(value)}</td>' for value in row)}</tr>" for row in rows
-    )
-    return f"<table>{head and f'<thead><tr>{head}</tr></thead>'}<tbody>{body}</tbody></table>"
+    if head:
+        head = f"<thead><tr>{head}</tr></thead>"
+    body = "".join(map(_row, rows))
+    return f"<table>{head}<tbody>{body}</tbody></table>"
+
+
+def _row(values: Iterable[object]) -> str:
+    cells = "".join(f"<td>{_cell(value)}</td>" for value in values)
+    return f"<tr>{cells}</tr>"
 
 
 def _cell(value: object) -> str:
+    """Returns a value as short, escaped HTML."""
+    if value is None:
+        return ""
     if isinstance(value, Mapping):
-        return ", ".join(f"{_cell(name)} {_cell(each)}" for name, each in value.items())
-    text = "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
-    text = text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS] + "…"
+        return ", ".join(f"{_cell(name)} {_cell(item)}" for name, item in value.items())
+    text = f"{value:.4g}" if isinstance(value, float) else str(value)
+    if len(text) > SHOWN_CHARACTERS:
+        text = text[:SHOWN_CHARACTERS] + "…"
     return html.escape(text.encode("utf-8", "replace").decode())

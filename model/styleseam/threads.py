@@ -30,7 +30,7 @@ POOL_VARIABLES = (
 
 @contextmanager
 def limited(threads: int | None) -> Iterator[None]:
-    """Limit every library's pool to `threads`, or to the CPU quota, until the block ends.
+    """Limits every library's pool to `threads`, or to the CPU quota, until the block ends.
 
     This is for commands, which own their process. Libraries that are loaded already are told
     directly, and those that load later read the environment.
@@ -50,7 +50,7 @@ def limited(threads: int | None) -> Iterator[None]:
 
 @contextmanager
 def single_blas(threads: int | None) -> Iterator[None]:
-    """Give BLAS one thread until the block ends, if the caller of the Python API gave `threads`.
+    """Gives BLAS one thread until the block ends, if the caller of the Python API gave `threads`.
 
     BLAS has one setting for the whole process. Only one of the caller's threads changes it at a
     time, because a second would take our setting for the caller's, and put that back.
@@ -70,7 +70,7 @@ def map_batches_within(
     size: Callable[[T], int],
     limit: int,
 ) -> Iterator[R]:
-    """Run `map_batches` for the Python API, within `threads` if the caller gave them.
+    """Runs `map_batches` for the Python API, within `threads` if the caller gave them.
 
     BLAS is limited only while the caller waits for a result, so that their own code between two
     results runs with their own settings.
@@ -94,7 +94,7 @@ def map_batches_within(
 
 
 class _SingleTorch:
-    """Gives torch one thread in each of our workers.
+    """A limit of one torch thread in each of our workers.
 
     Torch keeps a count for each thread, but a new thread starts with the last that any has set. So
     the caller's count is noted by the first worker to enter, and put back by the last to leave.
@@ -102,7 +102,7 @@ class _SingleTorch:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._inside = 0
+        self._workers_inside = 0
         self._callers_count = 1
 
     @contextmanager
@@ -112,18 +112,19 @@ class _SingleTorch:
             yield
             return
         with self._lock:
-            if not self._inside:
+            if not self._workers_inside:
                 with ThreadPoolExecutor(1) as fresh:  # this worker may still have our own count
                     self._callers_count = fresh.submit(torch.get_num_threads).result()
-            torch.get_num_threads()  # a thread's first use of torch resets its count, so it comes first
-            self._inside += 1
+            # A thread's first use of torch resets its count, so that has to come first.
+            torch.get_num_threads()
+            self._workers_inside += 1
             torch.set_num_threads(1)
         try:
             yield
         finally:
             with self._lock:
-                self._inside -= 1
-                if not self._inside:
+                self._workers_inside -= 1
+                if not self._workers_inside:
                     torch.set_num_threads(self._callers_count)
 
 
@@ -132,9 +133,9 @@ _CHANGING_BLAS = threading.Lock()
 
 
 def _quota() -> int:
-    with limited(
-        1
-    ):  # joblib imports numpy, which would start a thread for each of the host's cores
+    """Returns the number of cores that this process may use."""
+    # joblib imports numpy, which would start a thread for each of the host's cores.
+    with limited(1):
         import joblib
 
     return int(joblib.cpu_count())
@@ -145,6 +146,9 @@ def _pools() -> ThreadpoolController:
 
 
 @functools.lru_cache(1)
-def _find_pools(modules: int) -> ThreadpoolController:
-    """Search the loaded libraries. That takes milliseconds, so it is redone only after an import."""
+def _find_pools(module_count: int) -> ThreadpoolController:
+    """Searches the loaded libraries for thread pools.
+
+    That takes milliseconds, so it is redone only when an import has changed `module_count`.
+    """
     return ThreadpoolController()
