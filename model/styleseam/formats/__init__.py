@@ -1,1 +1,1 @@
-"""Files to dataclasses and back."""
+"""The readers and writers of files, which know nothing of models."""

@@ -18,16 +18,19 @@ GUTENBERG = re.compile(
 # To the end of a short paragraph.
 LINES = rf"{REST}{{0,600}}+(?:{END}[ \t]*+\S{REST}{{0,200}}+){{0,12}}+(?!{REST})"
 CREDITS = re.compile(
-    rf"(?:\s*+(?:Produced by|(?:This )?e-?(?:text|book) (?:was )?(?:prepared|produced)|Transcribed from){LINES})+",
+    r"(?:\s*+(?:Produced by|(?:This )?e-?(?:text|book) (?:was )?(?:prepared|produced)"
+    rf"|Transcribed from){LINES})+",
     re.IGNORECASE,
 )
 INSERTED = re.compile(
-    rf"{START}[ \t]{{0,20}}(?:\[(?:(?P<caption>Illustration)|Footnote|Sidenote|Transcriber['’]?s? [Nn]ote)"
+    rf"{START}[ \t]{{0,20}}(?:\[(?:(?P<caption>Illustration)|Footnote|Sidenote"
+    r"|Transcriber['’]?s? [Nn]ote)"
     rf"(?:[^\[\]]++|\[[^\[\]]{{0,200}}\]){{0,50}}+\]|(?i:Transcriber['’]?s? notes?):{LINES})"
 )
 
 REFERENCES = re.compile(
-    rf"{START}[ \t#*_]{{0,40}}(?:[\dIVX]{{1,4}}\.?[ \t]+)?(?i:references|reference list|(?:select(?:ed)? )?bibliography"
+    rf"{START}[ \t#*_]{{0,40}}(?:[\dIVX]{{1,4}}\.?[ \t]+)?"
+    r"(?i:references|reference list|(?:select(?:ed)? )?bibliography"
     rf"|(?:works|literature|references|sources) (?:cited|consulted)|sources)[:.*_]{{0,3}}{STOP}"
 )
 NUMBER = r"(?:\[\d{1,3}\]|\d{1,3}\.|[-*•])"

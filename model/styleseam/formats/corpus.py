@@ -16,16 +16,13 @@ from styleseam.formats.text import read_text
 
 log = logging.getLogger(__name__)
 VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
+# The names of files that may be texts: not hidden files, Word's lock files or Windows' own.
 TEXTS = r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+"
 PROBLEM_INFO = "problem-info.json"  # marks one of PAN's attribution problems of 2018-19
-STYLO_FOLDERS = (
-    "corpus",
-    "primary_set",
-)  # where the R package stylo keeps known texts, as Author_Title.txt
-QUESTIONED = (
-    "unknown",
-    "secondary_set",
-)  # PAN's and stylo's names for the texts whose authors are sought
+# Where the R package stylo keeps known texts, as Author_Title.txt.
+STYLO_FOLDERS = ("corpus", "primary_set")
+# PAN's and stylo's names for the texts whose authors are sought.
+QUESTIONED = ("unknown", "secondary_set")
 
 
 def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, Document]]:
@@ -35,7 +32,8 @@ def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, Do
     """
     if not source.exists():
         raise StyleseamError(f"{source}: no such file or folder")
-    for author, document in _files(source, report) if source.is_dir() else _records(source, report):
+    read = _read_folder if source.is_dir() else _read_table
+    for author, document in read(source, report):
         if not VISIBLE.search(author):
             report(StyleseamError(f"{document.name}: the author is empty"))
         elif not VISIBLE.search(document.text):
@@ -44,21 +42,28 @@ def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, Do
             yield author.strip(), document
 
 
-def _records(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
+def _read_table(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
     for place, fields in read_records(source, ["author", "text"], report):
-        if type(fields["author"]) in (str, int) and isinstance(fields["text"], str):
-            try:
-                yield str(fields["author"]), Document.plain(place, fields["text"])
-            except StyleseamError as error:
-                report(error)
-        else:
+        author = fields["author"]
+        text = fields["text"]
+        if type(author) not in (str, int) or not isinstance(text, str):
             report(StyleseamError(f"{place}: the author and the text must both be strings"))
+            continue
+        try:
+            yield str(author), Document.plain(place, text)
+        except StyleseamError as error:
+            report(error)
 
 
 def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
-    """A folder's texts, and the names, in lower case, that stand in an author's place for questioned ones."""
-    paths, questioned = sorted(layout.walk(source, TEXTS, report)), set(QUESTIONED)
-    if info := next((path for path in paths if path.name.lower() == PROBLEM_INFO), None):
+    """Returns a folder's texts, and the names that mark a text as questioned.
+
+    Those names are in lower case, and stand where an author's name would.
+    """
+    paths = sorted(layout.walk(source, TEXTS, report))
+    questioned = set(QUESTIONED)
+    info = next((path for path in paths if path.name.lower() == PROBLEM_INFO), None)
+    if info:
         if info.parent != source:
             raise StyleseamError(
                 f"{source}: each of PAN's problems has its own authors; name one, as {info.parent}"
@@ -68,12 +73,14 @@ def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
     return paths, questioned
 
 
-def _files(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
+def _read_folder(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
     paths, questioned = list_files(source, report)
-    flat, seen = all(path.parent == source for path in paths), set[str]()
+    flat = all(path.parent == source for path in paths)
+    seen: set[str] = set()
     for path in paths:
         try:
-            if (author := author_of(path, source, flat=flat)).lower() not in questioned:
+            author = author_of(path, source, flat=flat)
+            if author.lower() not in questioned:
                 yield author, read_document(path)
             elif author not in seen:
                 log.warning(
@@ -84,12 +91,17 @@ def _files(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
             seen.add(author)
         except StyleseamError as error:
             report(error)
-    if flat and (names := sorted(name for name in seen if name.lower() not in questioned)):
-        log.info("Authors, from the files' names: %s", listing(names))
+    authors = sorted(name for name in seen if name.lower() not in questioned)
+    if flat and authors:
+        log.info("Authors, from the files' names: %s", listing(authors))
 
 
 def author_of(path: Path, source: Path, *, flat: bool) -> str:
-    """Beside authors' subfolders, a loose file is more likely notes than a text, whatever its name."""
+    """Returns a file's author, from its subfolder of `source` or from its name, `Author_Title`.
+
+    `flat` says that `source` has no subfolders of texts. Beside authors' subfolders, a loose file
+    is refused whatever its name, because it is more likely notes than a text.
+    """
     folders = path.parent.relative_to(source).parts
     if folders and (len(folders) > 1 or folders[0].lower() not in STYLO_FOLDERS):
         return folders[0]
@@ -104,6 +116,7 @@ def author_of(path: Path, source: Path, *, flat: bool) -> str:
 
 
 def _unknown_folder(info: Path) -> str:
+    """Reads the name of the folder that holds a PAN problem's questioned texts."""
     try:
         return str(json.loads(read_text(info))["unknown-folder"]).lower()
     except (ValueError, LookupError, TypeError, RecursionError) as error:

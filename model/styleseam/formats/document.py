@@ -10,12 +10,15 @@ from styleseam.formats import apparatus
 MAX_CHARACTERS = 20_000_000
 Span = tuple[int, int]
 Marked = tuple[int, int, str | None]  # a span, and the reason to pass it over, or None for prose
-Part = tuple[str, str | None]  # a paragraph, and the same
+Part = tuple[str, str | None]  # a paragraph, and the reason to pass it over, or None for prose
 
 
 @dataclass(frozen=True)
 class PassedOver:
-    """`text[start:end]` was not judged. `reason` is a word or two, such as "heading", "quotation" or "licence"."""
+    """A span, `text[start:end]`, that was not judged.
+
+    `reason` is a word or two, such as "heading", "quotation" or "licence".
+    """
 
     start: int
     end: int
@@ -24,9 +27,11 @@ class PassedOver:
 
 @dataclass(frozen=True)
 class Document:
-    """Every character but white space is either in one of `blocks`, which are prose, or in one of `passed_over`.
+    """A file's text, divided into prose and the rest.
 
-    `warnings` tell of what the file holds and `text` does not, such as a mail's attachments.
+    Every character but white space is either in one of `blocks`, which are prose, or in one of
+    `passed_over`. `warnings` tell of what the file holds and `text` does not, such as a mail's
+    attachments.
     """
 
     name: str
@@ -37,57 +42,81 @@ class Document:
 
     @classmethod
     def plain(cls, name: str, text: str) -> "Document":
-        """Where nothing is passed over, `prose` is the text itself."""
+        """Makes a document of plain text. If nothing is passed over, `prose` is the text itself."""
         return cls.marked(name, text, [(0, len(text), None)])
 
     @classmethod
     def joined(cls, name: str, parts: Iterable[Part], warnings: Iterable[str] = ()) -> "Document":
-        """From paragraphs, with an empty line between them."""
-        texts, spans, at = [], [], 0
+        """Makes a document of paragraphs, with an empty line between them."""
+        texts = []
+        spans = []
+        start = 0
         for text, reason in parts:
             if text.strip():
+                end = start + len(text)
+                check_size(name, end)
                 texts.append(text)
-                spans.append((at, at + len(text), reason))
-                at += len(text) + 2
-                check_size(name, at - 2)
+                spans.append((start, end, reason))
+                start = end + len("\n\n")
         return cls.marked(name, "\n\n".join(texts), spans, warnings)
 
     @classmethod
     def marked(
         cls, name: str, text: str, spans: Iterable[Marked], warnings: Iterable[str] = ()
     ) -> "Document":
-        """From spans in order, as a format marks them. What no format marks, such as a licence, is looked for here."""
+        """Makes a document of a text and its spans, in order, as a format marks them.
+
+        What no format marks, such as a licence, is looked for here.
+        """
         check_size(name, len(text))
-        found = list(overlaid(spans, apparatus.find(text)))
+        pieces = list(overlaid(spans, apparatus.find(text)))
         blocks = [
-            (start, end) for start, end, reason in found if not reason and text[start:end].strip()
+            (start, end) for start, end, reason in pieces if not reason and text[start:end].strip()
         ]
-        return cls(name, text, tuple(blocks), tidied(text, found), tuple(warnings))
+        return cls(
+            name=name,
+            text=text,
+            blocks=tuple(blocks),
+            passed_over=tidied(text, pieces),
+            warnings=tuple(warnings),
+        )
 
     @property
     def prose(self) -> str:
+        """Returns the blocks, with an empty line between them."""
         return "\n\n".join(self.text[start:end] for start, end in self.blocks)
 
     @property
     def all_passed_over(self) -> bool:
-        """It has text, and none of it is prose. An empty document is another fault."""
+        """Tells whether there is text and none of it is prose. An empty document gives False."""
         return bool(self.passed_over) and not self.blocks
 
 
 def tidied(text: str, spans: Iterable[Marked]) -> tuple[PassedOver, ...]:
-    """The spans that have a reason, less the white space around them. Neighbours with one reason become one."""
-    found: list[PassedOver] = []
+    """Returns the spans that have a reason, without the white space around them.
+
+    Neighbours with the same reason become one span.
+    """
+    passed_over: list[PassedOver] = []
     for start, end, reason in spans:
-        if reason and (inside := text[start:end].lstrip()):
-            start = end - len(inside)
-            end = start + len(inside.rstrip())
-            if found and found[-1].reason == reason and not text[found[-1].end : start].strip():
-                start = found.pop().start
-            found.append(PassedOver(start, end, reason))
-    return tuple(found)
+        if not reason:
+            continue
+        content = text[start:end].lstrip()
+        if not content:
+            continue
+        start = end - len(content)
+        end = start + len(content.rstrip())
+        if passed_over:
+            previous = passed_over[-1]
+            if previous.reason == reason and not text[previous.end : start].strip():
+                start = previous.start
+                passed_over.pop()
+        passed_over.append(PassedOver(start, end, reason))
+    return tuple(passed_over)
 
 
 def check_size(name: str, characters: int) -> None:
+    """Refuses a document that has too many characters."""
     if characters > MAX_CHARACTERS:
         raise StyleseamError(
             f"{name}: has more than the limit of {MAX_CHARACTERS:,} characters; split it"
@@ -95,15 +124,23 @@ def check_size(name: str, characters: int) -> None:
 
 
 def overlaid(spans: Iterable[Marked], others: Iterable[tuple[int, int, str]]) -> Iterator[Marked]:
-    """The spans, cut so that where one of `others` covers them its reason holds. Both are in order."""
-    over = deque(others)
+    """Yields the spans, cut so that any part which one of `others` covers takes that one's reason.
+
+    Both must be in order. Some of the pieces may be empty.
+    """
+    covers = deque(others)
     for start, end, reason in spans:
-        while over and over[0][0] < end:
-            first, last, why = over[0]
-            if last > start:
-                yield start, max(start, first), reason
-                yield max(start, first), (start := min(last, end)), why
-            if last > end:
+        while covers:
+            cover_start, cover_end, cover_reason = covers[0]
+            if cover_start >= end:
                 break
-            over.popleft()
+            if cover_end > start:
+                overlap_start = max(start, cover_start)
+                overlap_end = min(end, cover_end)
+                yield start, overlap_start, reason
+                yield overlap_start, overlap_end, cover_reason
+                start = overlap_end
+            if cover_end > end:  # it may cover the next span too
+                break
+            covers.popleft()
         yield start, end, reason

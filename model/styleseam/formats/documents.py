@@ -80,7 +80,8 @@ def read_document(path: Path) -> Document:
             raise _unread(name, UNREAD[kind])
         case ".doc":
             raise StyleseamError(
-                f"{name}: an old .doc, a password-protected Word file or an Outlook .msg; save it as .docx or .eml"
+                f"{name}: an old .doc, a password-protected Word file or an Outlook .msg; "
+                "save it as .docx or .eml"
             )
         case ".zip":
             return _read_archive(name, data, suffix)

@@ -21,7 +21,7 @@ QUESTIONS = {
 
 
 def refuse_earlier(root: Path, *, split: str | None = None) -> None:
-    """Raise an error that names the year, if the data below `root` is laid out as in 2018-21.
+    """Raises an error that names the year, if the data below `root` is laid out as in 2018-21.
 
     Truth files decide where there are any, so that data which was converted may keep its name.
     """
@@ -38,6 +38,7 @@ def refuse_earlier(root: Path, *, split: str | None = None) -> None:
 
 
 def _year_of_truth(path: Path) -> int | None:
+    """Tells the year from a truth file's name and fields. Later years give None."""
     truth = {}
     with suppress(StyleseamError, ValueError, RecursionError):  # the scorer names a damaged truth
         content = json.loads(read_text(path))
@@ -50,6 +51,7 @@ def _year_of_truth(path: Path) -> int | None:
 
 
 def _year_of_names(names: list[str]) -> int | None:
+    """Tells the year from the innermost folder name that shows one."""
     for name in reversed(names):
         if name in FOLDERS_OF_2020:
             return 2020

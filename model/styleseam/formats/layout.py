@@ -10,9 +10,8 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.records import Report, refuse
 
 LEVELS = ("easy", "medium", "hard")
-DATASETS = {
-    f"dataset{number}": level for number, level in enumerate(LEVELS, 1)
-}  # 2023's names for the levels
+# 2023's names for the levels.
+DATASETS = {f"dataset{number}": level for number, level in enumerate(LEVELS, 1)}
 DATASET = re.compile(r"(?:pan\d\d-.*-)?(dataset[123])(?:-(?:train|validation|test))?")
 SPLITS = ("train", "validation", "test")
 PROBLEMS = r"problem-(.+)\.txt"
@@ -24,8 +23,8 @@ SOLUTIONS = r"solution-problem-(.+)\.json"
 class Entry:
     """A problem, truth or solution file.
 
-    `folder` is its level as its edition names it, such as easy or dataset1. `nested` says that this lies below the
-    folder searched.
+    `folder` is its level as its edition names it, such as easy or dataset1. `nested` says that the
+    level's folder lies below the folder that was searched.
     """
 
     path: Path
@@ -35,19 +34,21 @@ class Entry:
 
     @property
     def level(self) -> str | None:
+        """Returns easy, medium or hard, or None if no folder names a level."""
         return self.folder and DATASETS.get(self.folder, self.folder)
 
     @property
     def solution(self) -> Path:
-        """Where its solution goes in an output folder: under its level, and never under its split."""
-        return Path(
-            self.folder if self.folder and self.nested else "", f"solution-problem-{self.id}.json"
-        )
+        """Returns its solution's path in an output folder: under its level, never its split."""
+        name = f"solution-problem-{self.id}.json"
+        if self.folder and self.nested:
+            return Path(self.folder, name)
+        return Path(name)
 
 
 @dataclass(frozen=True)
 class Case:
-    """A verification problem of 2013-15: a folder, with what it holds of `known*.txt` and `unknown.txt`."""
+    """A verification problem of 2013-15: a folder, with its `known*.txt` and `unknown.txt`."""
 
     folder: Path
     name: str
@@ -56,43 +57,52 @@ class Case:
 
 
 def walk(root: Path, pattern: str, report: Report = refuse) -> list[Path]:
-    """The files below `root` whose names match in any letter case, outside hidden folders."""
+    """Lists the files below `root` whose names match in any letter case, outside hidden folders."""
     if not root.is_dir():
-        raise StyleseamError(
-            f"{root}: {'not a folder' if root.exists() else 'no such folder'}; name a data folder"
-        )
+        cause = "not a folder" if root.exists() else "no such folder"
+        raise StyleseamError(f"{root}: {cause}; name a data folder")
 
-    def unlisted(error: OSError) -> None:
+    def report_unlisted(error: OSError) -> None:
         report(StyleseamError(f"{error.filename}: cannot list this folder ({error.strerror})"))
 
-    paths, seen = [], set()
-    for folder, children, names in os.walk(root, onerror=unlisted, followlinks=True):
-        seen.add(Path(folder).resolve())  # a link may lead back up
+    paths = []
+    seen = set()  # a link may lead back up
+    for folder, children, names in os.walk(root, onerror=report_unlisted, followlinks=True):
+        seen.add(Path(folder).resolve())
+        visible = [child for child in children if not child.startswith(".")]
         children[:] = sorted(
-            c for c in children if not c.startswith(".") and Path(folder, c).resolve() not in seen
+            child for child in visible if Path(folder, child).resolve() not in seen
         )
-        paths += [
-            Path(folder, name) for name in names if re.fullmatch(pattern, name, re.IGNORECASE)
-        ]
+        for name in names:
+            if re.fullmatch(pattern, name, re.IGNORECASE):
+                paths.append(Path(folder, name))
     return paths
 
 
 def find(
     root: Path, pattern: str, *, split: str | None = None, report: Report = refuse
 ) -> list[Entry]:
-    """The files of one kind, by level and number. Two that would share a solution are an error."""
-    outer, entries = _outer(root), dict[tuple[str | None, str], Entry]()
+    """Lists the files of one kind, by level and number. Two with one solution are an error."""
+    outer = _outer_names(root)
+    entries: dict[tuple[str | None, str], Entry] = {}
     for path in walk_split(root, pattern, split, report):
         number = re.sub(pattern, r"\1", path.name, flags=re.IGNORECASE)
-        entry = Entry(path, number, *_level_folder(outer, _inner(root, path)))
-        other = entries.setdefault((entry.level if entry.nested else None, entry.id), entry)
-        if other is not entry:
-            raise _same_id(other.path, path)
-    return sorted(entries.values(), key=lambda e: ((*LEVELS, None).index(e.level), len(e.id), e.id))
+        folder, nested = _level_folder(outer, _inner_names(root, path))
+        entry = Entry(path=path, id=number, folder=folder, nested=nested)
+        key = (entry.level if nested else None, number)
+        if key in entries:
+            raise _same_id(entries[key].path, path)
+        entries[key] = entry
+    return sorted(entries.values(), key=_by_level_and_number)
+
+
+def _by_level_and_number(entry: Entry) -> tuple[int, int, str]:
+    level_rank = (*LEVELS, None).index(entry.level)
+    return level_rank, len(entry.id), entry.id
 
 
 def find_pairs(root: Path, *, split: str | None = None, report: Report = refuse) -> Path | None:
-    """The folder's `pairs.jsonl`. Two would share one `answers.jsonl`, which is an error."""
+    """Finds the folder's `pairs.jsonl`. Two are an error, for they would share `answers.jsonl`."""
     paths = walk_split(root, r"pairs\.jsonl", split, report)
     if len(paths) > 1:
         raise StyleseamError(
@@ -102,72 +112,107 @@ def find_pairs(root: Path, *, split: str | None = None, report: Report = refuse)
 
 
 def find_cases(root: Path, *, split: str | None = None, report: Report = refuse) -> list[Case]:
-    """By name. If any folder is a whole case, those that lack a side are listed too, so that they can be reported."""
-    folders: dict[Path, Case] = {}
+    """Lists the verification cases below `root`, by name.
+
+    If any folder is a whole case, those that lack a side are listed too, so that they can be
+    reported.
+    """
+    by_folder: dict[Path, Case] = {}
     for path in sorted(walk_split(root, r"(known.*|unknown)\.txt", split, report)):
-        case = folders.setdefault(path.parent, Case(path.parent, _named(path.parent).name, [], []))
-        (case.unknown if path.stem.lower() == "unknown" else case.known).append(path)
-    if not any(case.known and case.unknown for case in folders.values()):
+        folder = path.parent
+        if folder not in by_folder:
+            name = _absolute(folder).name
+            by_folder[folder] = Case(folder=folder, name=name, known=[], unknown=[])
+        if path.stem.lower() == "unknown":
+            by_folder[folder].unknown.append(path)
+        else:
+            by_folder[folder].known.append(path)
+    if not any(case.known and case.unknown for case in by_folder.values()):
         return []
-    cases: dict[str, Case] = {}
-    for case in folders.values():
-        if (other := cases.setdefault(case.name, case)) is not case:
-            raise _same_id(other.folder, case.folder)
-    return [cases[name] for name in sorted(cases)]
+
+    by_name: dict[str, Case] = {}
+    for case in by_folder.values():
+        if case.name in by_name:
+            raise _same_id(by_name[case.name].folder, case.folder)
+        by_name[case.name] = case
+    return [by_name[name] for name in sorted(by_name)]
+
+
+def walk_split(root: Path, pattern: str, split: str | None, report: Report) -> list[Path]:
+    """Lists the files that `walk` finds in a split, or all of them if `split` is None."""
+    paths = walk(root, pattern, report)
+    if not split:
+        return paths
+    outer = _outer_names(root)
+    return [path for path in paths if _is_in_split(outer + _inner_names(root, path), split.lower())]
 
 
 def folder_names(root: Path, path: Path) -> list[str]:
-    """List the folders that may say what a file below `root` is, outermost first, in lower case."""
-    return _outer(root) + _inner(root, path)
+    """Lists the folders that may say what a file is, outermost first, in lower case."""
+    return _outer_names(root) + _inner_names(root, path)
 
 
 def _same_id(first: Path, second: Path) -> StyleseamError:
     return StyleseamError(
-        f"{first} and {second} have the same id; choose one split with --split, or name a deeper folder"
+        f"{first} and {second} have the same id; "
+        "choose one split with --split, or name a deeper folder"
     )
 
 
-def _named(folder: Path) -> Path:
-    return Path(os.path.abspath(folder))  # noqa: PTH100 (resolve() would lose the name of a linked folder)
+def _absolute(folder: Path) -> Path:
+    # `resolve` would lose the name of a linked folder.
+    return Path(os.path.abspath(folder))  # noqa: PTH100
 
 
-def _outer(root: Path) -> list[str]:
-    """The names at and above `root` that may tell a level or a split."""
-    parent, name = _named(root).parent.name.lower(), _named(root).name.lower()
-    return [parent, name] if _split_of(name, SPLITS) else [name]
+def _outer_names(root: Path) -> list[str]:
+    """Lists the names at and above `root` that may tell a level or a split."""
+    folder = _absolute(root)
+    name = folder.name.lower()
+    if _split_of(name, SPLITS):
+        return [folder.parent.name.lower(), name]
+    return [name]
 
 
-def _inner(root: Path, path: Path) -> list[str]:
+def _inner_names(root: Path, path: Path) -> list[str]:
+    """Lists the names of the folders between `root` and a file."""
     return [part.lower() for part in path.parent.relative_to(root).parts]
 
 
 def _split_of(name: str, splits: Sequence[str]) -> str | None:
-    return next((split for split in splits if name == split or name.endswith(f"-{split}")), None)
+    """Returns the first of `splits` that is a folder's whole name or its ending."""
+    for split in splits:
+        if name == split or name.endswith(f"-{split}"):
+            return split
+    return None
 
 
-def walk_split(root: Path, pattern: str, split: str | None, report: Report) -> list[Path]:
-    """A split is a folder's whole name or its ending. Only the deepest ending counts: pan-train/test is not train."""
-    paths, outer = walk(root, pattern, report), _outer(root)
-    if not split:
-        return paths
-    wanted = split.lower()
+def _is_in_split(names: list[str], wanted: str) -> bool:
+    """Tells whether a file below folders of these names belongs to a split.
 
-    def belongs(names: list[str]) -> bool:
-        endings = (_split_of(name, [wanted, *SPLITS]) for name in reversed(names))
-        return wanted in names or next(filter(None, endings), None) == wanted
-
-    return [path for path in paths if belongs(outer + _inner(root, path))]
+    Of names that only end in a split, the deepest counts: pan-train/test is not train.
+    """
+    if wanted in names:
+        return True
+    for name in reversed(names):
+        if split := _split_of(name, [wanted, *SPLITS]):
+            return split == wanted
+    return False
 
 
 def _level_folder(outer: list[str], inner: list[str]) -> tuple[str | None, bool]:
-    if level := next((name for name in reversed(outer + inner) if name in LEVELS), None):
-        return level, level in inner
-    above, below = (
-        [match[1] for name in names if (match := DATASET.fullmatch(name))]
-        for names in (outer, inner)
-    )
-    dataset = next(reversed(above + below), None)
-    return (
-        dataset,
-        dataset in below and dataset not in above,
-    )  # 2023's split folders repeat their dataset's name
+    """Returns the `folder` and `nested` of an `Entry`, from the names of the folders above it."""
+    for name in reversed(outer + inner):
+        if name in LEVELS:
+            return name, name in inner
+    outer_datasets = _datasets(outer)
+    datasets = outer_datasets + _datasets(inner)
+    if not datasets:
+        return None, False
+    # 2023's split folders repeat their dataset's name, which does not make the dataset nested.
+    deepest = datasets[-1]
+    return deepest, deepest not in outer_datasets
+
+
+def _datasets(names: list[str]) -> list[str]:
+    matches = map(DATASET.fullmatch, names)
+    return [match[1] for match in matches if match]

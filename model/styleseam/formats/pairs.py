@@ -1,4 +1,4 @@
-"""Reads pairs of texts and their labels: PAN's JSON Lines and folders, and CSV with `[SNIPPET]`."""
+"""Reads pairs of texts and their labels, from PAN's JSON Lines and folders or from CSV."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,14 +20,19 @@ from styleseam.formats.records import (
 from styleseam.formats.text import read_text
 
 SNIPPET = re.compile(r"\[SNIPPET\]", re.IGNORECASE)
-LABELS = dict.fromkeys(["1", "1.0", "1,0", "true", "y"], True) | dict.fromkeys(
-    ["0", "0.0", "0,0", "false", "n"], False
-)
+LINE_BREAK = re.compile("<nl>|<new>")
+LABELS = {
+    **dict.fromkeys(["1", "1.0", "1,0", "true", "y"], True),
+    **dict.fromkeys(["0", "0.0", "0,0", "false", "n"], False),
+}
 
 
 @dataclass(frozen=True)
 class Pair:
-    """`more_known` holds further texts by the author of the first."""
+    """Two texts that may share an author.
+
+    `place` names the pair in messages. `more_known` holds further texts by the first one's author.
+    """
 
     id: str | int
     texts: tuple[str, str]
@@ -36,13 +41,18 @@ class Pair:
 
 
 def locate(path: Path, *names: str) -> Path:
-    """`path` itself, or the one file in that folder that has the first of `names` to occur."""
+    """Returns `path` if it is a file, or else the one file in that folder with one of `names`.
+
+    The names are tried in order.
+    """
     if path.is_file():
         return path
     for name in names:
-        if len(found := layout.walk(path, re.escape(name))) > 1:
+        found = layout.walk(path, re.escape(name))
+        if len(found) > 1:
             raise StyleseamError(
-                f"{path}: holds {len(found)} files called {name}; name a folder with one, or the file"
+                f"{path}: holds {len(found)} files called {name}; "
+                "name a folder with one, or the file"
             )
         if found:
             return found[0]
@@ -52,50 +62,67 @@ def locate(path: Path, *names: str) -> Path:
 
 
 def read_pairs(path: Path, report: Report = refuse) -> Iterator[Pair]:
-    for place, fields in identified(
-        read_records(path, ["id", "text" if is_csv(path) else "pair"], report), report
-    ):
-        texts = SNIPPET.split(fields["text"]) if is_csv(path) else fields["pair"]
-        if (
-            isinstance(texts, list)
-            and len(texts) == 2
-            and all(isinstance(text, str) for text in texts)
-        ):
-            first, second = (re.sub("<nl>|<new>", "\n", text).strip() for text in texts)
-            yield Pair(fields["id"], (first, second), place)
-        elif is_csv(path):
-            report(
-                StyleseamError(
-                    f"{place}: has {len(texts) - 1} [SNIPPET] marks, and needs exactly one"
-                )
-            )
+    """Yields the pairs of JSON Lines, or of a CSV whose `TEXT` has `[SNIPPET]` between the two."""
+    is_table = is_csv(path)
+    records = read_records(path, ["id", "text" if is_table else "pair"], report)
+    for place, fields in identified(records, report):
+        texts = SNIPPET.split(fields["text"]) if is_table else fields["pair"]
+        if _is_two_texts(texts):
+            first, second = (LINE_BREAK.sub("\n", text).strip() for text in texts)
+            yield Pair(id=fields["id"], texts=(first, second), place=place)
+        elif is_table:
+            marks = len(texts) - 1
+            report(StyleseamError(f"{place}: has {marks} [SNIPPET] marks, and needs exactly one"))
         else:
             report(StyleseamError(f'{place}: "pair" must be a list of two texts'))
 
 
+def _is_two_texts(value: object) -> bool:
+    if not isinstance(value, list) or len(value) != 2:
+        return False
+    return all(isinstance(text, str) for text in value)
+
+
 def read_cases(cases: Iterable[layout.Case], report: Report = refuse) -> Iterator[Pair]:
-    """A case with a text that cannot be read is left out, because an answer from the rest would be another's."""
+    """Yields a pair for each case.
+
+    A case with a text that cannot be read is left out, because an answer from its other texts
+    would be the answer to another case.
+    """
     for case in cases:
         try:
-            if not case.known or len(case.unknown) != 1:
-                raise StyleseamError(
-                    f"{case.folder}: needs one unknown.txt, and one or more known*.txt"
-                )
-            if not case.name.isprintable():
-                raise StyleseamError(
-                    f"{case.folder}: this name cannot stand on a line of answers.txt; rename it"
-                )
-            first, *more, unknown = map(read_text, case.known + case.unknown)
+            pair = _read_case(case)
         except StyleseamError as error:
             report(error)
         else:
-            yield Pair(case.name, (first, unknown), str(case.folder), tuple(more))
+            yield pair
+
+
+def _read_case(case: layout.Case) -> Pair:
+    if not case.known or len(case.unknown) != 1:
+        raise StyleseamError(f"{case.folder}: needs one unknown.txt, and one or more known*.txt")
+    if not case.name.isprintable():
+        raise StyleseamError(
+            f"{case.folder}: this name cannot stand on a line of answers.txt; rename it"
+        )
+    known = [read_text(path) for path in case.known]
+    unknown = read_text(case.unknown[0])
+    return Pair(
+        id=case.name,
+        texts=(known[0], unknown),
+        place=str(case.folder),
+        more_known=tuple(known[1:]),
+    )
 
 
 def read_labels(path: Path, report: Report = refuse) -> dict[str, bool]:
-    """Whether each pair has one author, from `ID,LABEL`, from `truth.jsonl`, or from `truth.txt` with Y and N."""
-    name, labels = "label" if is_csv(path) else "same", {}
+    """Reads whether each pair has one author.
+
+    The file is a CSV with `ID,LABEL`, a `truth.jsonl`, or a `truth.txt` with Y and N.
+    """
+    name = "label" if is_csv(path) else "same"
     read = read_list if is_list(path) else read_records
+    labels = {}
     for place, fields in identified(read(path, ["id", name], report), report):
         label = LABELS.get(str(fields[name]).strip().lower())
         if label is None:
@@ -106,10 +133,15 @@ def read_labels(path: Path, report: Report = refuse) -> dict[str, bool]:
 
 
 def read_labelled(path: Path) -> list[tuple[Pair, bool]]:
-    """From a CSV with `ID,TEXT,LABEL`, or from `pairs.jsonl` (or its folder) with `truth.jsonl` beside it."""
+    """Reads each pair with its label.
+
+    `path` is a CSV with `ID,TEXT,LABEL`, or `pairs.jsonl` (or its folder) with `truth.jsonl` beside
+    it.
+    """
     path = locate(path, "pairs.jsonl")
     truth = path if is_csv(path) else path.with_name("truth.jsonl")
-    labels, pairs = read_labels(truth), list(read_pairs(path))
+    labels = read_labels(truth)
+    pairs = list(read_pairs(path))
     for pair in pairs:
         if key(pair.id) not in labels:
             raise StyleseamError(f"{pair.place}: {truth.name} has no label for the id {pair.id}")
@@ -117,12 +149,15 @@ def read_labelled(path: Path) -> list[tuple[Pair, bool]]:
 
 
 def key(identifier: Any) -> str:
-    """An id as it is matched between files."""
+    """Returns an id as it is matched between files."""
     return str(identifier).strip()
 
 
 def identified(records: Iterable[Record], report: Report) -> Iterator[Record]:
-    """Records with an id of their own. The first record with an id keeps it."""
+    """Yields the records that have an id of their own, and reports the others.
+
+    The first record with an id keeps it.
+    """
     seen = set()
     for place, fields in records:
         if type(fields["id"]) not in (str, int) or not key(fields["id"]):

@@ -13,15 +13,14 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.text import MAX_TEXT_BYTES, read_text
 
 log = logging.getLogger(__name__)
-BLANK = regex.compile(
-    r"[\s\x1c-\x1f\u2800\u3164\uffa0]"
-)  # the last three are blanks of Braille and Hangul
+# The last three are the blanks of Braille and Hangul.
+BLANK = regex.compile(r"[\s\x1c-\x1f\u2800\u3164\uffa0]")
 INVISIBLE = regex.compile(r"[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]")
 SOLUTION = regex.compile(rb'\s*\{\s*"changes"\s*:\s*\[[01,\s]*\]\s*\}\s*')
 
 
 def find_line_end(paths: Iterable[Path]) -> str:
-    """Tell what ends a line in a set of problems: LF or, if none of them holds one, CR.
+    """Tells what ends a line in a set of problems: LF or, if none of them holds one, CR.
 
     Real problems hold CR inside a unit, so a CR alone shows nothing.
     """
@@ -33,12 +32,12 @@ def find_line_end(paths: Iterable[Path]) -> str:
 
 
 def split_lines(text: str, line_end: str = "\n") -> list[str]:
-    """Split a problem into units. Only `line_end` ends one, and U+2028 and the like do not."""
+    """Splits a problem into units. Only `line_end` ends one, and U+2028 and the like do not."""
     return [line.strip() for line in text.split(line_end)] if text else []
 
 
 def as_seen(unit: str) -> str:
-    """Return a unit as a reader sees it: one plain space between words, and nothing invisible.
+    """Returns a unit as a reader sees it: one plain space between words, and nothing invisible.
 
     The models hardly met such characters in training, and take them for another kind of text.
     """
@@ -46,12 +45,14 @@ def as_seen(unit: str) -> str:
 
 
 def without_odd_characters(unit: str) -> str:
-    """Turn each odd space into a plain one, and drop what is invisible."""
+    """Turns each odd space into a plain one, and drops what is invisible."""
     return INVISIBLE.sub("", BLANK.sub(" ", unit)).strip()
 
 
 def read_units(path: Path, line_end: str = "\n") -> list[str]:
-    units = split_lines(text := read_text(path).rstrip(), line_end)
+    """Reads a problem's units, and warns of lines that may not be what the user meant."""
+    text = read_text(path).rstrip()
+    units = split_lines(text, line_end)
     if "" in units:
         log.warning(
             "%s: line %d is blank; blank lines stay units and continue the author",
@@ -66,7 +67,7 @@ def read_units(path: Path, line_end: str = "\n") -> list[str]:
 
 
 def read_changes(path: Path) -> list[int]:
-    """The `changes` of a truth or a solution."""
+    """Reads the `changes` of a truth or a solution."""
     try:
         content = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
@@ -78,7 +79,7 @@ def read_changes(path: Path) -> list[int]:
 
 
 def is_solution(path: Path) -> bool:
-    """Tell whether a file holds a solution, and nothing else."""
+    """Tells whether a file holds a solution, and nothing else."""
     with suppress(OSError):
         if path.is_file() and path.stat().st_size <= MAX_TEXT_BYTES:
             return bool(SOLUTION.fullmatch(path.read_bytes()))
@@ -86,4 +87,5 @@ def is_solution(path: Path) -> bool:
 
 
 def write_changes(path: Path, changes: Sequence[bool]) -> None:
+    """Writes a solution."""
     atomic.write_text(path, json.dumps({"changes": [int(change) for change in changes]}) + "\n")

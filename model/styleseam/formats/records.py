@@ -64,11 +64,8 @@ def read_jsonl(path: Path, names: Sequence[str], report: Report = refuse) -> Ite
         with path.open(encoding=encoding, errors="surrogateescape", newline="\n") as lines:
             for number, line in enumerate(iter(lambda: lines.readline(MAX_LINE + 1), ""), 1):
                 if len(line) > MAX_LINE:
-                    report(
-                        StyleseamError(
-                            f"{path}, line {number}: longer than the limit of {MAX_LINE:,} characters"
-                        )
-                    )
+                    cause = f"longer than the limit of {MAX_LINE:,} characters"
+                    report(StyleseamError(f"{path}, line {number}: {cause}"))
                     while line and not line.endswith("\n"):
                         line = lines.readline(1_000_000)
                 elif line.strip():

@@ -24,7 +24,8 @@ NAMED_ADDRESS = re.compile(r"[<\[(]\s?(?:mailto:)?[\w.+'-]{1,64}@")
 TIME = re.compile(r"(?<![\d.])[012]?\d(?::|\.|h| h )[0-5]\d(?!\d|\.\d{4})")
 YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d")
 WROTE = re.compile(
-    r"\b(?:wrote|writes|said|a écrit|schrieb|schreef|skrev|escribió|escreveu|ha scritto|kirjoitti|írta|yazdı"
+    r"\b(?:wrote|writes|said|a écrit|schrieb|schreef|skrev|escribió|escreveu|ha scritto"
+    r"|kirjoitti|írta|yazdı"
     r"|napisał|pisze|napsal|a scris|написал|пишет|έγραψε)|写道|寫道|작성",
     re.IGNORECASE,
 )
@@ -85,15 +86,18 @@ FIELD = rf"{LABEL}{REST}*+{WRAPPED_ADDRESSES}"
 # A line such as "----- Original Message -----".
 RULE = rf"[ \t]{{0,8}}+(?:_{{10,}}+|-{{2,}}+(?:{REST}{{3,60}}--)?){STOP}"
 FIELDS = re.compile(
-    rf"{START}(?P<rule>{RULE}{END}{{1,3}})?(?P<fields>{FIELD}(?:{END}{{1,2}}{FIELD}){{2,8}})(?!{REST})"
+    rf"{START}(?P<rule>{RULE}{END}{{1,3}})?"
+    rf"(?P<fields>{FIELD}(?:{END}{{1,2}}{FIELD}){{2,8}})(?!{REST})"
 )
 FIELD_LABEL = re.compile(rf"{START}{LABEL}")
 ANNOUNCEMENT = re.compile(
-    rf"{START}[ \t]{{0,8}}(?:-{{2,40}} ?(?i:original message|forwarded message|forwarded by {REST}{{1,160}}?) ?-{{2}}"
+    rf"{START}[ \t]{{0,8}}(?:-{{2,40}} ?"
+    rf"(?i:original message|forwarded message|forwarded by {REST}{{1,160}}?) ?-{{2}}"
     r"|Begin forwarded message:)"
 )
 SIGNATURE = re.compile(
-    rf"{START}(?:-- (?:{END}(?!>){REST}{{1,100}}+){{1,10}}|(?:Sent from my|Get Outlook for) [\w ]{{1,24}}){STOP}"
+    rf"{START}(?:-- (?:{END}(?!>){REST}{{1,100}}+){{1,10}}"
+    rf"|(?:Sent from my|Get Outlook for) [\w ]{{1,24}}){STOP}"
 )
 LONGEST_INTRODUCTION = 200  # characters
 # A longer text that shows a mail is a report or a story, and goes on after it.

@@ -65,7 +65,10 @@ CODECS = {
 }
 SYMBOL_CHARSET = 2
 SYMBOLS = str.maketrans(
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ\xa3\xa5\xae\xb3\xb4\xb7\xb8\xb9\xbb\xbc\xbe",
+    (
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+        "\xa3\xa5\xae\xb3\xb4\xb7\xb8\xb9\xbb\xbc\xbe"
+    ),
     "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ≤∞→≥×•÷≠≈…—",
 )
 

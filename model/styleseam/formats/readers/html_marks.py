@@ -22,10 +22,15 @@ BY_TAG = {
 # Whole words of class, id, role and epub:type, as the standards, Gutenberg, wikis, word processors
 # and mail programs use them.
 BY_LABEL = {
-    "note": "footnote footnotes endnote endnotes rearnote rearnotes noteref fnanchor sidenote transnote tnote "
-    "msofootnotetext msofootnotereference msoendnotetext msoendnotereference sdfootnote sdfootnoteanc sdendnote",
-    FURNITURE: "pagenum pageno pagebreak navigation banner contentinfo complementary navbar navbox sidebar "
-    "footer breadcrumb breadcrumbs mw-editsection headerlink",
+    "note": (
+        "footnote footnotes endnote endnotes rearnote rearnotes noteref fnanchor sidenote "
+        "transnote tnote msofootnotetext msofootnotereference msoendnotetext msoendnotereference "
+        "sdfootnote sdfootnoteanc sdendnote"
+    ),
+    FURNITURE: (
+        "pagenum pageno pagebreak navigation banner contentinfo complementary navbar navbox "
+        "sidebar footer breadcrumb breadcrumbs mw-editsection headerlink"
+    ),
     "contents": "toc loi landmarks page-list",
     "references": "bibliography references reflist",
     "licence": "pg-boilerplate copyright-page",
@@ -43,7 +48,8 @@ BACK_LINKS = {"#cmnt_ref": "comment", "#ftnt_ref": "note"}
 
 LABEL_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 REPLY_WORD = re.compile(
-    r"comments?|comment(?:s?list|box|form|s?area)|replies|disqus|kommentare?|commentaires?|comentarios?|reacties"
+    r"comments?|comment(?:s?list|box|form|s?area)|replies|disqus|kommentare?|commentaires?"
+    r"|comentarios?|reacties"
 )
 PLAIN_REPLIES = re.compile(
     r"(?:user|reader|post)?[-_]?comments?[-_]?(?:list|area|section|thread|box|body|text|item|\d+)?"

@@ -30,7 +30,8 @@ END = re.compile(r"^[^%\n]*?(\\end\s*\{document\})", re.MULTILINE)
 VERBATIM = re.compile(
     r"\\[\\%]|%.*|\\(?:url|href)\{[^{}\n]*\}|\\verb\*?(?P<mark>[^\w\s*]).{0,500}?(?P=mark)"
     r"|\\iffalse\b(?s:.*?)(?:\\fi\b|\\else\b|\Z)"
-    r"|\\begin\{(?P<name>comment|[vV]erbatim\*?|lstlisting|minted)\}(?P<body>(?s:.*?))(?:\\end\{(?P=name)\}|\Z)"
+    r"|\\begin\{(?P<name>comment|[vV]erbatim\*?|lstlisting|minted)\}(?P<body>(?s:.*?))"
+    r"(?:\\end\{(?P=name)\}|\Z)"
 )
 PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
 WHITE_SPACE = re.compile(r"[ \t\n]+")
@@ -126,7 +127,9 @@ SILENT = {
 }
 ENVIRONMENTS = {
     "quotation": "quote quotation displayquote quoting verse epigraph",
-    "formula": "equation align alignat flalign gather multline eqnarray displaymath math subequations",
+    "formula": (
+        "equation align alignat flalign gather multline eqnarray displaymath math subequations"
+    ),
     "table": "table tabular tabularx longtable wraptable sidewaystable",
     "caption": "figure wrapfigure subfigure sidewaysfigure tikzpicture picture",
     "code": "algorithm algorithmic alltt listing printed",

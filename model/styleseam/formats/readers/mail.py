@@ -20,13 +20,16 @@ LONGEST_SUBJECT = 2000
 LONGEST_NOTICE = 2000  # characters of a paragraph in which a disclaimer or a card is looked for
 SEPARATOR = re.compile(r"^-- ?$", re.MULTILINE)
 SIGN_OFF = re.compile(
-    r"^(?:(?:(?:with )?(?:best|kind|warm)(?:est)? )?(?:regards|wishes)|best|cheers|(?:many )?thanks|thank you"
+    r"^(?:(?:(?:with )?(?:best|kind|warm)(?:est)? )?(?:regards|wishes)|best|cheers"
+    r"|(?:many )?thanks|thank you"
     r"|(?:yours )?(?:sincerely|faithfully|truly)|sincerely yours)[,.!]? *\n",
     re.IGNORECASE | re.MULTILINE,
 )
 DISCLAIMER = re.compile(
-    r"(?=.*\b(?:this|the) (?:e-?mail|message|communication|transmission)\b)(?=.*\b(?:confidential|privileged)\b)"
-    r".*\b(?:intended (?:recipient|solely|only)|in error)\b|You received this (?:message|e-?mail) because",
+    r"(?=.*\b(?:this|the) (?:e-?mail|message|communication|transmission)\b)"
+    r"(?=.*\b(?:confidential|privileged)\b)"
+    r".*\b(?:intended (?:recipient|solely|only)|in error)\b"
+    r"|You received this (?:message|e-?mail) because",
     re.IGNORECASE,
 )
 

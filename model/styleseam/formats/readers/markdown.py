@@ -12,7 +12,8 @@ from styleseam.formats.document import Document, Marked
 DEEPEST_LIST = 50
 LINE_END = re.compile(r"\r\n?|\n")  # as the parser counts lines
 FRONT_MATTER = re.compile(
-    r"(?:---[ \t]*[\r\n]+[\w-]+:.*?[\r\n](?:---|\.\.\.)|\+\+\+[\r\n].*?[\r\n]\+\+\+)[ \t]*(?![^\r\n])",
+    r"(?:---[ \t]*[\r\n]+[\w-]+:.*?[\r\n](?:---|\.\.\.)"
+    r"|\+\+\+[\r\n].*?[\r\n]\+\+\+)[ \t]*(?![^\r\n])",
     re.DOTALL,
 )
 QUOTED_PARAGRAPH = re.compile(r"[> \t]*+(?!#{1,6}\s|```|~~~)\S")

@@ -102,7 +102,8 @@ class Archive:
     def _check(self, size: int, limit: int, what: str) -> None:
         if size > limit:
             raise StyleseamError(
-                f"{self.name}: unpacks to more than the limit of {limit // 10**6} MB{what}; split it"
+                f"{self.name}: unpacks to more than the limit of {limit // 10**6} MB{what}; "
+                "split it"
             )
 
 

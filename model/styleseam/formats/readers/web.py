@@ -11,8 +11,9 @@ from styleseam.formats.readers.html_tree import parse_html
 
 SIGNS_OF_CODE = re.compile(r"[{}<>=\[\]\\|$#+]|\w[(_.]\w")
 BLOCK = re.compile(
-    r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer"
-    r"|form|h[1-6r]|header|hgroup|li|main|menu|nav|[ou]l|p|pre|section|summary|t[dhr]|table|title"
+    r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|dialog|div|fieldset"
+    r"|figcaption|figure|footer|form|h[1-6r]|header|hgroup|li|main|menu|nav|[ou]l|p|pre"
+    r"|section|summary|t[dhr]|table|title"
 )
 LETTER_SHARE = 0.9  # a quotation that is so much of a chapter is the chapter
 NOT_A_LETTER = re.compile(r"epigraph|verse|poem|song", re.IGNORECASE)
