@@ -17,7 +17,8 @@ def test_graphs_are_announced_once_and_built_again_only_if_damaged(tmp_path, mon
     expected = answer()
     assert caplog.text.count("building int8") == 1
     top, trunk = sorted(tmp_path.glob("*.onnx"))
-    whole, untouched = trunk.read_bytes(), top.stat().st_mtime_ns
+    whole = trunk.read_bytes()
+    untouched = top.stat().st_mtime_ns
     middle = len(whole) // 2  # among the weights, so that the graph still loads
     trunk.write_bytes(whole[:middle] + bytes([whole[middle] ^ 0x40]) + whole[middle + 1 :])
     assert answer() == expected

@@ -10,7 +10,7 @@ CASES = Path(__file__).parents[1] / "fixtures" / "cases"
 
 
 def opened(source):
-    """Also checks that each character but white space is either prose or passed over, and never both."""
+    """Also checks that each character but white space is prose or passed over, and not both."""
     document = Document.plain("t", source) if isinstance(source, str) else read_document(source)
     spans = sorted([*document.blocks, *((each.start, each.end) for each in document.passed_over)])
     assert "".join("".join(document.text[a:b] for a, b in spans).split()) == "".join(

@@ -82,11 +82,12 @@ def test_an_archive_is_refused_by_the_sizes_that_it_declares(tmp_path):
 def test_no_entity_is_expanded_and_no_other_file_is_read(tmp_path, kind):
     outside = saved(tmp_path, "outside.txt", b"OUTSIDE").as_uri()
     definitions = saved(tmp_path, "outside.dtd", b'<!ENTITY mine "OUTSIDE">').as_uri()
-    declared, body = (
-        f'<!DOCTYPE TEI [<!ENTITY mine SYSTEM "{outside}">]>',
-        "<p>The boat left.&mine;</p>",
+    declared = f'<!DOCTYPE TEI [<!ENTITY mine SYSTEM "{outside}">]>'
+    body = "<p>The boat left.&mine;</p>"
+    include = (
+        f'<p>The boat left.<include xmlns="http://www.w3.org/2001/XInclude" href="{outside}" '
+        'parse="text"/></p>'
     )
-    include = f'<p>The boat left.<include xmlns="http://www.w3.org/2001/XInclude" href="{outside}" parse="text"/></p>'
     files = {
         "inner": ("a.xml", samples.tei(body, '<!DOCTYPE TEI [<!ENTITY mine "OUTSIDE">]>')),
         "file": ("a.xml", samples.tei(body, declared)),
@@ -105,10 +106,8 @@ def test_no_entity_is_expanded_and_no_other_file_is_read(tmp_path, kind):
 
 @pytest.mark.parametrize("suffix", samples.WRITERS)
 def test_a_damaged_file_is_read_or_refused_in_one_line(tmp_path, suffix):
-    rng, whole = (
-        random.Random(0),
-        samples.WRITERS[suffix](["The café shut. It rained.", "The boat left."]),
-    )
+    rng = random.Random(0)
+    whole = samples.WRITERS[suffix](["The café shut. It rained.", "The boat left."])
     for _ in range(60):
         at = rng.randrange(len(whole))
         data = (

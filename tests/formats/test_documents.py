@@ -16,10 +16,11 @@ from styleseam.formats.units import split_units
 from styleseam.stylometry.tokens import neutral
 
 PARAGRAPHS = [
-    "The harbour was quiet when Mr. Okafor came down to open the chandlery. He lifted the shutters one at a time, as "
-    "he had for thirty years, and then he stood looking at the water. Nothing moved on it.",
-    "By noon the wind had risen. Two boats came in early, and their crews, who had nothing else to do, drifted up to "
-    "the shop to argue about rope. He let them argue.",
+    "The harbour was quiet when Mr. Okafor came down to open the chandlery. He lifted the "
+    "shutters one at a time, as he had for thirty years, and then he stood looking at the water. "
+    "Nothing moved on it.",
+    "By noon the wind had risen. Two boats came in early, and their crews, who had nothing else "
+    "to do, drifted up to the shop to argue about rope. He let them argue.",
 ]
 
 
@@ -61,12 +62,14 @@ def test_plain_texts_headings_code_and_tables_are_not_units():
 
 
 def test_markdown_keeps_its_offsets_and_only_its_prose(tmp_path):
-    noise = "## Why? A heading.\n\n    Indented code. Two sentences.\n\n| A. | B. |\n|--|--|\n| C. | D. |"
+    noise = (
+        "## Why? A heading.\n\n    Indented code. Two sentences.\n\n| A. | B. |\n"
+        "|--|--|\n| C. | D. |"
+    )
     noise += "\n\n> Quoted words.\n\n#\xa0A heading too?"
     linked = PARAGRAPHS[1].replace("rope", "[rope](https://example.org/a_b.c)")
-    text = f"---\ntitle: Notes.\n\nsum: Up.\n---\n\n{PARAGRAPHS[0]}\n\n{noise}\n\n- {linked}\n".replace(
-        "\n", "\r\n"
-    )
+    text = f"---\ntitle: Notes.\n\nsum: Up.\n---\n\n{PARAGRAPHS[0]}\n\n{noise}\n\n- {linked}\n"
+    text = text.replace("\n", "\r\n")
     (tmp_path / "a.MD").write_bytes(text.encode("utf-16"))
     assert read_document(tmp_path / "a.MD").text == text
     assert units(tmp_path / "a.MD") == PARAGRAPHS

@@ -8,7 +8,10 @@ from tests.formats.test_web import PROSE
 
 
 def source(tmp_path, body, name="a.tex"):
-    text = f"\\documentclass{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\nNotes to myself."
+    text = (
+        f"\\documentclass{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+        "Notes to myself."
+    )
     return saved(tmp_path, name, text.encode())
 
 

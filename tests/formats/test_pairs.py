@@ -5,7 +5,10 @@ from styleseam.formats.pairs import read_labelled, read_pairs
 
 CLEAN = 'ID,TEXT\n007,"Café, ""a""\nb [SNIPPET] c; d"\nx,e [SNIPPET] f\n'
 EXPECTED = [("007", ('Café, "a"\nb', "c; d")), ("x", ("e", "f"))]
-JSONL = '{"id": "007", "pair": ["Café, \\"a\\"<nl>b", "c; d"], "fandoms": []}\n{"id": "x", "pair": ["e", "f"]}\n'
+JSONL = (
+    '{"id": "007", "pair": ["Café, \\"a\\"<nl>b", "c; d"], "fandoms": []}\n'
+    '{"id": "x", "pair": ["e", "f"]}\n'
+)
 
 
 def read(tmp_path, name, data):
@@ -92,7 +95,8 @@ def test_a_missing_header_or_label_is_an_error(tmp_path):
 
 def test_a_line_past_the_limit_is_named_and_skipped(tmp_path, monkeypatch):
     monkeypatch.setattr("styleseam.formats.records.MAX_LINE", 50)
-    path, faults = tmp_path / "pairs.jsonl", []
+    path = tmp_path / "pairs.jsonl"
+    faults = []
     path.write_text('{"id": 1, "pair": ["' + "a" * 99 + '", "b"]}\n{"id": 2, "pair": ["a", "b"]}\n')
     assert [pair.place for pair in read_pairs(path, faults.append)] == [f"{path}, line 2"]
     assert [str(fault) for fault in faults] == [

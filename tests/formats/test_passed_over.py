@@ -15,7 +15,10 @@ STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 FERRY, TAP = (
     (CASES / f"gutenberg/{name}-bare.txt").read_text().strip() for name in ("ferry", "tap")
 )
-ENTRIES = "Dale, B. (1999). Ferries of the north.\nLeeds: Harbour Press.\nOkafor, A. (2004). Rope. Boats, 3, 14-19."
+ENTRIES = (
+    "Dale, B. (1999). Ferries of the north.\nLeeds: Harbour Press.\n"
+    "Okafor, A. (2004). Rope. Boats, 3, 14-19."
+)
 WRAPPED = {
     "licence": (CASES / "gutenberg/ferry.txt").read_text(),
     "quotation": f"{FERRY}\n\n> Not mine.\n>> Nor this.",
@@ -37,10 +40,8 @@ def test_a_string_loses_what_a_file_would(reason, ending):
 
 
 def test_a_licence_changes_no_answer(stored, tmp_path):
-    verifier, index = (
-        Verifier.load(STORED / "verifier", **stored),
-        AuthorIndex(tmp_path / "i", model=STORED / "features"),
-    )
+    verifier = Verifier.load(STORED / "verifier", **stored)
+    index = AuthorIndex(tmp_path / "i", model=STORED / "features")
     bare = verifier.verify(FERRY, TAP).log10_likelihood_ratio
     assert (
         verifier.verify(WRAPPED["licence"], CASES / "gutenberg/tap.txt").log10_likelihood_ratio
@@ -93,7 +94,10 @@ def test_what_only_resembles_apparatus_is_prose(text):
 
 
 def test_outlooks_earlier_mail_is_a_quotation():
-    text = "The boat left.\n\n-----Original Message-----\nFrom: Ann\nSent: Monday\nTo: Ben\n\nHas it left?"
+    text = (
+        "The boat left.\n\n-----Original Message-----\nFrom: Ann\nSent: Monday\nTo: Ben\n\n"
+        "Has it left?"
+    )
     assert opened(text).prose.strip() == "The boat left."
 
 

@@ -12,8 +12,12 @@ LINES = textwrap.wrap(TEXT, 70, break_on_hyphens=False)
 
 
 def typeset(folder, around, pages=3):
-    """The body runs on from page to page. `around(pdf, page, rows)` adds to each, given each line's place."""
-    pdf, size = FPDF(), -(-len(LINES) // pages)
+    """Makes a PDF whose body runs on from page to page.
+
+    `around(pdf, page, rows)` adds to each page, given each line's place.
+    """
+    pdf = FPDF()
+    size = -(-len(LINES) // pages)
     for page in range(pages):
         pdf.add_page()
         pdf.set_font("courier", size=10)
@@ -74,8 +78,8 @@ def test_a_few_numbered_lines_keep_their_numbers(tmp_path):
 
 def test_references_are_passed_over_and_an_appendix_is_not(tmp_path):
     entries = [
-        "Dale, B. (1999). Ferries of the north, and the families that have worked them since the bridge was first "
-        "declined. Journal of Small Boats, 3, 14-19.",
+        "Dale, B. (1999). Ferries of the north, and the families that have worked them since the "
+        "bridge was first declined. Journal of Small Boats, 3, 14-19.",
         "Okafor, A. (2004). Rope. Leeds: Harbour Press.",
     ]
     path = saved(tmp_path, "a.pdf", samples.pdf([TEXT, "References", *entries, "Appendix", TEXT]))

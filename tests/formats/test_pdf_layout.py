@@ -11,8 +11,9 @@ from tests.formats.reading import CASES, opened, passed_over, saved, units
 FILES = CASES / "files"
 TEXT = " ".join((CASES / "gutenberg/ferry-bare.txt").read_text().split())
 QUOTED = (
-    "It is to be regretted that the handrail could not be saved, since it had served the parish for forty years, "
-    "and since no joiner in the county will now undertake to make another like it."
+    "It is to be regretted that the handrail could not be saved, since it had served the parish "
+    "for forty years, and since no joiner in the county will now undertake to make another like "
+    "it."
 )
 LETTER_WIDTH = 6  # points, in Courier of size 10
 STEP = 12
@@ -183,9 +184,10 @@ def test_accents_that_are_drawn_apart_join_their_letters():
 def test_pdftex_gives_its_accents_and_ligatures(name):
     """The files were made from letters.tex, which lies beside them."""
     assert opened(CASES / "pdf-tex" / name).prose == (
-        "At the café, naïve Émile read my résumé by the façade of the hôtel, à la Dvořák, to Erdős, Gödel, Peña, "
-        "Ångström, Çelik, Erdoğan, Żywiec, Tōkyō, Łukasz, Białystok, Øre, Straße, œuvre, Martín, Über, ḥadith and "
-        "Škoda. The office staff find the “fluffy” waffle difficult — see pages 3–4."
+        "At the café, naïve Émile read my résumé by the façade of the hôtel, à la Dvořák, to "
+        "Erdős, Gödel, Peña, Ångström, Çelik, Erdoğan, Żywiec, Tōkyō, Łukasz, Białystok, Øre, "
+        "Straße, œuvre, Martín, Über, ḥadith and Škoda. The office staff find the “fluffy” waffle "
+        "difficult — see pages 3–4."
     )
 
 

@@ -6,9 +6,12 @@ from benchmarks import samples
 from tests.formats.reading import opened, passed_over, saved, units
 
 PARAGRAPHS = [
-    "The café by the harbour — “the Old Girl” — doesn’t open before ten, whatever the board outside it may say to "
-    "the people who wait there for the first boat. Tea & toast cost £3.",
-    "By noon the wind had risen. Two boats came in early, and their crews drifted up to the shop to argue about rope.",
+    "The café by the harbour — “the Old Girl” — doesn’t open before ten, whatever the board "
+    "outside it may say to the people who wait there for the first boat. Tea & toast cost £3.",
+    (
+        "By noon the wind had risen. Two boats came in early, and their crews drifted up to the "
+        "shop to argue about rope."
+    ),
 ]
 TEXTUAL = [".txt", ".md", ".html", ".xml", ".rtf", ".eml"]
 
@@ -42,8 +45,14 @@ def test_a_declared_encoding_is_used(tmp_path):
 def test_a_docx_with_a_page_break_a_fallback_and_a_style_without_a_type(tmp_path):
     run = "<w:r><w:t> Said once.</w:t></w:r>"
     body = '<w:p><w:r><w:t>One ends.</w:t><w:br w:type="page"/><w:t>Two starts.</w:t></w:r>'
-    body += f'<mc:AlternateContent xmlns:mc="m"><mc:Choice>{run}</mc:Choice><mc:Fallback>{run}</mc:Fallback>'
-    body += '</mc:AlternateContent></w:p><w:p><w:pPr><w:pStyle w:val="Mine"/></w:pPr><w:r><w:t>Why?</w:t></w:r></w:p>'
+    body += (
+        f'<mc:AlternateContent xmlns:mc="m"><mc:Choice>{run}</mc:Choice>'
+        f"<mc:Fallback>{run}</mc:Fallback>"
+    )
+    body += (
+        '</mc:AlternateContent></w:p><w:p><w:pPr><w:pStyle w:val="Mine"/></w:pPr><w:r>'
+        "<w:t>Why?</w:t></w:r></w:p>"
+    )
     styles = '<w:style w:styleId="H"><w:name w:val="heading 1"/></w:style>'
     styles += '<w:style w:styleId="Mine"><w:basedOn w:val="H"/></w:style>'
     path = saved(tmp_path, "a.docx", samples.docx(body, styles))
@@ -51,28 +60,33 @@ def test_a_docx_with_a_page_break_a_fallback_and_a_style_without_a_type(tmp_path
     assert passed_over(path) == [("heading", "Why?")]
 
 
-NOTE, QUOTATION, HIDDEN = (
-    ("note", "A note."),
-    ("quotation", "Not mine."),
-    ("hidden text", "Unseen."),
-)
+NOTE = ("note", "A note.")
+QUOTATION = ("quotation", "Not mine.")
+HIDDEN = ("hidden text", "Unseen.")
 MARKED = {
     "a.odt": samples.odt(
-        "<text:tracked-changes><text:p>Struck out.</text:p></text:tracked-changes><text:h>Why?</text:h>"
-        "<text:p>The boat<text:note><text:note-citation>1</text:note-citation><text:note-body><text:p>A note."
-        '</text:p></text:note-body></text:note><text:s/>left.<text:span text:style-name="T1">Unseen.</text:span>'
+        "<text:tracked-changes><text:p>Struck out.</text:p></text:tracked-changes>"
+        "<text:h>Why?</text:h>"
+        "<text:p>The boat<text:note><text:note-citation>1</text:note-citation><text:note-body>"
+        "<text:p>A note."
+        "</text:p></text:note-body></text:note>"
+        '<text:s/>left.<text:span text:style-name="T1">Unseen.</text:span>'
         '</text:p><text:p text:style-name="P1">Not mine.</text:p>',
         '<style:style style:name="P1" style:parent-style-name="Quotations"/>'
         '<style:style style:name="T1"><style:text-properties text:display="none"/></style:style>',
     ),
     "a.rtf": samples.rtf(
-        r"{\stylesheet{\s1\b heading 1;}{\s2\li720 Quote;}}\pard\s1 Why?\par\pard The {\field{\*\fldinst HYPERLINK "
-        r'"x"}{\fldrslt boat}}{\footnote\pard A note.} {\deleted sank }l\'65ft.{\v Unseen.}{\pict 0a0b}\par'
+        r"{\stylesheet{\s1\b heading 1;}"
+        r"{\s2\li720 Quote;}}\pard\s1 Why?\par\pard The {\field{\*\fldinst HYPERLINK "
+        r'"x"}{\fldrslt boat}}{\footnote\pard A note.} {\deleted sank }l\'65ft.{\v Unseen.}'
+        r"{\pict 0a0b}\par"
         r"\pard\s2 Not mine.\par"
     ),
     "a.html": samples.html(
-        '<script>var a = "Run.";</script><h1>Why?</h1><p>The\n  b<i>oa</i>t<span class="footnote">A note.</span> '
-        'left.<!-- No. --><span style="display: none">Unseen.</span><blockquote><p>Not mine.</blockquote>'
+        '<script>var a = "Run.";</script><h1>Why?</h1><p>The\n'
+        '  b<i>oa</i>t<span class="footnote">A note.</span> '
+        'left.<!-- No. --><span style="display: none">Unseen.</span><blockquote>'
+        "<p>Not mine.</blockquote>"
     ),
 }
 
@@ -85,7 +99,10 @@ def test_what_a_format_marks_is_listed_and_cuts_no_sentence(tmp_path, name):
 
 
 def test_tei_gives_its_authors_reading(tmp_path):
-    body = "<head>Why?</head><p>The <choice><sic>baot</sic><corr>boat</corr></choice><note>A note.</note>"
+    body = (
+        "<head>Why?</head><p>The <choice><sic>baot</sic><corr>boat</corr></choice>"
+        "<note>A note.</note>"
+    )
     body += ' le\n<lb break="no"/>'
     path = saved(
         tmp_path, "a.xml", samples.tei(body + "ft<del> early</del>.</p><quote>Not mine.</quote>")
@@ -127,7 +144,10 @@ def test_a_mail_in_html_alone(tmp_path):
 
 
 def test_spaces_after_a_mails_soft_line_break_cut_no_word(tmp_path):
-    message = b"From: a@example.org\nContent-Transfer-Encoding: quoted-printable\n\nThe bo= \t\r\nat left.\n"
+    message = (
+        b"From: a@example.org\nContent-Transfer-Encoding: quoted-printable\n\n"
+        b"The bo= \t\r\nat left.\n"
+    )
     assert units(saved(tmp_path, "a.eml", message)) == ["The boat left."]
 
 

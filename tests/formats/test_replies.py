@@ -10,12 +10,24 @@ OWN = PROSE[0]
 EARLIER = "All tenants shall remove their bicycles by Friday."
 HEADERS = [
     "De : Ann Lee\nEnvoyé : lundi 3 mars 2025 09:12\nÀ : Bo Ray\nObjet : vélos",
-    "________________________________\nVan: Ann Lee\nVerzonden: maandag 3 maart 2025 9:12\nAan: Bo\nOnderwerp: fiets",
-    "-----Ursprüngliche Nachricht-----\nVon: Ann\nGesendet: Montag, 3. März 2025 09:12\nAn: Bo;\nCy; Di\nBetreff: Rad",
-    "Lähettäjä: Ann\nLähetetty: maanantai 3. maaliskuuta 2025 9.12\nVastaanottaja: Bo\nAihe: pyörät",
+    (
+        "________________________________\nVan: Ann Lee\nVerzonden: maandag 3 maart 2025 9:12\n"
+        "Aan: Bo\nOnderwerp: fiets"
+    ),
+    (
+        "-----Ursprüngliche Nachricht-----\nVon: Ann\nGesendet: Montag, 3. März 2025 09:12\n"
+        "An: Bo;\nCy; Di\nBetreff: Rad"
+    ),
+    (
+        "Lähettäjä: Ann\nLähetetty: maanantai 3. maaliskuuta 2025 9.12\nVastaanottaja: Bo\n"
+        "Aihe: pyörät"
+    ),
     "发件人：Ann <a@example.org>\n发送时间：2025年3月3日 9:12\n收件人：Bo\n主题：自行车",
     "Oddi wrth: Ann <a@example.org>\nAnfonwyd: 3 Mawrth 2025 09:12\nAt: Bo\nPwnc: beiciau",
-    "-------- Message transféré --------\nSujet : vélos\nDate : 3 mars 2025 09:12\nDe : Ann <a@example.org>",
+    (
+        "-------- Message transféré --------\nSujet : vélos\nDate : 3 mars 2025 09:12\n"
+        "De : Ann <a@example.org>"
+    ),
 ]
 INTRODUCTIONS = [
     "Am 03.03.25 um 09:12 schrieb Ann Lee <a@example.org>:",

@@ -7,15 +7,19 @@ from tests.formats.reading import CASES, opened, passed_over, saved, units
 
 FILES = CASES / "files"
 PROSE = [
-    "The ferry left before we had finished our tea, so we spent the morning on the quay and watched the gulls quarrel "
-    "over a crust. Nobody seemed to mind, and by noon the wind had dropped.",
-    "My aunt keeps her seed packets in a biscuit tin, sorted by the month in which she means to sow them. She has "
-    "never once kept to the plan, but the garden doesn't appear to know that.",
-    "When the library closed for repairs, the reading group moved to the back room of the bakery. We read less there "
-    "than we used to, and we ate a good deal more than was wise.",
+    "The ferry left before we had finished our tea, so we spent the morning on the quay and "
+    "watched the gulls quarrel over a crust. Nobody seemed to mind, and by noon the wind had "
+    "dropped.",
+    "My aunt keeps her seed packets in a biscuit tin, sorted by the month in which she means to "
+    "sow them. She has never once kept to the plan, but the garden doesn't appear to know that.",
+    "When the library closed for repairs, the reading group moved to the back room of the bakery. "
+    "We read less there than we used to, and we ate a good deal more than was wise.",
 ]
 POST = "".join(f"<p>{paragraph}</p>" for paragraph in PROSE)
-OTHER = "<p>All tenants shall remove their bicycles from the stairwell by Friday, or the caretaker will do it for them.</p>"
+OTHER = (
+    "<p>All tenants shall remove their bicycles from the stairwell by Friday, or the caretaker "
+    "will do it for them.</p>"
+)
 
 
 def page(tmp_path, body):

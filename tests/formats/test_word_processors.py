@@ -9,14 +9,19 @@ from tests.formats.reading import CASES, opened, passed_over, saved, units
 
 FILES = CASES / "files"
 FERRY = (
-    "The ferry left before we had finished our tea, so we spent the morning on the quay and watched the gulls "
-    "quarrel over a crust. Nobody seemed to mind, and by noon the wind had dropped enough for us to walk home."
+    "The ferry left before we had finished our tea, so we spent the morning on the quay and "
+    "watched the gulls quarrel over a crust. Nobody seemed to mind, and by noon the wind had "
+    "dropped enough for us to walk home."
 )
 SEEDS = (
-    "My aunt keeps her seed packets in a biscuit tin, sorted by the month in which she means to sow them. She has "
-    "never once kept to the plan, but the garden doesn't appear to know that, and it thrives all the same."
+    "My aunt keeps her seed packets in a biscuit tin, sorted by the month in which she means to "
+    "sow them. She has never once kept to the plan, but the garden doesn't appear to know that, "
+    "and it thrives all the same."
 )
-QUOTED = "It is to be regretted that the handrail could not be saved, since it had served the parish for forty years."
+QUOTED = (
+    "It is to be regretted that the handrail could not be saved, since it had served the parish "
+    "for forty years."
+)
 LEAD = "The committee put it this way:"
 DRAW = 'xmlns:draw="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0"'
 
@@ -59,7 +64,8 @@ class Odt:
             f'margin-left="{left / 72:.3f}in" margin-right="{right}pt" text-indent="{first}pt"'
         )
         self.styles.append(
-            f'<style:style style:name="{name}"><style:paragraph-properties {lengths}/></style:style>'
+            f'<style:style style:name="{name}"><style:paragraph-properties {lengths}/>'
+            "</style:style>"
         )
         return f'<text:p text:style-name="{name}">{text}</text:p>'
 
@@ -68,7 +74,8 @@ class Odt:
         cells = (
             "".join(cell_of("".join(map(self.paragraph, cell))) for cell in row) for row in rows
         )
-        return f"<table:table>{''.join(f'<table:table-row>{row}</table:table-row>' for row in cells)}</table:table>"
+        markup = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+        return f"<table:table>{markup}</table:table>"
 
     def anchored(self, before, texts, after):
         box = f"<draw:text-box>{''.join(map(self.paragraph, texts))}</draw:text-box>"
@@ -161,7 +168,10 @@ def test_an_answer_in_an_opendocument_form_is_judged(tmp_path):
 
 
 def test_an_essay_in_a_nested_rtf_table_is_judged(tmp_path):
-    inner = rf"\pard\intbl\itap2 {FERRY}\nestcell{{\*\nesttableprops\trowd\nestrow}}{{\nonesttables\par}}"
+    inner = (
+        rf"\pard\intbl\itap2 {FERRY}\nestcell{{\*\nesttableprops\trowd\nestrow}}"
+        r"{\nonesttables\par}"
+    )
     path = written(tmp_path, Rtf(), rf"\pard\intbl Essay\cell {inner}\pard\intbl\cell\row")
     assert units(path) == [FERRY]
     assert passed_over(path) == [("table", "Essay")]
@@ -178,7 +188,10 @@ def test_a_shapes_text_cuts_no_sentence():
     "shape", ["ellipse", "line", "polygon", "path", "connector", "caption", "custom-shape"]
 )
 def test_any_shape_in_a_group_is_set_aside(tmp_path, shape):
-    group = f"<draw:g {DRAW}><draw:{shape}><desc>A picture</desc><text:p>Map</text:p></draw:{shape}></draw:g>"
+    group = (
+        f"<draw:g {DRAW}><draw:{shape}><desc>A picture</desc><text:p>Map</text:p>"
+        f"</draw:{shape}></draw:g>"
+    )
     path = written(tmp_path, Odt(), f"<text:p>The boat {group}left.</text:p>")
     assert units(path) == ["The boat left."]
     assert passed_over(path) == [("text box", "Map")]

@@ -86,7 +86,8 @@ def test_a_real_submission(run, corpus):
 @pytest.mark.parametrize("seed", range(10))
 def test_auc_agrees_with_scikit_learn(seed):
     rng = np.random.default_rng(seed)
-    same, values = [0, 1, *rng.integers(2, size=30)], rng.integers(5, size=32) / 4
+    same = [0, 1, *rng.integers(2, size=30)]
+    values = rng.integers(5, size=32) / 4
     assert auc(same, values) == pytest.approx(roc_auc_score(same, values))
 
 
