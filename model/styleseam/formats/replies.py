@@ -173,12 +173,13 @@ def _mail_fields_end(match: re.Match[str]) -> int:
     text = match.string
     start, end = match.span("fields")
     found = list(FIELD_LABEL.finditer(text, start, end))
-    labels = [each[0].strip(" \t\xa0*:：").lower() for each in found]
-    starts = [*(each.start() for each in found), end]
+    labels = [label[0].strip(" \t\xa0*:：").lower() for label in found]
+    starts = [label.start() for label in found]
     if labels[0] == "from" and ENGLISH_FIELDS.issuperset(labels[:3]):
-        return next(
-            (starts[i] for i, label in enumerate(labels) if label not in ENGLISH_FIELDS), end
-        )
+        for label, label_start in zip(labels, starts, strict=True):
+            if label not in ENGLISH_FIELDS:
+                return label_start
+        return end
 
     lines = LINE_END.split(text[start:end])
     if not any(_is_dated(line) and len(line) < 80 for line in lines):
@@ -212,7 +213,7 @@ def _quotation_start(text: str, start: int, marked: int) -> int:
 def _line_starts(text: str, start: int, end: int) -> list[int]:
     """Returns where an introduction that ends at `end` may begin: on its line or the one before."""
     start = max(start, end - LONGEST_INTRODUCTION)
-    starts = [each.end() for each in LINE_END.finditer(text, start, end)]
+    starts = [line_end.end() for line_end in LINE_END.finditer(text, start, end)]
     if start == 0 or text[start - 1] in "\r\n":
         starts.insert(0, start)
     if len(starts) > 1:

@@ -27,7 +27,9 @@ def read_epub(archive: Archive) -> Document:
     package = archive.xml(source)
     items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
     paths = {key: linked(source, item.get("href", "")) for key, item in items.items()}
-    listed = (paths.get(each.get("idref"), "") for each in package.iterfind("{*}spine/{*}itemref"))
+    listed = (
+        paths.get(entry.get("idref"), "") for entry in package.iterfind("{*}spine/{*}itemref")
+    )
     spine = list(dict.fromkeys(listed))
     _refuse_encrypted(archive, spine)
 
@@ -39,7 +41,9 @@ def read_epub(archive: Archive) -> Document:
         if item.get("media-type", "").startswith("image/"):
             pictures.add(paths[key])
     chapters = [path for path in spine if path in archive and path not in pictures]
-    is_fiction = fiction.is_fiction(each.text or "" for each in package.iterfind(".//{*}subject"))
+    is_fiction = fiction.is_fiction(
+        subject.text or "" for subject in package.iterfind(".//{*}subject")
+    )
 
     def parts() -> Iterator[Part]:
         for path in chapters:
@@ -58,8 +62,8 @@ def _refuse_encrypted(archive: Archive, spine: list[str]) -> None:
     if ENCRYPTION not in archive:
         return
     encrypted = {
-        linked("", each.get("URI", ""))
-        for each in archive.xml(ENCRYPTION).iter("{*}CipherReference")
+        linked("", reference.get("URI", ""))
+        for reference in archive.xml(ENCRYPTION).iter("{*}CipherReference")
     }
     if encrypted.intersection(spine):
         raise StyleseamError(f"{archive.name}: the EPUB is encrypted (DRM); use a copy without it")

@@ -43,7 +43,11 @@ TOUCHING = 0.12  # of the type's size
 
 
 def _table(*runs: tuple[int, str]) -> dict[str, str]:
-    return {chr(start + offset): each for start, run in runs for offset, each in enumerate(run)}
+    return {
+        chr(start + offset): character
+        for start, run in runs
+        for offset, character in enumerate(run)
+    }
 
 
 # TeX's bitmap fonts do not say what their glyphs are. These are its two encodings for text.

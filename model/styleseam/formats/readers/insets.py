@@ -48,13 +48,15 @@ def with_quotations(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
 def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
     """Yields the index of each quoted paragraph, among paragraphs that have the same margins."""
     prose = [paragraph for paragraph in paragraphs if not paragraph.reason]
-    body = Indents(
-        left=quantile(((each.indents.left, len(each.text)) for each in prose), BODY_QUANTILE),
-        right=quantile(((each.indents.right, len(each.text)) for each in prose), BODY_QUANTILE),
-    )
-    inset_size = sum(len(each.text) for each in prose if _is_inset(each, body))
-    insets_are_rare = inset_size <= MAX_UNANNOUNCED_SHARE * sum(len(each.text) for each in prose)
-    list_indents = {round(each.indents.left) for each in prose if each.indents.in_list}
+    lefts = ((paragraph.indents.left, len(paragraph.text)) for paragraph in prose)
+    rights = ((paragraph.indents.right, len(paragraph.text)) for paragraph in prose)
+    body = Indents(left=quantile(lefts, BODY_QUANTILE), right=quantile(rights, BODY_QUANTILE))
+    inset_size = sum(len(paragraph.text) for paragraph in prose if _is_inset(paragraph, body))
+    prose_size = sum(len(paragraph.text) for paragraph in prose)
+    insets_are_rare = inset_size <= MAX_UNANNOUNCED_SHARE * prose_size
+    list_indents = {
+        round(paragraph.indents.left) for paragraph in prose if paragraph.indents.in_list
+    }
     runs = itertools.groupby(
         range(len(paragraphs)), key=lambda index: _is_inset(paragraphs[index], body)
     )
@@ -90,7 +92,10 @@ def _is_listed(paragraph: Paragraph) -> bool:
 
 
 def _may_lead_in(lead: Paragraph) -> bool:
-    """What is indented under a heading, a label, a question or a list's item is the writer's."""
+    """Tells whether a paragraph may introduce a quotation.
+
+    What is indented under a heading, a label, a question or a list's item is the writer's own.
+    """
     if lead.reason or _is_listed(lead) or lead.text.endswith("?"):
         return False
     words = len(lead.text.split())

@@ -203,12 +203,12 @@ def _made_safe(match: re.Match[str]) -> str:
 
 def _context() -> LatexContextDb:
     """Tells the parser the arguments of the macros and environments that are read here."""
-    arguments = {name: each for name, (each, _) in MARKED_MACROS.items()} | WRAPPERS | SILENT
+    arguments = {name: spec for name, (spec, _) in MARKED_MACROS.items()} | WRAPPERS | SILENT
     context = latexwalker.get_default_latex_context_db()
     context.add_context_category(
         "styleseam",
-        macros=[MacroSpec(name, each) for name, each in arguments.items()],
-        environments=[EnvironmentSpec(name, each) for name, each in ENVIRONMENT_ARGUMENTS.items()],
+        macros=[MacroSpec(name, spec) for name, spec in arguments.items()],
+        environments=[EnvironmentSpec(name, spec) for name, spec in ENVIRONMENT_ARGUMENTS.items()],
         prepend=True,
     )
     return context

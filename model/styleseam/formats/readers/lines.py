@@ -53,10 +53,12 @@ def widest_step(lines: Iterable[Line]) -> float:
 
 
 def usual_size(lines: Iterable[Line]) -> float:
+    """Returns the median font size, with each line weighted by its characters."""
     return quantile((line.size, len(line.text)) for line in lines)
 
 
 def usual_width(lines: Iterable[Line]) -> float:
+    """Returns the median width, with each line weighted by its characters."""
     return quantile((line.right - line.left, len(line.text)) for line in lines)
 
 

@@ -113,7 +113,7 @@ def _leaves(name: str, part: Message, depth: int) -> list[Message]:
     ]
     if part.get_content_subtype() == "alternative":
         return next(filter(_has_text, found), [])
-    return [leaf for each in found for leaf in each]
+    return [leaf for leaves in found for leaf in leaves]
 
 
 def _has_text(leaves: list[Message]) -> bool:
@@ -133,7 +133,11 @@ def _paragraphs(name: str, part: Message) -> list[Part]:
         # A space before a line end says that the line goes on.
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?m)^(?!>|-- $)(.+) \n(?=[^>\n])", rf"\1{joint}", text)
-    return [(each.strip("\n"), None) for each in re.split(r"\n[ \t\xa0]*\n", text) if each.strip()]
+    return [
+        (paragraph.strip("\n"), None)
+        for paragraph in re.split(r"\n[ \t\xa0]*\n", text)
+        if paragraph.strip()
+    ]
 
 
 def _own(parts: list[Part]) -> Iterator[Part]:

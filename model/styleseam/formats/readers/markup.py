@@ -55,7 +55,9 @@ def parse_xml(name: str, source: bytes | str) -> Element:
 def entity_warnings(root: Element) -> list[str]:
     """Warns of entities that the file declares for itself, because they are not expanded."""
     names = [
-        each.name for each in root.iter(etree.Entity) if f"{each.name};" not in html.entities.html5
+        entity.name
+        for entity in root.iter(etree.Entity)
+        if f"{entity.name};" not in html.entities.html5
     ]
     if not names:
         return []

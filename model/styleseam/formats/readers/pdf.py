@@ -53,7 +53,8 @@ def read_pdf(name: str, data: bytes) -> Document:
             f"{name}: the PDF has no text, so it is probably scanned; run it through OCR first"
         )
     parts = [
-        (each.text, each.reason) for each in insets.with_quotations(list(reflow.paragraphs(body)))
+        (paragraph.text, paragraph.reason)
+        for paragraph in insets.with_quotations(list(reflow.paragraphs(body)))
     ]
     parts.append(("\n".join(line.text for line in notes), "note"))
     parts.append(("\n".join(line.text for line in heads_and_feet), "page furniture"))

@@ -61,7 +61,7 @@ class _Layout:
         lefts = self._left_indents[start:end]
         left = min(lefts)
         hangs = len(lefts) > 1 and lefts[1] - lefts[0] > MIN_INDENT / 2
-        is_ragged = any(each - left > 2 for each in lefts[1:])
+        is_ragged = any(line_left - left > 2 for line_left in lefts[1:])
         is_broken = len(lefts) == 1 or LINE_BREAK in text
         # One wrapped line says little of the right margin, since its next word may have been long.
         right = min(self._right_indents[start:end]) if len(lefts) > 2 else 0

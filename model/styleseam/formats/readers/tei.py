@@ -61,10 +61,10 @@ def read_tei(name: str, root: Element) -> Document:
 
 def _is_fiction(root: Element) -> bool:
     """Tells whether the header calls the text fiction, or is that of an ELTeC novel."""
-    if any("eltec" in str(each.tag) for each in root.iterfind(".//{*}textDesc/*")):
+    if any("eltec" in str(element.tag) for element in root.iterfind(".//{*}textDesc/*")):
         return True
-    subjects = ["".join(each.itertext()) for each in root.iterfind(".//{*}textClass//*")]
-    subjects += [each.get("type", "") for each in root.iterfind(".//{*}text")]
+    subjects = ["".join(element.itertext()) for element in root.iterfind(".//{*}textClass//*")]
+    subjects += [element.get("type", "") for element in root.iterfind(".//{*}text")]
     return fiction.is_fiction(subjects)
 
 
@@ -97,7 +97,9 @@ def _yields(reading: Element) -> bool:
     if name == "rdg" and reading.getprevious() is not None:
         return True
     neighbours = (reading.getprevious(), reading.getnext())
-    return any(each is not None and tag(each) == YIELDS_TO[name] for each in neighbours)
+    return any(
+        neighbour is not None and tag(neighbour) == YIELDS_TO[name] for neighbour in neighbours
+    )
 
 
 def _stands_apart(element: Element) -> bool:

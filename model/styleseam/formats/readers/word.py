@@ -136,12 +136,12 @@ class _Word:
         self._hidden: dict[str, str | None] = {}
         self._indentation: dict[str, dict[str, str]] = {}
         for key in filter(None, styles):
-            lineage = [each for each in inherited(key, parents) if each in styles]
-            self._reasons[key] = first(reason_for(names[each]) for each in lineage)
-            self._hidden[key] = first(hidden[each] for each in lineage)
+            lineage = [ancestor for ancestor in inherited(key, parents) if ancestor in styles]
+            self._reasons[key] = first(reason_for(names[ancestor]) for ancestor in lineage)
+            self._hidden[key] = first(hidden[ancestor] for ancestor in lineage)
             self._indentation[key] = {}
-            for each in reversed(lineage):
-                self._indentation[key] |= indentation[each]
+            for ancestor in reversed(lineage):
+                self._indentation[key] |= indentation[ancestor]
             # Word gives this style to an item's further paragraphs too, which have no number.
             if names[key].lower().startswith("list"):
                 self._indentation[key]["list"] = "on"
