@@ -2,7 +2,9 @@ PYTHON ?= python3
 DATA ?= data
 BIN := .venv/bin
 READY := .venv/ready
-WEIGHTS := model/styleseam/weights
+WEIGHTS ?= model/styleseam/weights
+TRAIN := $(BIN)/python -m train
+INTO := --output $(WEIGHTS) --work $(DATA)/work
 WRITERS := --writers $(DATA)/genres/train --writers $(DATA)/writers
 EDITIONS := --data $(DATA)/pan25 --extra $(DATA)/pan24 --extra $(DATA)/pan23
 
@@ -28,12 +30,13 @@ check-install:
 	$(PYTHON) tests/check_install.py
 
 # DATA is a folder with the corpora that docs/training.md lists. A killed run resumes.
+# Each command adds its parts to WEIGHTS. The first makes the style part, which others are fitted on.
 weights: $(READY)
-	$(BIN)/python -m train verifier $(WRITERS) --pairs $(DATA)/ling582/train.csv --output $(WEIGHTS)/verifier --work $(DATA)/work
-	$(BIN)/python -m train features $(WRITERS) --output $(WEIGHTS)/attribution
-	$(BIN)/python -m train segmentation $(WRITERS) --output $(WEIGHTS)/segmentation --work $(DATA)/work
-	$(BIN)/python -m train shuffled $(WRITERS) --output $(WEIGHTS)/shuffled --work $(DATA)/work
-	$(BIN)/python -m train changes $(EDITIONS) $(WRITERS) --output $(WEIGHTS)/changes --work $(DATA)/work
+	$(TRAIN) verifier $(WRITERS) --pairs $(DATA)/ling582/train.csv $(INTO) $(VERIFIER_OPTIONS)
+	$(TRAIN) features $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(FEATURES_OPTIONS)
+	$(TRAIN) segmentation $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(SEGMENTATION_OPTIONS)
+	$(TRAIN) shuffled $(WRITERS) $(INTO) $(SHUFFLED_OPTIONS)
+	$(TRAIN) changes $(EDITIONS) $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(CHANGES_OPTIONS)
 
 results: $(READY)
 	$(BIN)/python -m benchmarks --data $(DATA)

@@ -13,7 +13,7 @@ from benchmarks.bench import RELEASE, Bench
 from benchmarks.cases import reference
 from styleseam import atomic, model_folder
 from styleseam.console import progress
-from styleseam.format1.hybrid import Hybrid
+from styleseam.frozen.hybrid import Hybrid
 from styleseam.stylometry.tokens import plain, tokenize
 from train.corpus.genre import Genre
 from train.corpus.samples import draw_trials

@@ -1,8 +1,9 @@
-"""Writes a model folder's card."""
+"""Writes a model folder's card, which has a chapter for each part, and the terms of them all."""
 
 import platform
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,52 +12,35 @@ import torch
 
 from styleseam import atomic
 from styleseam.formats.text import read_text
-from styleseam.model_folder import SHIPPED
+from styleseam.model.weights import PARTS, Part
 from styleseam.trunk.backbone import Backbone
 from train import ownership
 from train.corpus.writers import Writers
+from train.credits import credit
 from train.workspace import Workspace, command_line
 
-PAN = "Reddit comments, compiled for PAN {} by Zangerle, Mayerl, Potthast and Stein (Zenodo {}); for research use"
-RESEARCH = "; for non-commercial research"
-REBUILT = "`make weights` rebuilds every shipped model. For this one it runs:"
-CREDITS = {
-    "pan25": PAN.format(2025, 14891299),
-    "pan24": PAN.format(2024, 10677876),
-    "pan23": PAN.format(2023, 7729178),
-    "blog": "the Blog Authorship Corpus (Schler, Koppel, Argamon and Pennebaker 2006); for non-commercial research",
-    "fiction": "Project Gutenberg, LitBank, ELTeC (CC BY 4.0) and 100 English Novels",
-    "ling582": "the LING 582 class competition, University of Arizona, from Project Gutenberg; for research use",
-    "abstracts": f"the ACL Anthology{RESEARCH}",
-    "answers": f"Stack Exchange (CC BY-SA){RESEARCH}",
-    "email": f"Enron mail, from AESLC (Zhang and Tetreault 2019){RESEARCH}",
-    "essays": f"the Uppsala Student English Corpus (Axelsson and Berglund){RESEARCH}",
-    "fanfiction": f"the PAN 2019 attribution task (Kestemont and others){RESEARCH}",
-    "forum": f"20 Newsgroups (Lang){RESEARCH}",
-    "learners": f"ELLIPSE (Crossley and others; CC BY-NC-SA 4.0){RESEARCH}",
-    "news": f"Baly, Da San Martino, Glass and Nakov 2020{RESEARCH}",
-    "papers": f"MICUSP (the Regents of the University of Michigan){RESEARCH}",
-    "reviews": f"TripAdvisor reviews (Wang, Lu and Zhai 2010){RESEARCH}",
-    "technical": f"Python's PEPs, the Rust blog and the Programming Historian{RESEARCH}",
-}
+Chapter = dict[str, str]  # the text of each section, by its heading
+
+TITLE = "# Model card"
+CHAPTER_HEADING = re.compile(r"The `(\w+)` part")
+RESTRICTED = re.compile("non-commercial|research use")
+RESTRICTED_TERMS = (
+    "Some of that data is for research only, and some is under share-alike licences. So use these "
+    "weights, and any that are derived from them, for non-commercial research alone, and credit "
+    "the corpora that this card names."
+)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(
-        "| " + " | ".join(map(str, row)) + " |" for row in [header, ["---"] * len(header), *rows]
-    )
+    """Returns a Markdown table."""
+    rule = ["---" for _ in header]
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, rule, *rows])
 
 
 def settings(values: Any) -> str:
-    return (
-        "Settings: "
-        + ", ".join(f"{k} `{v}`" for k, v in asdict(values).items() if v not in (None, ()))
-        + "."
-    )
-
-
-def credit(corpus: str) -> str:
-    return CREDITS.get(corpus, "supplied by whoever trained this model; its terms apply")
+    """Lists the fields of a recipe's settings that are set."""
+    given = {name: value for name, value in asdict(values).items() if value not in (None, ())}
+    return "Settings: " + ", ".join(f"{name} `{value}`" for name, value in given.items()) + "."
 
 
 def trunk(backbone: Backbone) -> str:
@@ -65,55 +49,78 @@ def trunk(backbone: Backbone) -> str:
 
 
 def writers_table(writers: Writers) -> str:
-    fit, held_out = (
-        Counter(writer.genre for writer in part) for part in (writers.fit, writers.held_out)
-    )
+    fitted = Counter(writer.genre for writer in writers.fit)
+    held_out = Counter(writer.genre for writer in writers.held_out)
+    genres = sorted(fitted | held_out)
     return table(
         ["Genre", "Writers fitted", "Held out, for calibration and thresholds", "Credit and terms"],
-        (
-            [f"`{genre}`", fit[genre], held_out[genre], credit(genre)]
-            for genre in sorted(fit | held_out)
-        ),
+        ([f"`{genre}`", fitted[genre], held_out[genre], credit(genre)] for genre in genres),
     )
 
 
 def hardware(space: Workspace) -> str:
+    """Names the card, or the processor and the number of threads."""
     if space.device.type == "cuda":
         return torch.cuda.get_device_name()
     info = Path("/proc/cpuinfo")
     lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
-    name = next(
-        (line.partition(": ")[2] for line in lines if line.startswith("model name")),
-        platform.machine(),
-    )
-    flags = next((line for line in lines if line.startswith("flags")), "vnni")
-    return f"{name}{'' if 'vnni' in flags else ' (no VNNI)'}, {space.threads} thread{'s' * (space.threads > 1)}"
+    fields = {name.strip(): value for name, _, value in (line.partition(": ") for line in lines)}
+    name = fields.get("model name", platform.machine())
+    if "vnni" not in fields.get("flags", "vnni"):
+        name += " (no VNNI)"
+    threads = "1 thread" if space.threads == 1 else f"{space.threads} threads"
+    return f"{name}, {threads}"
 
 
-def read_card(folder: Path) -> dict[str, str]:
-    """Each section's text, by its heading."""
-    text = read_text(folder / "README.md") if (folder / "README.md").is_file() else ""
-    return {
-        name: body.strip()
-        for name, _, body in (part.partition("\n") for part in text.split("\n## ")[1:])
-    }
-
-
-def write_card(
-    space: Workspace, title: str, sections: dict[str, str], *, start: Path | None = None
-) -> None:
-    """A model that went on from `start` lists that one's commands before its own."""
+def command(space: Workspace, earlier: Chapter | None = None) -> str:
+    """Returns a chapter's last section. A part that went on from an `earlier` one lists both."""
     made = f"```sh\n{command_line()}\n```\n\nSeed {space.seed}, on {hardware(space)}."
-    if space.output.resolve().parent == SHIPPED.resolve():
-        made = f"{REBUILT}\n\n{made}"
-    if start and (earlier := read_card(start).get("Command")):
-        made = f"{earlier} Then:\n\n{made}"
-    sections = {**sections, "Command": made, "Terms": ownership.TERMS}
-    body = "".join(f"\n## {name}\n\n{text}\n" for name, text in sections.items())
-    card = f"# {title}\n{body}".encode(
-        "utf-8", "backslashreplace"
-    ).decode()  # a path need not be UTF-8
-    ownership.require_own(
-        space.output, ownership.MODEL
-    )  # the user may have written one since the start
-    atomic.write_text(space.output / ownership.CARD, ownership.signed(card))
+    if earlier and "Command" in earlier:
+        return f"{earlier['Command']} Then:\n\n{made}"
+    return made
+
+
+def chapter_of(part: Part) -> Chapter:
+    """Returns what the card beside a part says of it, so that a derived part can carry it on."""
+    sections = _sections(_read(part.folder), "##")
+    chapters = _chapters(sections)
+    if chapters:
+        return chapters.get(part.name, {})
+    # A card without chapters speaks of its whole folder.
+    return {heading: text for heading, text in sections.items() if heading != "Terms"}
+
+
+def write(folder: Path, new_chapters: Mapping[str, Chapter]) -> None:
+    """Writes these parts' chapters, and keeps those of the folder's other parts."""
+    chapters = _chapters(_sections(_read(folder), "##")) | dict(new_chapters)
+    blocks = [TITLE]
+    for name in sorted(chapters, key=PARTS.index):
+        blocks.append(f"## The `{name}` part")
+        blocks += [f"### {heading}\n\n{text}" for heading, text in chapters[name].items()]
+    is_restricted = any(map(RESTRICTED.search, blocks))
+    blocks += ["## Terms", ownership.TERMS]
+    if is_restricted:
+        blocks.append(RESTRICTED_TERMS)
+    text = "\n\n".join(blocks) + "\n"
+    printable = text.encode("utf-8", "backslashreplace").decode()  # A path need not be UTF-8.
+    atomic.write_text(folder / ownership.CARD, ownership.signed(printable))
+
+
+def _read(folder: Path) -> str:
+    path = folder / ownership.CARD
+    return read_text(path) if path.is_file() else ""
+
+
+def _sections(text: str, marks: str) -> dict[str, str]:
+    """Returns the text under each heading of one rank."""
+    parts = (part.partition("\n") for part in f"\n{text}".split(f"\n{marks} ")[1:])
+    return {heading.strip(): body.strip() for heading, _, body in parts}
+
+
+def _chapters(sections: Mapping[str, str]) -> dict[str, Chapter]:
+    chapters = {}
+    for heading, text in sections.items():
+        match = CHAPTER_HEADING.fullmatch(heading)
+        if match and match[1] in PARTS:
+            chapters[match[1]] = _sections(text, "###")
+    return chapters

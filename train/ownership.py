@@ -15,8 +15,10 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
-from styleseam import atomic, model_folder
+from styleseam import atomic
 from styleseam.errors import StyleseamError
+from styleseam.model import folder as model_folder
+from styleseam.model.weights import PARTS
 
 Outputs = Mapping[str, Callable[[Path], bool]]  # each name, and a test that training wrote it
 
@@ -78,18 +80,12 @@ def _read_object(path: Path) -> dict[str, Any]:
 
 
 def _is_config(path: Path) -> bool:
-    config = _read_object(path)
-    return all(isinstance(config.get(name), kind) for name, kind in model_folder.HEADER.items())
+    return model_folder.is_config(_read_object(path))
 
 
 def _is_weights(path: Path) -> bool:
-    """Know weights by their mark or, if they were saved without one, by the config's checksum."""
     with safe_open(path, "numpy") as weights:
-        if weights.metadata() == model_folder.WEIGHTS_MARK:
-            return True
-    with path.open("rb") as file:
-        checksum = hashlib.file_digest(file, "sha256").hexdigest()
-    return checksum == _read_object(path.with_name("config.json")).get("sha256")
+        return weights.metadata() == model_folder.WEIGHTS_MARK
 
 
 def _is_card(path: Path) -> bool:
@@ -129,7 +125,11 @@ def _is_results_plot(path: Path) -> bool:
     return size == PLOT_SIZE and b"Matplotlib" in start and _is_results(path.with_suffix(".json"))
 
 
-MODEL: Outputs = {"config.json": _is_config, "model.safetensors": _is_weights, CARD: _is_card}
+MODEL: Outputs = {
+    "config.json": _is_config,
+    **{f"{name}.safetensors": _is_weights for name in PARTS},
+    CARD: _is_card,
+}
 RESULTS: Outputs = {
     "results.json": _is_results,
     "results.md": _is_results_table,

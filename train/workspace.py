@@ -112,6 +112,11 @@ def workspace_options(
     return add
 
 
+def take_workspace_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Takes the arguments of `Workspace.open` out of a command's options."""
+    return {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
+
+
 def writers_option(*, required: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
     about = "A folder of .jsonl files with author, text and perhaps topic, one for each genre. Repeat it for more."
     return click.option("--writers", type=PATH, multiple=True, required=required, help=about)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from styleseam import AuthorIndex, atomic
+from styleseam import atomic
+from styleseam.attribution.index import AuthorIndex
 from styleseam.threads import limited
 from train.attribution import methods
 from train.attribution.learner import Learner, Settings
@@ -38,14 +39,20 @@ def run(name: str, sessions: Sequence[Session], settings: Settings, space: Works
         return Result(_index(sessions, space))
     method = methods.parse(name)
     if name.lower().endswith(methods.CLOSED_WORLD):
-        sessions = [Session(**{k: [x for s in sessions for x in vars(s)[k]] for k in vars(sessions[0])})]
+        sessions = [
+            Session(**{k: [x for s in sessions for x in vars(s)[k]] for k in vars(sessions[0])})
+        ]
     source = space.file("sessions", sessions, settings, space.seed)
     saved = space.file("result", source, method).with_suffix(".json")
     if not saved.exists():
         # The first session is the same for every method, so it is trained once.
-        later = [space.file(f"session-{number}", source, method) for number in range(1, len(sessions))]
+        later = [
+            space.file(f"session-{number}", source, method) for number in range(1, len(sessions))
+        ]
         learner, accuracies = Learner(method, sessions[0], settings, space), []
-        for number, checkpoint in enumerate([space.file("session-0", source, method.style), *later]):
+        for number, checkpoint in enumerate(
+            [space.file("session-0", source, method.style), *later]
+        ):
             learner.learn(sessions[number], checkpoint)
             accuracies.append(100 * learner.accuracy(tests(sessions[: number + 1])))
         atomic.write_text(saved, json.dumps(accuracies))
@@ -61,7 +68,12 @@ def tests(sessions: Sequence[Session]) -> Texts:
 def index_accuracy(index: AuthorIndex, texts: Texts) -> float:
     answers = index.attribute_many((text for _, text in texts), top=1)
     return 100 * float(
-        np.mean([a.candidates[0].author == author for a, (author, _) in zip(answers, texts, strict=True)])
+        np.mean(
+            [
+                a.candidates[0].author == author
+                for a, (author, _) in zip(answers, texts, strict=True)
+            ]
+        )
     )
 
 
@@ -78,7 +90,12 @@ def as_table(results: dict[str, Result], sessions: int) -> str:
     rows = []
     for name, result in results.items():
         summary = result.summary()
-        values = [*[None] * (sessions - len(result.accuracies)), *result.accuracies, summary["PD"], summary["AvgA"]]
+        values = [
+            *[None] * (sessions - len(result.accuracies)),
+            *result.accuracies,
+            summary["PD"],
+            summary["AvgA"],
+        ]
         rows.append([name, *("" if value is None else f"{value:.1f}" for value in values)])
     return table(["Accuracy, %", *(f"s{number}" for number in range(sessions)), "PD", "AvgA"], rows)
 

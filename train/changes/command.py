@@ -1,55 +1,73 @@
 """`python -m train changes`."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from styleseam import ChangeDetector, model_folder
 from styleseam.console import PATH, Command
+from styleseam.detector import ChangeDetector
 from styleseam.formats.layout import LEVELS
-from styleseam.verification.hybrid import Hybrid
-from train import card, ownership
+from styleseam.model.loader import Model
+from styleseam.model.weights import CHANGES, PAPER_RECIPE, STYLE, Weights
+from styleseam.trunk.backbone import Backbone
+from train import card, ownership, parts
 from train.changes import baselines, default_recipe, paper_recipe, scoring
 from train.corpus.problems import Splits, read_splits
-from train.corpus.writers import read_writers
+from train.corpus.writers import Writers, read_writers
+from train.credits import credit
 from train.everyday import recipe as everyday
+from train.parts import StyleSource
 from train.workspace import (
     AMOUNT,
     COUNT,
     POSITIVE,
     Workspace,
     chosen,
+    take_workspace_options,
     workspace_options,
     writers_option,
 )
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+PAPER_SUMMARY = (
+    "Three fully fine-tuned sentence-pair cross-encoders, and a gate over their [CLS] states."
+)
+HELD_OUT_NOTE = (
+    "Checkpoints, calibration and thresholds come from the held-out problems, which are part of "
+    "the training split."
+)
 
-def data_options(command: Any) -> Any:
-    for option in (
-        click.option("--extra-limit", type=COUNT, help="The same for each --extra."),
+
+def data_options(*, required: bool) -> Decorator:
+    """Adds the options that name PAN's downloads."""
+    about_data = "PAN's download: LEVEL/train, and LEVEL/validation."
+    about_extra = "Another edition, less what it shares with a validation split."
+    options = [
+        click.option("--data", type=PATH, required=required, help=about_data),
+        click.option("--extra", type=PATH, multiple=True, help=about_extra),
         click.option("--limit", type=COUNT, help="Use only this many problems a level and split."),
-        click.option(
-            "--extra",
-            type=PATH,
-            multiple=True,
-            help="Another edition, less what it shares with a validation split.",
-        ),
-        click.option(
-            "--data",
-            type=PATH,
-            required=True,
-            help="PAN's download: LEVEL/train, and LEVEL/validation.",
-        ),
-    ):
-        command = option(command)
-    return command
+        click.option("--extra-limit", type=COUNT, help="The same for each --extra."),
+    ]
+
+    def add(command: Callable[..., None]) -> Callable[..., None]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
 
 
 @click.command(cls=Command)
-@data_options
+@data_options(required=True)
 @writers_option(required=False)
+@click.option(
+    "--verifier",
+    type=PATH,
+    help="With --writers: one trained on the same writers.  [default: the shipped one]",
+)
 @workspace_options()
 @click.option(
     "--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True
@@ -111,68 +129,93 @@ def changes(
     extra: tuple[Path, ...],
     limit: int | None,
     extra_limit: int | None,
+    writers: tuple[Path, ...],
+    verifier: Path | None,
     recipe: str,
     **options: Any,
 ) -> None:
     """Train a change detector. Run it again to resume. docs/training.md has each recipe's defaults.
 
-    With --writers, the default recipe also trains an everyday expert for other text, and the router.
+    With --writers, the default recipe also trains the router, and an everyday expert for other text.
     """
-    where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
-    if (folders := options.pop("writers")) and recipe == "paper":
+    where = take_workspace_options(options)
+    if writers and recipe == PAPER_RECIPE:
         raise click.UsageError("--writers does not apply to the paper recipe")
-    kind = paper_recipe.Settings if recipe == "paper" else default_recipe.Settings
+    if verifier and not writers:
+        raise click.UsageError("--verifier goes with --writers")
+    kind = paper_recipe.Settings if recipe == PAPER_RECIPE else default_recipe.Settings
     settings = kind(**chosen(kind, recipe, options))
     splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
-    writers = read_writers(folders) if folders else None
-    writes = ownership.model_with_transformers(LEVELS) if recipe == "paper" else ownership.MODEL
-    space = Workspace.open(**where, writes=writes)
-    added = {}
     if isinstance(settings, paper_recipe.Settings):
-        paper_recipe.train(splits, settings, space)
-        detector = ChangeDetector.load(
-            space.output, device=space.device.type, threads=space.threads
-        )
-        summary = "Three fully fine-tuned sentence-pair cross-encoders, and a gate over their [CLS] states."
+        space = Workspace.open(**where, writes=ownership.model_with_transformers(LEVELS))
+        _train_paper(splits, settings, space)
     else:
-        experts = default_recipe.trained(splits, settings, space)
-        stored = experts.config, experts.arrays
-        if writers:
-            sizes, style = (
-                everyday.Settings(heads=settings.heads),
-                Hybrid.read(model_folder.read(None, "verifier")),
-            )
-            stored = everyday.train(experts, splits, writers, style, sizes, space)
-            added = {"Everyday expert": everyday.about(sizes, writers)}
-        model_folder.save(space.output, "changes", *stored)
-        detector = scoring.cached_detector(space.output, space)
-        summary = (
-            f"An easy, a medium and a hard expert, and a gate. {card.trunk(experts.backbone(None))}"
-        )
-        if adapted := experts.config["shape"]["adapted"]:
-            summary += f" Experts with top layers of their own: {', '.join(adapted)}."
-    summary += "\n\n" + card.settings(settings)
-    scores = scoring.card_scores(detector, splits.validation)
-    sections = {"Model": summary, "Data": _data(splits), **added, "Scores": scores}
-    if isinstance(settings, paper_recipe.Settings) and settings.baselines and splits.validation:
-        rows = baselines.scores(splits, settings, space).items()
-        sections["Baselines"] = card.table(
-            ["F1-macro", *LEVELS], ([name, *(f"{x:.3f}" for x in row)] for name, row in rows)
-        )
-    card.write_card(space, "Change detector", sections, start=options["start"])
+        corpus = read_writers(writers) if writers else None
+        source = StyleSource.open(verifier) if writers else None
+        space = Workspace.open(**where)
+        _train_default(splits, settings, corpus, source, space)
     click.echo(f"Wrote {space.output}")
 
 
+def _train_paper(splits: Splits, settings: paper_recipe.Settings, space: Workspace) -> None:
+    parts.save_weights(space, {CHANGES: paper_recipe.train(splits, settings, space)})
+    detector = ChangeDetector.load(space.output, device=space.device.type, threads=space.threads)
+    chapter = {
+        "Model": f"{PAPER_SUMMARY}\n\n{card.settings(settings)}",
+        "Data": _data(splits),
+        "Scores": scoring.card_scores(detector, splits.validation),
+    }
+    if settings.baselines and splits.validation:
+        scores = baselines.scores(splits, settings, space)
+        rows = ([name, *(f"{f1:.3f}" for f1 in row)] for name, row in scores.items())
+        chapter["Baselines"] = card.table(["F1-macro", *LEVELS], rows)
+    parts.save_card(space, {CHANGES: chapter | {"Command": card.command(space)}})
+
+
+def _train_default(
+    splits: Splits,
+    settings: default_recipe.Settings,
+    corpus: Writers | None,
+    source: StyleSource | None,
+    space: Workspace,
+) -> None:
+    start = None
+    if settings.start:
+        start = parts.starting_part(Model.load(settings.start), CHANGES, "--start")
+    earlier = card.chapter_of(start) if start else {}
+    experts = default_recipe.trained(splits, settings, start, space)
+    chapter = {"Model": f"{_summary(experts)}\n\n{card.settings(settings)}", "Data": _data(splits)}
+    if "Data" in earlier:
+        chapter["Data"] += (
+            f"\n\nThe model that it started from had these data.\n\n{earlier['Data']}"
+        )
+    weights = {CHANGES: experts}
+    chapters = {CHANGES: chapter}
+    if corpus and source:
+        sizes = everyday.Settings(heads=settings.heads)
+        style = source.verifier.style
+        weights[CHANGES] = everyday.train(experts, splits, corpus, style, sizes, space)
+        chapter["Everyday expert"] = everyday.about(sizes, corpus)
+        weights[STYLE] = source.style.weights
+        chapters[STYLE] = source.style.chapter
+    parts.save_weights(space, weights)
+    detector = scoring.cached_detector(space.output, space)
+    chapter["Scores"] = scoring.card_scores(detector, splits.validation)
+    chapter["Command"] = card.command(space, earlier)
+    parts.save_card(space, chapters)
+
+
+def _summary(experts: Weights) -> str:
+    trunk = card.trunk(Backbone(**experts.config["backbone"]))
+    summary = f"An easy, a medium and a hard expert, and a gate. {trunk}"
+    if adapted := experts.config["shape"]["adapted"]:
+        summary += f" Experts with top layers of their own: {', '.join(adapted)}."
+    return summary
+
+
 def _data(splits: Splits) -> str:
-    fit, held_out = (
-        Counter(document.corpus for document in part) for part in (splits.fit, splits.held_out)
-    )
-    rows = [
-        (f"`{corpus}`", fit[corpus], held_out[corpus], card.credit(corpus)) for corpus in held_out
-    ]
-    note = "Checkpoints, calibration and thresholds come from the held-out problems, which are part of the training split."
-    return (
-        card.table(["Corpus", "Problems fitted", "Held out", "Credit and terms"], rows)
-        + "\n\n"
-        + note
-    )
+    fitted = Counter(problem.corpus for problem in splits.fit)
+    held_out = Counter(problem.corpus for problem in splits.held_out)
+    rows = [[f"`{name}`", fitted[name], held_out[name], credit(name)] for name in held_out]
+    table = card.table(["Corpus", "Problems fitted", "Held out", "Credit and terms"], rows)
+    return f"{table}\n\n{HELD_OUT_NOTE}"

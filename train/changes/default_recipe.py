@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from styleseam import model_folder
 from styleseam.changes.ensemble import Ensemble, Generalist, Shape
 from styleseam.changes.features import PairReader
 from styleseam.changes.gate import Gate
 from styleseam.changes.head import Head
 from styleseam.changes.predictors import read_ensemble
-from styleseam.errors import StyleseamError
 from styleseam.formats.layout import LEVELS
-from styleseam.model_folder import ModelFolder
+from styleseam.model import folder
+from styleseam.model.loader import Model, backbone_settings
+from styleseam.model.weights import CHANGES, Part, Weights
 from styleseam.trunk.backbone import DEFAULT_NAME, Backbone, pin
 from train.adaptation import AdaptedTop
 from train.changes import experts, scoring
@@ -67,22 +67,26 @@ class Settings:
         )
 
 
-def trained(splits: Splits, settings: Settings, space: Workspace) -> ModelFolder:
-    """Kept in the work folder, so that a run which was killed in a later stage need not read the problems again."""
-    start = model_folder.read(settings.start, "changes") if settings.start else None
-    if start and start.config["recipe"] != "default":
-        raise StyleseamError(f"{start.path}: --start needs a model of the default recipe")
-    backbone = start.backbone(None) if start else pin(settings.backbone, depth=settings.depth)
+def trained(splits: Splits, settings: Settings, start: Part | None, space: Workspace) -> Weights:
+    """Trains PAN's experts and their gate.
+
+    They are kept in the work folder, so that a run which was killed in a later stage need not read
+    the problems again.
+    """
+    if start:
+        backbone = Model.load(start.folder).backbone(start)
+    else:
+        backbone = pin(settings.backbone, depth=settings.depth)
     run = Run(splits, settings, space, backbone, start)
-    folder = run.checkpoint("experts", settings).parent
-    if not (folder / "config.json").exists():
+    kept = run.checkpoint("experts", settings).parent
+    if not (kept / folder.CONFIG).exists():
         run.train()
-        run.save(folder)
-    return model_folder.read(folder, "changes")
+        folder.save(kept, {CHANGES: run.weights()})
+    return Model.load(kept).part(CHANGES)
 
 
 class Run:
-    """`train` and then `save`. A document goes through the trunk only once a stage needs it."""
+    """`train` and then `weights`. A document goes through the trunk only once a stage needs it."""
 
     def __init__(
         self,
@@ -90,7 +94,7 @@ class Run:
         settings: Settings,
         space: Workspace,
         backbone: Backbone,
-        start: ModelFolder | None,
+        start: Part | None,
     ) -> None:
         self.splits, self.settings, self.space, self.backbone = splits, settings, space, backbone
         self.adaptations: dict[str, dict[str, np.ndarray]] = {}
@@ -110,7 +114,7 @@ class Run:
             texts,
             backbone.fingerprint(),
             space.device.type,
-            start and start.config["sha256"],
+            start and start.digest,
         )
 
     @functools.cached_property
@@ -133,19 +137,14 @@ class Run:
         self.ensemble.gate = self.ensemble.new_gate()
         self.fit_gate(self.ensemble.gate, self.calibrate())
 
-    def save(self, folder: Path) -> None:
-        arrays = {f"ensemble.{name}": value for name, value in halved(self.ensemble).items()}
-        arrays |= {
-            f"top.{level}.{name}": a
-            for level, each in self.adaptations.items()
-            for name, a in each.items()
-        }
-        config = {
-            "recipe": "default",
-            "backbone": asdict(self.backbone),
-            "shape": asdict(self.ensemble.shape),
-        }
-        model_folder.save(folder, "changes", config, arrays)
+    def weights(self) -> Weights:
+        weights = Weights().with_arrays("ensemble", halved(self.ensemble))
+        tops = Weights()
+        for level, arrays in self.adaptations.items():
+            tops = tops.with_arrays(level, arrays)
+        shape = asdict(self.ensemble.shape)
+        weights = weights.with_section("top", tops)
+        return weights.with_config(shape=shape, **backbone_settings(self.backbone))
 
     def schedule(self, epochs: float, number: int = 0) -> Schedule:
         s = self.settings

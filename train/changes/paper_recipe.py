@@ -12,9 +12,10 @@ from safetensors.torch import load_file, save
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from pan_eval.measures import confusion, f1_macro
-from styleseam import atomic, model_folder
+from styleseam import atomic
 from styleseam.changes.gate import Gate
 from styleseam.formats.layout import LEVELS
+from styleseam.model.weights import Weights
 from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
 from train import ownership
@@ -115,7 +116,7 @@ def fit_cross_encoder(
     return encoder, checkpoint
 
 
-def train(splits: Splits, settings: Settings, space: Workspace) -> None:
+def train(splits: Splits, settings: Settings, space: Workspace) -> Weights:
     documents = splits.fit + splits.held_out
     parts = {"original": original_pairs(documents)}
     if settings.augment and (
@@ -168,12 +169,8 @@ def train(splits: Splits, settings: Settings, space: Workspace) -> None:
         "max_tokens": settings.max_tokens,
         "gate_size": settings.gate_size,
     }
-    model_folder.save(
-        space.output,
-        "changes",
-        config,
-        {f"gate.{k}": v.numpy() for k, v in gate.state_dict().items()},
-    )
+    arrays = {name: value.numpy() for name, value in gate.state_dict().items()}
+    return Weights(config).with_arrays("gate", arrays)
 
 
 def _read(encoder: PairEncoder, pairs: list[Pair], saved: Path) -> torch.Tensor:

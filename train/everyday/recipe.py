@@ -1,4 +1,4 @@
-"""Adds to PAN's experts what answers for all other text: the everyday expert, and the router that chooses it."""
+"""Adds the everyday expert to PAN's experts, with the router that chooses between them."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -7,15 +7,14 @@ import numpy as np
 import torch
 from torch import nn
 
-from styleseam import model_folder
-from styleseam.changes.ensemble import Generalist
+from styleseam.changes.ensemble import Ensemble, Generalist
 from styleseam.changes.everyday import EVERYDAY, SHUFFLED
-from styleseam.changes.experts import ROUTER
-from styleseam.changes.ordinary import HEADS, VERIFIER, OrdinaryExpert, as_read, new_heads, opinion
+from styleseam.changes.ordinary import HEADS, as_read, new_heads, opinion, read_heads
 from styleseam.changes.predictors import read_ensemble
 from styleseam.errors import StyleseamError
-from styleseam.model_folder import ModelFolder, Stored
-from styleseam.verification.hybrid import Hybrid
+from styleseam.model.weights import Weights
+from styleseam.style.model import StyleModel
+from styleseam.trunk.backbone import Backbone
 from train import card
 from train.changes.examples import read_examples
 from train.corpus.problems import Document, Splits
@@ -25,12 +24,22 @@ from train.everyday.heads import calibrate, fit_head
 from train.loop import Schedule, halved
 from train.segmentation import recipe as segmenting
 from train.splicing.problems import problems
+from train.states import StateCache
 from train.workspace import Workspace
+
+ABOUT = (
+    "A fourth expert for text that is not Reddit, and a router that chooses it or the expert for "
+    "shuffled problems. The documents were spliced and labelled by a script. It is fitted on the "
+    "style part, whose data and terms apply too."
+)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`fiction` multiplies that genre's problems. Its changes of speaker and scene make it the hardest."""
+    """The defaults are the shipped expert's.
+
+    `fiction` multiplies that genre's problems. Its changes of speaker and scene make it the hardest.
+    """
 
     problems: int = 3000
     held_out_problems: int = 1000
@@ -39,85 +48,114 @@ class Settings:
     fiction: int = 20
 
     @classmethod
-    def like(cls, sizes: segmenting.Settings, writers: Writers, problems: int | None) -> "Settings":
-        """A segmenter's sizes are for each genre."""
+    def like(
+        cls,
+        sizes: segmenting.Settings,
+        writers: Writers,
+        *,
+        problems: int | None,
+        epochs: float | None,
+    ) -> "Settings":
+        """Returns settings no larger than a segmenter's, whose sizes are for each genre."""
         genres = len(by_genre(writers.fit))
-        problems = problems or min(cls.problems, genres * sizes.documents)
         return cls(
-            problems, min(cls.held_out_problems, genres * sizes.held_out), sizes.heads, sizes.epochs
+            problems=problems or min(cls.problems, genres * sizes.documents),
+            held_out_problems=min(cls.held_out_problems, genres * sizes.held_out),
+            heads=sizes.heads,
+            epochs=epochs or cls.epochs,
         )
 
 
 def about(settings: Settings, writers: Writers) -> str:
-    model = "A fourth expert for text that is not Reddit, and a router that chooses it or the expert for shuffled "
-    model += "problems. The documents were spliced and labelled by a script. It keeps a copy of the verifier's style "
-    model += "model, whose data and terms apply too."
-    return f"{model}\n\n{card.settings(settings)}\n\n{card.writers_table(writers)}"
+    """Returns the card's section on the everyday expert."""
+    return f"{ABOUT}\n\n{card.settings(settings)}\n\n{card.writers_table(writers)}"
 
 
 def train(
-    base: ModelFolder,
-    pan: Splits,
+    base: Weights,
+    pan: Splits | None,
     writers: Writers,
-    verifier: Hybrid,
-    s: Settings,
+    style: StyleModel,
+    settings: Settings,
     space: Workspace,
     refit: bool = False,
-) -> Stored:
-    """`base` with the two added. With `refit`, its everyday expert keeps its heads."""
-    (ensemble, _), cache = read_ensemble(base), space.states(base.backbone(None))
-    fitted = _neutral(problems(writers.fit, s.problems, f"problems {space.seed}"))
-    held_out = _neutral(problems(writers.held_out, s.held_out_problems, f"held out {space.seed}"))
+) -> Weights:
+    """Returns the changes part `base` with a new everyday expert.
+
+    With `refit`, the expert keeps its heads. Without `pan`, the router stays as it is.
+    """
+    ensemble, _ = read_ensemble(base)
+    cache = space.states(Backbone(**base.config["backbone"]))
+    fitted = _neutral(problems(writers.fit, settings.problems, f"problems {space.seed}"))
+    held_out = problems(writers.held_out, settings.held_out_problems, f"held out {space.seed}")
+    held_out = _neutral(held_out)
     if not fitted or not held_out:
-        raise StyleseamError(
-            "splicing takes a genre with two fitted writers, and one with two held-out writers"
-        )
-    heads: list[Generalist] = []
+        raise StyleseamError(segmenting.TOO_FEW_WRITERS)
     if refit:
-        heads += OrdinaryExpert.read(base.part(EVERYDAY), ensemble, cache).heads
+        heads = read_heads(base.section(EVERYDAY), ensemble)
     else:
-        lessons = _neutral(problems(writers.fit, s.problems, f"problems {space.seed}", s.fiction))
-        examples = read_examples(ensemble.reader, lessons, cache)
-        source = hashlib.sha256(repr(lessons).encode("utf-8", "replace")).hexdigest(), _digest(base)
-        for number, seed in enumerate(range(100 * space.seed, 100 * space.seed + s.heads)):
-            torch.manual_seed(seed)
-            heads += new_heads(ensemble, 1)
-            starts = ensemble.expert("medium").heads
-            heads[-1].head.load_state_dict(starts[number % len(starts)].state_dict())
-            schedule = Schedule(s.epochs, 24, 1e-3, weight_decay=0.2, seed=seed)
-            checkpoint = space.file(f"everyday-head-{seed}", source, space.device.type, schedule)
-            fit_head(heads[-1].to(space.device), examples, schedule, checkpoint)
-    arrays = halved(nn.ModuleList(heads))  # calibrate what will be stored
-    examples = read_examples(ensemble.reader, held_out, cache)
-    opinions = [opinion(heads, verifier, each.document.units, each.reading) for each in examples]
-    arrays |= vars(calibrate(opinions, [document.changes for document in held_out]))
-    others = [*held_out, *fitted[::3], *routing.typeset(fitted)]
-    others += routing.shuffled_problems(writers.fit, len(others) // 12)
-    reddit, other = (
-        routing.Summaries.of(each, ensemble.reader, cache)
-        for each in (routing.pan_problems(pan), others)
-    )
-    router = routing.fit_router(
-        reddit, other, np.array([each.level == SHUFFLED for each in others])
-    )
-    stored = {f"{HEADS}.{name}": value for name, value in arrays.items()}
-    stored |= {
-        f"{ROUTER}.{name}": value for name, value in vars(router).items() if value is not None
-    }
-    rest = {
-        name: value for name, value in base.arrays.items() if not name.startswith(f"{EVERYDAY}.")
-    }
-    part = model_folder.merged(
-        ({HEADS: len(heads)}, stored), model_folder.nested(VERIFIER, *verifier.stored())
-    )
-    return model_folder.merged((base.config, rest), model_folder.nested(EVERYDAY, *part))
+        heads = _train_heads(base, ensemble, writers, settings, cache, space)
+
+    arrays = halved(nn.ModuleList(heads))  # What is calibrated is then what will be stored.
+    opinions = [
+        opinion(heads, style, example.document.units, example.reading)
+        for example in read_examples(ensemble.reader, held_out, cache)
+    ]
+    arrays |= vars(calibrate(opinions, [problem.changes for problem in held_out]))
+
+    if pan:
+        others = [*held_out, *fitted[::3], *routing.typeset(fitted)]
+        others += routing.shuffled_problems(writers.fit, len(others) // 12)
+        router = _train_router(pan, others, ensemble, cache)
+    else:
+        router = base.under(f"{EVERYDAY}.router.")
+    everyday = Weights().with_arrays(HEADS, arrays).with_arrays("router", router)
+    return base.with_section(EVERYDAY, everyday.with_config(heads=len(heads)))
 
 
-def _digest(base: ModelFolder) -> tuple[str, str]:
-    """Of what new heads start from, so that their checkpoints outlive a change to the rest of the folder."""
-    arrays = b"".join(value.tobytes() for _, value in sorted(base.under("ensemble.").items()))
-    return hashlib.sha256(arrays).hexdigest(), base.backbone(None).fingerprint()
+def _train_heads(
+    base: Weights,
+    ensemble: Ensemble,
+    writers: Writers,
+    settings: Settings,
+    cache: StateCache,
+    space: Workspace,
+) -> list[Generalist]:
+    """Trains each head, starting from one of the medium expert's."""
+    spliced = problems(writers.fit, settings.problems, f"problems {space.seed}", settings.fiction)
+    spliced = _neutral(spliced)
+    examples = read_examples(ensemble.reader, spliced, cache)
+    data_digest = hashlib.sha256(repr(spliced).encode("utf-8", "replace")).hexdigest()
+    source = (data_digest, _ensemble_digest(base), cache.backbone.fingerprint())
+    starts = ensemble.expert("medium").heads
+    heads = []
+    for number in range(settings.heads):
+        seed = 100 * space.seed + number
+        torch.manual_seed(seed)
+        (head,) = new_heads(ensemble, 1)
+        head.head.load_state_dict(starts[number % len(starts)].state_dict())
+        schedule = Schedule(settings.epochs, 24, 1e-3, weight_decay=0.2, seed=seed)
+        checkpoint = space.file(f"everyday-head-{seed}", source, space.device.type, schedule)
+        fit_head(head.to(space.device), examples, schedule, checkpoint)
+        heads.append(head)
+    return heads
 
 
-def _neutral(documents: list[Document]) -> list[Document]:
-    return [replace(document, units=tuple(as_read(document.units))) for document in documents]
+def _train_router(
+    pan: Splits, others: list[Document], ensemble: Ensemble, cache: StateCache
+) -> dict[str, np.ndarray]:
+    reddit = routing.Summaries.of(routing.pan_problems(pan), ensemble.reader, cache)
+    not_reddit = routing.Summaries.of(others, ensemble.reader, cache)
+    is_shuffled = np.array([problem.level == SHUFFLED for problem in others])
+    router = routing.fit_router(reddit, not_reddit, is_shuffled)
+    return {name: array for name, array in vars(router).items() if array is not None}
+
+
+def _ensemble_digest(base: Weights) -> str:
+    """Digests what new heads start from, so that their checkpoints outlive other changes."""
+    arrays = b"".join(array.tobytes() for _, array in sorted(base.under("ensemble.").items()))
+    return hashlib.sha256(arrays).hexdigest()
+
+
+def _neutral(spliced: list[Document]) -> list[Document]:
+    return [replace(problem, units=tuple(as_read(problem.units))) for problem in spliced]

@@ -7,17 +7,27 @@ from typing import Any
 
 import click
 
-from styleseam import model_folder
 from styleseam.console import PATH, Command
-from train import card
-from train.corpus.writers import read_writers
+from styleseam.model.weights import SEGMENTATION, STYLE
+from styleseam.trunk.backbone import Backbone
+from train import card, parts
+from train.corpus.writers import Writers, read_writers
+from train.parts import StyleSource, Trained
 from train.segmentation import recipe
-from train.workspace import COUNT, POSITIVE, Workspace, chosen, workspace_options, writers_option
+from train.workspace import (
+    COUNT,
+    POSITIVE,
+    Workspace,
+    chosen,
+    take_workspace_options,
+    workspace_options,
+    writers_option,
+)
 
 ABOUT = (
-    "A scan of every span by style, a boundary expert on the frozen trunk, and a calibrated model over the two. It "
-    "holds a copy of the verifier's style encoder, whose data and terms apply too. The documents were spliced and "
-    "labelled by a script."
+    "A scan of every span by style, a boundary expert on the frozen trunk, and a calibrated model "
+    "over the two. It is fitted on the style part, whose data and terms apply too. The documents "
+    "were spliced and labelled by a script."
 )
 
 
@@ -58,19 +68,23 @@ def segmentation(
     writers: tuple[Path, ...], verifier: Path | None, depth: int, **options: Any
 ) -> None:
     """Train the model that `analyze` uses. Run it again to resume."""
-    where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
-    settings, style = (
-        recipe.Settings(**chosen(recipe.Settings, "segmentation", options)),
-        model_folder.read(verifier, "verifier"),
-    )
-    parts, space = read_writers(writers), Workspace.open(**where)
-    hybrid, backbone = (
-        recipe.style_model(style, parts, space),
-        replace(style.backbone(None), depth=depth),
-    )
-    model_folder.save(
-        space.output, "segmentation", *recipe.train(parts, hybrid, backbone, settings, space)
-    )
-    model = f"{ABOUT}\n\n{card.trunk(backbone)}\n\n{card.settings(settings)}"
-    card.write_card(space, "Segmenter", {"Model": model, "Data": card.writers_table(parts)})
+    where = take_workspace_options(options)
+    settings = recipe.Settings(**chosen(recipe.Settings, "segmentation", options))
+    source = StyleSource.open(verifier)
+    corpus = read_writers(writers)
+    space = Workspace.open(**where)
+    backbone = replace(source.backbone, depth=depth)
+    weights = recipe.train(corpus, source.verifier, backbone, settings, space)
+    chapter = segmenter_chapter(backbone, settings, corpus, space)
+    parts.save(space, {STYLE: source.style, SEGMENTATION: Trained(weights, chapter)})
     click.echo(f"Wrote {space.output}")
+
+
+def segmenter_chapter(
+    backbone: Backbone, settings: recipe.Settings, corpus: Writers, space: Workspace
+) -> card.Chapter:
+    return {
+        "Model": f"{ABOUT}\n\n{card.trunk(backbone)}\n\n{card.settings(settings)}",
+        "Data": card.writers_table(corpus),
+        "Command": card.command(space),
+    }

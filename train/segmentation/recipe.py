@@ -1,13 +1,12 @@
-"""The segmenter's recipe: the boundary expert on the fitted writers, and then the span models on the held-out ones."""
+"""The segmenter's recipe: the boundary expert on fitted writers, the span models on held-out ones."""
 
-import logging
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from styleseam import model_folder
 from styleseam.batching import map_batches
 from styleseam.console import progress
 from styleseam.errors import StyleseamError
-from styleseam.model_folder import ModelFolder
+from styleseam.model.loader import backbone_settings
+from styleseam.model.weights import Weights
 from styleseam.segmentation.expert import BoundaryExpert
 from styleseam.segmentation.segmenter import Segmenter
 from styleseam.trunk.backbone import Backbone
@@ -18,78 +17,61 @@ from train.segmentation.calibrating import Example, fit_mode
 from train.splicing.documents import documents
 from train.splicing.splicer import Splicer
 from train.splicing.strips import draw_strips
-from train.verifier import default_recipe
 from train.workspace import Workspace
 
-log = logging.getLogger(__name__)
 DEPTH = 6
+BATCH_SENTENCES = 200
+TOO_FEW_WRITERS = (
+    "splicing takes a genre with two fitted writers, and one with two held-out writers"
+)
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The defaults are the shipped segmenter's. The numbers of documents are for each genre."""
+
     documents: int = 1000
     held_out: int = 160
     heads: int = 3
     epochs: float = 4
 
 
-def style_model(verifier: ModelFolder, writers: Writers, space: Workspace) -> Hybrid:
-    if verifier.config["recipe"] != "default":
-        raise StyleseamError(f"{verifier.path}: --verifier needs a model of the default recipe")
-    if verifier.version > 1:
-        return Hybrid.read(verifier)
-    log.warning(
-        "%s: a format-1 verifier has no style encoder, so one is trained on --writers",
-        verifier.path,
-    )
-    return default_recipe.learn_style(writers, default_recipe.Settings(), space)[0]
-
-
 def train(
     writers: Writers,
     verifier: Hybrid,
     backbone: Backbone,
-    s: Settings,
+    settings: Settings,
     space: Workspace,
     kept: BoundaryExpert | None = None,
-) -> model_folder.Stored:
-    """`kept` stands in for a new expert."""
-    cache, fitted, held_out = (
-        space.states(backbone),
-        Splicer(writers.fit),
-        Splicer(writers.held_out),
-    )
+) -> Weights:
+    """Returns the segmentation part. `kept` stands in for a new boundary expert."""
+    cache = space.states(backbone)
+    fitted = Splicer(writers.fit)
+    held_out = Splicer(writers.held_out)
     if not fitted.genres or not held_out.genres:
-        raise StyleseamError(
-            "splicing takes a genre with two fitted writers, and one with two held-out writers"
-        )
-    if kept is None:
-        strips = [
-            each
-            for genre in fitted.genres
-            for each in draw_strips(fitted, genre, s.documents, f"strips {space.seed}")
-        ]
-        kept = train_expert(strips, s.heads, s.epochs, cache, space)
-    expert, seed = kept, f"documents {space.seed}"
-    spliced = [
-        each for genre in held_out.genres for each in documents(held_out, genre, s.held_out, seed)
+        raise StyleseamError(TOO_FEW_WRITERS)
+    if kept:
+        expert = kept
+    else:
+        strips = []
+        for genre in fitted.genres:
+            strips += draw_strips(fitted, genre, settings.documents, f"strips {space.seed}")
+        expert = train_expert(strips, settings.heads, settings.epochs, cache, space)
+
+    splices = [
+        splice
+        for genre in held_out.genres
+        for splice in documents(held_out, genre, settings.held_out, f"documents {space.seed}")
     ]
-    logits = map_batches(
+    stream = map_batches(
         lambda batch: expert.logits(cache, batch),
-        (each.prose for each in spliced),
+        (splice.prose for splice in splices),
         size=len,
-        limit=200,
+        limit=BATCH_SENTENCES,
     )
-    heard = list(progress(logits, desc="held-out documents", total=len(spliced), unit="doc"))
-    full = fit_mode(
-        [Example.of(*each, verifier) for each in zip(spliced, heard, strict=True)], edges=True
-    )
-    fast = fit_mode([Example.of(each, None, verifier) for each in spliced], edges=False)
-    source = {
-        "recipe": "default",
-        "backbone": asdict(backbone),
-        model_folder.BACKBONE_DIGEST: backbone.digest(),
-    }
-    return model_folder.merged(
-        (source, {}), Segmenter(verifier, expert, full, fast, lambda: cache).stored()
-    )
+    logits = list(progress(stream, desc="held-out documents", total=len(splices), unit="doc"))
+    with_logits = zip(splices, logits, strict=True)
+    full = fit_mode([Example.of(splice, own, verifier) for splice, own in with_logits], edges=True)
+    fast = fit_mode([Example.of(splice, None, verifier) for splice in splices], edges=False)
+    segmenter = Segmenter(verifier, expert, full, fast, lambda: cache)
+    return segmenter.weights().with_config(**backbone_settings(backbone))

@@ -1,30 +1,39 @@
 """`python -m train shuffled`."""
 
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
-from styleseam import model_folder
-from styleseam.changes.everyday import SHUFFLED
+from styleseam.changes.experts import Experts
 from styleseam.console import PATH, Command
+from styleseam.detector import with_experts
 from styleseam.errors import StyleseamError
 from styleseam.formats.layout import LEVELS
+from styleseam.model.loader import Model, backbone_settings
+from styleseam.model.weights import SHUFFLED
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
-from train import card
+from train import card, parts
 from train.changes import scoring
-from train.corpus.problems import Document, read_split
+from train.corpus.problems import Document, of_level, read_split
 from train.corpus.writers import read_writers
+from train.credits import credit
 from train.shuffled import recipe
 from train.shuffled.pool import STORIES, Pool, storytellers
-from train.workspace import COUNT, Workspace, chosen, workspace_options, writers_option
+from train.workspace import (
+    COUNT,
+    Workspace,
+    chosen,
+    take_workspace_options,
+    workspace_options,
+    writers_option,
+)
 
 ABOUT = (
-    "Finds the changes in problems whose sentences are out of story order, as at PAN 2026. It measures the likeness of "
-    "every two sentences, groups them by author, and judges each boundary against the groups. Problems from known "
-    "writers were drawn and labelled by a script."
+    "Finds the changes in problems whose sentences are out of story order, as at PAN 2026. It "
+    "measures the likeness of every two sentences, groups them by author, and judges each boundary "
+    "against the groups. Problems from known writers were drawn and labelled by a script."
 )
 
 
@@ -50,48 +59,45 @@ def shuffled(
     genre: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Train the expert for PAN 2026, from its download, from known writers or from both. Run it again to resume."""
+    """Train the expert for PAN 2026, from its download, from known writers or from both.
+
+    Run it again to resume.
+    """
     if not (data or writers):
         raise click.UsageError("give --data, --writers or both")
-    where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
+    where = take_workspace_options(options)
     backbone = pin(options.pop("backbone"), depth=options.pop("depth"))
     settings = recipe.Settings(**chosen(recipe.Settings, SHUFFLED, options))
-    given, validation = (
-        _read(data, split, limit) if data else [] for split in ("train", "validation")
-    )
+    given = _read(data, "train", limit) if data else []
+    validation = _read(data, "validation", limit) if data else []
     if data and not given:
         raise StyleseamError(f"{data}: has no problems with their truths in LEVEL/train")
-    pool = Pool.of(
-        storytellers(read_writers(writers).fit, genre) if writers else [], given, settings.words
-    )
+    known = storytellers(read_writers(writers).fit, genre) if writers else []
+    pool = Pool.of(known, given, settings.words)
     space = Workspace.open(**where)
     expert = recipe.train(pool, settings, space.states(backbone), space)
-    source = {"recipe": "default", "backbone": asdict(backbone)}
-    model_folder.save(space.output, SHUFFLED, *model_folder.merged((source, {}), expert.stored()))
-    counts = [
-        (name, f"{n} writers")
-        for name, n in Counter(author.genre for author in pool.authors).items()
-    ]
-    counts += [(given[0].corpus, f"{len(given)} problems")] if given else []
-    sections = {
+    weights = expert.weights().with_config(**backbone_settings(backbone))
+    parts.save_weights(space, {SHUFFLED: weights})
+    chapter = {
         "Model": f"{ABOUT}\n\n{card.trunk(backbone)}\n\n{card.settings(settings)}",
-        "Data": card.table(
-            ["Corpus", "Fitted", "Credit and terms"],
-            ([f"`{a}`", b, card.credit(a)] for a, b in counts),
-        ),
+        "Data": _data(pool, given),
     }
     if validation:
-        sections["Scores"] = scoring.card_scores(
-            scoring.detector(scoring.Experts(shuffled=expert)), validation
-        )
-    card.write_card(space, "Expert for shuffled problems", sections)
+        detector = with_experts(Model.load(space.output), Experts(shuffled=expert))
+        chapter["Scores"] = scoring.card_scores(detector, validation)
+    parts.save_card(space, {SHUFFLED: chapter | {"Command": card.command(space)}})
     click.echo(f"Wrote {space.output}")
 
 
 def _read(root: Path, split: str, limit: int | None) -> list[Document]:
-    documents = read_split(root, split)
-    return [
-        document
-        for level in LEVELS
-        for document in [d for d in documents if d.level == level][:limit]
-    ]
+    problems = read_split(root, split)
+    return [problem for level in LEVELS for problem in of_level(problems, level, limit)]
+
+
+def _data(pool: Pool, given: list[Document]) -> str:
+    writers = Counter(author.genre for author in pool.authors)
+    sizes = [(genre, f"{count} writers") for genre, count in writers.items()]
+    if given:
+        sizes.append((given[0].corpus, f"{len(given)} problems"))
+    rows = ([f"`{corpus}`", size, credit(corpus)] for corpus, size in sizes)
+    return card.table(["Corpus", "Fitted", "Credit and terms"], rows)

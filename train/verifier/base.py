@@ -1,6 +1,6 @@
 """A hybrid verifier before its last fit: long pairs adjust its fusion, and short ones the weights for snippets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,9 +12,16 @@ from styleseam.verification.hybrid import Hybrid, lengths
 from styleseam.verification.snippets import MEASURES, SHORT_KNOTS, Snippets, is_short
 from train.style.calibrating import Measured, fit_calibration
 from train.verifier import trials
-from train.verifier.fusing import Fitted
 
 LABELLED_WEIGHT = 3  # against 1 for a trial, because trials reuse the same few writers
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A verifier that has met the pairs, and its log10 ratios for pairs that have been measured."""
+
+    ratios: Callable[[Measured], np.ndarray]
+    verifier: Hybrid
 
 
 @dataclass
@@ -83,9 +90,8 @@ class Base:
         # Long labelled pairs of the user's own show what is usual in their genre, however remote it is.
         cautious = self.hybrid.cautious and not (long and not self.pairs)
         snippets = replace(self.snippets, calibration=last)
-        return Fitted(
-            ratios, replace(self.hybrid, alone=fusion, cautious=cautious, snippets=snippets).stored
-        )
+        verifier = replace(self.hybrid, alone=fusion, cautious=cautious, snippets=snippets)
+        return Fitted(ratios, verifier)
 
     def _shares(self, pair: trials.Pair) -> np.ndarray:
         return self.hybrid.scorer.genres(*(profile.embedding for profile in pair.profiles))

@@ -10,23 +10,35 @@ from pan_eval.measures import confusion, f1_macro
 from styleseam.console import PATH, Command
 from styleseam.errors import StyleseamError
 from styleseam.formats.pairs import Pair, read_labelled
-from train import card, ownership
+from styleseam.model.weights import PAPER_RECIPE, STYLE, VERIFICATION, Weights
+from train import card, ownership, parts
 from train.corpus.writers import read_writers
+from train.credits import credit
+from train.parts import Trained
 from train.verifier import default_recipe, fusing, paper_recipe
+from train.verifier.base import Base
 from train.workspace import (
     AMOUNT,
     COUNT,
     POSITIVE,
     Workspace,
     chosen,
+    take_workspace_options,
     workspace_options,
     writers_option,
 )
 
-ABOUT = (
-    "A style encoder that cannot see the subject, its scorer, and Cosine Delta, fused by length. For short texts, a "
-    "discriminant on the frozen trunk is added. The trials were drawn and labelled by a script."
+ABOUT_STYLE = (
+    "A style encoder that cannot see the subject, its scorer, and Cosine Delta. The trials that "
+    "calibrate the scorer were drawn and labelled by a script."
 )
+ABOUT = (
+    "The style part's scorer and Delta, fused by length. For short texts, a discriminant on the "
+    "frozen trunk is added. The trials were drawn and labelled by a script."
+)
+ABOUT_PAPER = "[CLS] of the joined pair and six counts, into a classifier head."
+SAME_WRITERS = "The writers are those of the style part, whose terms apply too."
+Labelled = list[tuple[Pair, bool]]
 
 
 @click.command(cls=Command)
@@ -78,58 +90,108 @@ ABOUT = (
 def verifier(
     writers: tuple[Path, ...], pairs: Path | None, model: Path | None, recipe: str, **options: Any
 ) -> None:
-    """Train a verifier on --writers and --pairs, or recalibrate one on --pairs alone. Run it again to resume."""
-    where = {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
-    if not (pairs or writers) or (recipe == "paper" and (writers or model)) or (writers and model):
+    """Train a verifier on --writers and --pairs, or recalibrate one on --pairs alone.
+
+    Run it again to resume.
+    """
+    where = take_workspace_options(options)
+    is_paper = recipe == PAPER_RECIPE
+    if not (pairs or writers) or (is_paper and (writers or model)) or (writers and model):
         raise click.UsageError(
             "give --writers, --pairs or both; --model and --recipe paper go with --pairs alone"
         )
     labelled = _read(pairs) if pairs else []
-    data = []
-    if recipe == "paper":
-        paper = paper_recipe.Settings(**chosen(paper_recipe.Settings, recipe, options))
-        space = Workspace.open(**where, writes=ownership.model_with_transformers(["encoder"]))
-        paper_recipe.train(labelled, paper, space)
-        summary = f"[CLS] of the joined pair and six counts, into a classifier head.\n\n{card.settings(paper)}"
-        scores = "None: every pair was used to fit the model or to choose its checkpoint."
+    data = [_pairs_table(pairs, labelled)] if pairs else []
+    given = chosen(paper_recipe.Settings if is_paper else default_recipe.Settings, recipe, options)
+    if given and not (is_paper or writers):
+        raise click.UsageError(f"--{next(iter(given))} applies only when training from --writers")
+    writes = ownership.model_with_transformers(["encoder"]) if is_paper else ownership.MODEL
+    space = Workspace.open(**where, writes=writes)
+    if is_paper:
+        trained = _train_paper(labelled, paper_recipe.Settings(**given), data, space)
+    elif writers:
+        trained = _train_default(writers, labelled, default_recipe.Settings(**given), data, space)
     else:
-        given = chosen(default_recipe.Settings, recipe, options)
-        if given and not writers:
-            raise click.UsageError(
-                f"--{next(iter(given))} applies only when training from --writers"
-            )
-        space = Workspace.open(**where)
-        base: fusing.Base
-        if writers:
-            settings = default_recipe.Settings(**given)
-            parts = read_writers(writers).without(settings.without)
-            base = learned = default_recipe.learn(parts, settings, space)
-            summary = (
-                f"{ABOUT}\n\n{card.trunk(learned.snippets.backbone)}\n\n{card.settings(settings)}"
-            )
-            data.append(card.writers_table(parts))
-        else:
-            base = default_recipe.reopen(model, space)
-            summary = f"{f'`{model}`' if model else 'The shipped verifier'}, recalibrated. Its data and terms apply too."
-        measured = base.measure(labelled) if labelled else None
-        fusing.save(base, measured, space.output)
-        scores = "None: no labelled pairs were given."
-        if measured:
-            ratios, decisions = fusing.cross_validate(base, measured)
-            figures = (
-                verification.auc(measured.same, ratios),
-                f1_macro(confusion(measured.same, decisions)),
-            )
-            scores = "On the labelled pairs, by 5-fold cross-validation of the fusion and the threshold.\n\n"
-            scores += card.table(["AUC", "F1-macro"], [[f"{value:.3f}" for value in figures]])
-    if pairs:
-        name = (pairs if pairs.is_dir() else pairs.parent).resolve().name
-        row = [f"`{name}`", f"{len(labelled)}, which the saved model has seen", card.credit(name)]
-        data.append(card.table(["Corpus", "Labelled pairs", "Credit and terms"], [row]))
-    card.write_card(
-        space, "Verifier", {"Model": summary, "Data": "\n\n".join(data), "Scores": scores}
-    )
+        trained = _recalibrate(model, labelled, data, space)
+    parts.save(space, trained)
     click.echo(f"Wrote {space.output}")
+
+
+def _train_paper(
+    labelled: Labelled, settings: paper_recipe.Settings, data: list[str], space: Workspace
+) -> dict[str, Trained]:
+    weights = paper_recipe.train(labelled, settings, space)
+    chapter = {
+        "Model": f"{ABOUT_PAPER}\n\n{card.settings(settings)}",
+        "Data": "\n\n".join(data),
+        "Scores": "None: every pair was used to fit the model or to choose its checkpoint.",
+        "Command": card.command(space),
+    }
+    return {VERIFICATION: Trained(weights, chapter)}
+
+
+def _train_default(
+    folders: tuple[Path, ...],
+    labelled: Labelled,
+    settings: default_recipe.Settings,
+    data: list[str],
+    space: Workspace,
+) -> dict[str, Trained]:
+    corpus = read_writers(folders).without(settings.without)
+    base = default_recipe.learn(corpus, settings, space)
+    weights, scores = _fit(base, labelled)
+    style_chapter = {
+        "Model": ABOUT_STYLE,
+        "Data": card.writers_table(corpus),
+        "Command": card.command(space),
+    }
+    chapter = {
+        "Model": f"{ABOUT}\n\n{card.trunk(base.snippets.backbone)}\n\n{card.settings(settings)}",
+        "Data": "\n\n".join([SAME_WRITERS, *data]),
+        "Scores": scores,
+        "Command": card.command(space),
+    }
+    return {
+        STYLE: Trained(base.hybrid.style.weights(), style_chapter),
+        VERIFICATION: Trained(weights, chapter),
+    }
+
+
+def _recalibrate(
+    path: Path | None, labelled: Labelled, data: list[str], space: Workspace
+) -> dict[str, Trained]:
+    model = parts.CachedModel(path, space)
+    start = parts.starting_part(model, VERIFICATION, "--model")
+    earlier = card.chapter_of(start)
+    weights, scores = _fit(default_recipe.reopen(model), labelled)
+    source = f"`{path}`" if path else "The shipped verifier"
+    chapter = {
+        "Model": f"{source}, recalibrated. Its data and terms apply too.",
+        "Data": "\n\n".join(filter(None, [earlier.get("Data"), *data])),
+        "Scores": scores,
+        "Command": card.command(space, earlier),
+    }
+    return {STYLE: Trained.copy_of(model.style_of(start)), VERIFICATION: Trained(weights, chapter)}
+
+
+def _fit(base: Base, labelled: Labelled) -> tuple[Weights, str]:
+    """Returns the verification part, and the card's section on its scores."""
+    if not labelled:
+        return fusing.fit(base, None), "None: no labelled pairs were given."
+    measured = base.measure(labelled)
+    weights = fusing.fit(base, measured)
+    ratios, decisions = fusing.cross_validate(base, measured)
+    area = verification.auc(measured.same, ratios)
+    f1 = f1_macro(confusion(measured.same, decisions))
+    table = card.table(["AUC", "F1-macro"], [[f"{area:.3f}", f"{f1:.3f}"]])
+    method = "On the labelled pairs, by 5-fold cross-validation of the fusion and the threshold."
+    return weights, f"{method}\n\n{table}"
+
+
+def _pairs_table(path: Path, labelled: Labelled) -> str:
+    name = (path if path.is_dir() else path.parent).resolve().name
+    row = [f"`{name}`", f"{len(labelled)}, which the saved model has seen", credit(name)]
+    return card.table(["Corpus", "Labelled pairs", "Credit and terms"], [row])
 
 
 def _read(path: Path) -> list[tuple[Pair, bool]]:

@@ -1,14 +1,13 @@
 """The shipped verifier's recipe: the style encoder, what is usual in each genre, the calibrations, and the trunk."""
 
 import math
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam import model_folder
+from styleseam import assembly
 from styleseam.console import progress
-from styleseam.errors import StyleseamError
+from styleseam.model.loader import Model
 from styleseam.style.calibration import KNOTS, Calibration
 from styleseam.style.scorer import Scorer
 from styleseam.style.tokens import tokens
@@ -24,7 +23,6 @@ from train.style.encoding import train_encoder
 from train.verifier import trials
 from train.verifier.base import Base
 from train.verifier.discriminant import draw_samples, fit_discriminant, read_states
-from train.verifier.format1 import FormatOne
 from train.workspace import Workspace
 
 BACKGROUND_WRITERS, BACKGROUND_PASSAGES = 300, 4  # of each genre, and of each of those writers
@@ -100,13 +98,9 @@ def learn(writers: Writers, settings: Settings, space: Workspace) -> Base:
     return Base(hybrid, snippets, pairs, list(by_genre(writers.fit)))
 
 
-def reopen(model: Path | None, space: Workspace) -> Base | FormatOne:
-    folder = model_folder.read(model, "verifier")
-    if folder.config["recipe"] != "default":
-        raise StyleseamError(f"{folder.path}: --model needs a verifier of the default recipe")
-    if folder.version == 1:
-        return FormatOne.open(folder, space)
-    hybrid = Hybrid.load(folder, device=space.device.type, threads=space.threads, backbone=None)
-    assert hybrid.snippets
-    cache = space.states(hybrid.snippets.backbone)
-    return Base(hybrid, replace(hybrid.snippets, trunk=lambda: cache))
+def reopen(model: Model) -> Base:
+    """Opens a verifier of the default recipe, to fit it to other pairs."""
+    verifier = assembly.comparator(model)
+    assert isinstance(verifier, Hybrid)
+    assert verifier.snippets
+    return Base(verifier, verifier.snippets)

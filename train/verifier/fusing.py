@@ -1,35 +1,15 @@
 """Fits a verifier's last weights and its threshold to a user's labelled pairs."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Protocol
-
 import numpy as np
 from scipy import special
 from sklearn.model_selection import StratifiedKFold
 
 from pan_eval.measures import f1_macro
-from styleseam import model_folder
-from styleseam.formats.pairs import Pair
+from styleseam.model.weights import Weights
 from train.style.calibrating import Measured
+from train.verifier.base import Base
 
 FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Fitted:
-    ratios: Callable[[Measured], np.ndarray]  # in log10
-    stored: Callable[[], model_folder.Stored]
-    version: int = model_folder.FORMAT_VERSION
-
-
-class Base(Protocol):
-    """A verifier before it has met the pairs."""
-
-    def measure(self, pairs: Sequence[tuple[Pair, bool]]) -> Measured: ...
-
-    def fit(self, labelled: Measured | None) -> Fitted: ...
 
 
 def cross_validate(base: Base, labelled: Measured) -> tuple[np.ndarray, np.ndarray]:
@@ -46,17 +26,11 @@ def cross_validate(base: Base, labelled: Measured) -> tuple[np.ndarray, np.ndarr
     return ratios, decisions
 
 
-def save(base: Base, labelled: Measured | None, folder: Path) -> None:
+def fit(base: Base, labelled: Measured | None) -> Weights:
+    """Returns the verification part, fitted to all the pairs."""
     fitted = base.fit(labelled)
     threshold = best_threshold(fitted.ratios(labelled), labelled.same) if labelled else 0.0
-    config, arrays = fitted.stored()
-    model_folder.save(
-        folder,
-        "verifier",
-        {"recipe": "default", "threshold": threshold, **config},
-        arrays,
-        fitted.version,
-    )
+    return fitted.verifier.weights().with_config(threshold=threshold)
 
 
 def best_threshold(ratios: np.ndarray, same: np.ndarray) -> float:

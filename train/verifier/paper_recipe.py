@@ -9,8 +9,8 @@ from sklearn.model_selection import train_test_split
 from torch import nn
 
 from pan_eval.measures import confusion, f1_macro
-from styleseam import model_folder
 from styleseam.formats.pairs import Pair
+from styleseam.model.weights import Weights
 from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
 from styleseam.verification.joined import JoinedHead, counts
@@ -46,7 +46,7 @@ def weighted_loss(
     ).mean()
 
 
-def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> None:
+def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> Weights:
     """A fifth of the pairs is held out, to choose the checkpoint by F1-macro."""
     fitted, held_out = train_test_split(
         list(pairs), test_size=0.2, random_state=0, stratify=[s for _, s in pairs]
@@ -94,6 +94,4 @@ def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> No
     encoder.save(ownership.claimed(space.output / "encoder"))
     threshold = 0.0 if settings.class_weights else math.log10((1 - rate) / rate)
     config = {"recipe": "paper", "threshold": threshold, "max_tokens": settings.max_tokens}
-    model_folder.save(
-        space.output, "verifier", config, {k: v.cpu().numpy() for k, v in head.state_dict().items()}
-    )
+    return Weights(config, {name: value.cpu().numpy() for name, value in head.state_dict().items()})

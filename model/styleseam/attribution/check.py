@@ -7,18 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaln
 
-from styleseam import model_folder
 from styleseam.attribution import enrolment
 from styleseam.attribution.enrolment import NewText
 from styleseam.attribution.judge import TEXTS_AT_ONCE, Judge, Question
 from styleseam.attribution.model import IndexModel
+from styleseam.attribution.model_copy import copy_of, read_copy
 from styleseam.attribution.result import Attribution
 from styleseam.attribution.store import Stored
 from styleseam.batching import batches
 from styleseam.console import progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.arguments import Text
-from styleseam.model_folder import PathLike
+from styleseam.model.loader import Model
+from styleseam.model.weights import PathLike
 
 MOST_TEXTS = 5000
 MOST_AUTHORS = 200
@@ -56,16 +57,17 @@ def check(
     source: str, pairs: Iterable[tuple[str, Text]], model: PathLike | None, *, style_only: bool
 ) -> Check:
     """Checks (author, text) pairs. Repeats count once, as in an index."""
-    folder = model_folder.read(model, "attribution")
-    if folder.version == 1:
+    opened = Model.load(model)
+    copy = copy_of(opened)
+    used = read_copy(copy, opened.path)
+    if not isinstance(used, IndexModel):
         raise StyleseamError(
-            f"{folder.path}: is in format 1, which cannot be checked; leave out --model"
+            f"{opened.path}: is from the first release, and cannot be checked; leave out --model"
         )
     texts = _read(source, pairs)
-    used = IndexModel.read(folder)
     if style_only:
         used = used.style_only()
-    stored, _ = enrolment.enrol(used, Stored(folder, [], {}), progress(texts, unit="text", delay=2))
+    stored, _ = enrolment.enrol(used, Stored(copy, [], {}), progress(texts, unit="text", delay=2))
     places = {name: place for place, name in enumerate(stored.names)}
     answers = []
     for text, answer in leave_each_out(Judge(used, stored), texts):

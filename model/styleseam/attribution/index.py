@@ -6,18 +6,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from styleseam import atomic, model_folder, own_words
+from styleseam import atomic, own_words
 from styleseam.attribution import enrolment, records, store
 from styleseam.attribution.judge import TEXTS_AT_ONCE, Judge
-from styleseam.attribution.model import IndexModel
-from styleseam.attribution.result import Attribution, Candidate
+from styleseam.attribution.model_copy import copy_of, read_copy
+from styleseam.attribution.result import Attribution
 from styleseam.batching import batches
 from styleseam.errors import StyleseamError
-from styleseam.format1 import index as format1
 from styleseam.formats.arguments import Text, as_document
-from styleseam.model_folder import ModelFolder, PathLike
-
-__all__ = ["Attribution", "AuthorIndex", "Candidate"]
+from styleseam.model.loader import Model
+from styleseam.model.weights import PathLike
 
 log = logging.getLogger(__name__)
 DROPPED_SCATTER = (
@@ -68,7 +66,7 @@ class AuthorIndex:
             if not removed:
                 return
             kept = sorted(known.keys() - set(removed))
-            removal = _load(stored.fixed).remove(known, stored.arrays, kept)
+            removal = read_copy(stored.fixed, self._path).remove(known, stored.arrays, kept)
             arrays = removal.arrays | records.pack({name: known[name] for name in kept})
             store.write(self._path, store.Stored(stored.fixed, kept, arrays))
         if removal.dropped_scatter:
@@ -96,9 +94,8 @@ class AuthorIndex:
             raise StyleseamError(
                 f"{self._path}: needs two or more authors; for one, use `styleseam verify`"
             )
-        return Judge(
-            _load(stored.fixed, needs_style=self._style_only), stored, style_only=self._style_only
-        )
+        model = read_copy(stored.fixed, self._path, needs_style=self._style_only)
+        return Judge(model, stored, style_only=self._style_only)
 
     def _attributions(self, judge: Judge, texts: Iterable[Text], top: int) -> Iterator[Attribution]:
         """Reads the bulk of the index only once an enrolled text has to be left out."""
@@ -128,8 +125,8 @@ def add_texts(
     with atomic.locked(path, wait=True):
         # The method of Path raises an error for a name that is too long.
         exists = os.path.exists(path)  # noqa: PTH110
-        stored = store.read(path) if exists else _empty(path, model, style_only=style_only)
-        own_model = _load(stored.fixed)
+        stored = store.read(path) if exists else _empty(model, style_only=style_only)
+        own_model = read_copy(stored.fixed, path)
         if style_only and own_model.features:
             log.warning(
                 "%s: was created with n-grams, so it keeps those of the new texts too", path
@@ -141,23 +138,9 @@ def add_texts(
     return Tally(added, intake.repeats)
 
 
-def _empty(path: Path, source: PathLike | None, *, style_only: bool) -> store.Stored:
+def _empty(source: PathLike | None, *, style_only: bool) -> store.Stored:
     """Returns an index without authors, with its own copy of the model in the folder `source`."""
-    folder = model_folder.read(source, "attribution")
-    model = _load(folder, needs_style=style_only)
-    if isinstance(model, IndexModel):
-        config, arrays = (model.style_only() if style_only else model).stored()
-        folder = ModelFolder(path, {**config, "format_version": store.MODEL_VERSION}, arrays)
-    return store.Stored(folder, [], {})
-
-
-def _load(folder: ModelFolder, *, needs_style: bool = False) -> IndexModel | format1.Model:
-    """Returns the model that a folder, or an index's copy of one, holds."""
-    if folder.version != 1:
-        return IndexModel.read(folder)
-    if needs_style:
-        raise StyleseamError(
-            f"{folder.path}: is in format 1, which has n-grams alone; for style, enrol the texts "
-            "in a new index with the shipped features"
-        )
-    return format1.Model.read(folder.arrays)
+    model = Model.load(source)
+    copy = copy_of(model)
+    read_copy(copy, model.path, needs_style=style_only)
+    return store.Stored(copy.without("ngrams", "both") if style_only else copy, [], {})

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from styleseam import model_folder
 from styleseam.attribution.discriminant import Discriminant, scores
 from styleseam.attribution.features import Features
 from styleseam.attribution.fusion import Fusion, FusionInputs
 from styleseam.attribution.profiles import Profiler
 from styleseam.attribution.records import Author, Record
 from styleseam.attribution.removal import Removal, without_authors
-from styleseam.model_folder import ModelFolder, merged, nested
+from styleseam.model.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -33,31 +32,28 @@ class IndexModel:
     ngrams: Ngrams | None
 
     @classmethod
-    def read(cls, folder: ModelFolder) -> "IndexModel":
-        style = folder.part("style")
+    def read(cls, weights: Weights) -> "IndexModel":
+        """Reads an index's own copy of the model."""
+        style = weights.section("style")
         ngrams = None
-        if arrays := folder.under("ngrams."):
+        if arrays := weights.under("ngrams."):
             ngrams = Ngrams(
                 Features.read(arrays),
                 float(arrays["ridge"].item()),
-                Fusion(**folder.under("both.")),
+                Fusion(**weights.under("both.")),
             )
         return cls(
-            Profiler.read(style.config, style.arrays), Fusion(**folder.under("alone.")), ngrams
+            Profiler.read(style.config, style.arrays), Fusion(**weights.under("alone.")), ngrams
         )
 
-    def stored(self) -> model_folder.Stored:
-        """Returns the config and the arrays that `read` takes."""
-        groups = {"alone": vars(self.fusion)}
+    def weights(self) -> Weights:
+        """Returns the attribution part: all that it has beyond the style part."""
+        weights = Weights().with_arrays("alone", vars(self.fusion))
         if self.ngrams:
-            groups["ngrams"] = vars(self.ngrams.features) | {"ridge": np.array([self.ngrams.ridge])}
-            groups["both"] = vars(self.ngrams.fusion)
-        arrays = {
-            f"{group}.{name}": value
-            for group, each in groups.items()
-            for name, value in each.items()
-        }
-        return merged(nested("style", *self.profiler.stored()), ({}, arrays))
+            arrays = vars(self.ngrams.features) | {"ridge": np.array([self.ngrams.ridge])}
+            weights = weights.with_arrays("ngrams", arrays)
+            weights = weights.with_arrays("both", vars(self.ngrams.fusion))
+        return weights
 
     @property
     def features(self) -> Features | None:

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from styleseam.model.weights import Weights
 from styleseam.style.background import Background
 from styleseam.style.encoder import StyleEncoder
+from styleseam.style.model import read_encoder
 from styleseam.style.scorer import PRIOR_CHUNKS, PRIOR_TEXTS
 from styleseam.stylometry.delta import Delta, expected_root
 
@@ -77,6 +79,14 @@ class Profiler:
         return cls(
             StyleEncoder.read(config, arrays), background, delta, float(arrays["variance"].item())
         )
+
+    @classmethod
+    def of_style(cls, style: Weights) -> "Profiler":
+        """Takes what it needs from a model's style part."""
+        scorer = style.under("scorer.")
+        background = Background(scorer["centres"], scorer["weights"], scorer["biases"])
+        delta = Delta(**style.under("delta."))
+        return cls(read_encoder(style), background, delta, float(scorer["variance"].item()))
 
     def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         config, arrays = self.encoder.stored()

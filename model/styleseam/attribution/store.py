@@ -21,10 +21,9 @@ from safetensors.numpy import save_file
 from styleseam import atomic
 from styleseam.attribution import consistency
 from styleseam.errors import StyleseamError
-from styleseam.model_folder import ModelFolder
+from styleseam.model.weights import FROZEN_RECIPE, Weights
 
 FORMAT_VERSION = 3
-MODEL_VERSION = 2  # of the model that an index of format 2 or 3 carries
 KIND = "styleseam author index"
 HEADER_KEYS = {"kind", "format_version", "authors", "model", "checksums"}
 FIXED = "fixed."
@@ -42,7 +41,7 @@ ANSWERING_POOLED = (*ANSWERING, "means", "factor")  # in these, a near copy of a
 class Stored:
     """What an index file holds. `fixed` is the index's own copy of the model that created it."""
 
-    fixed: ModelFolder
+    fixed: Weights
     names: list[str]
     arrays: dict[str, np.ndarray]
 
@@ -71,7 +70,7 @@ def read(path: Path, only: Collection[str] | None = None) -> Stored:
             _verify_checksums(header, keys, arrays)
         if version == 1:
             consistency.check_format_1(names, keys, arrays)
-            config = {"format_version": 1}
+            config = {"recipe": FROZEN_RECIPE}
         else:
             config = json.loads(header["model"])
     except OSError as error:
@@ -87,14 +86,14 @@ def read(path: Path, only: Collection[str] | None = None) -> Stored:
     if version < 3:
         arrays |= _without_records(arrays["counts"])
     fixed = {key.removeprefix(FIXED): arrays.pop(key) for key in keys if key.startswith(FIXED)}
-    return Stored(ModelFolder(path, config, fixed), names, arrays)
+    return Stored(Weights(config, fixed), names, arrays)
 
 
 def write(path: Path, stored: Stored) -> None:
     """Replaces the file whole, so readers need no lock. The caller holds `atomic.locked`."""
     arrays = stored.arrays | {FIXED + name: value for name, value in stored.fixed.arrays.items()}
     header = {"kind": KIND, "authors": json.dumps(stored.names)}
-    if stored.fixed.version == 1:
+    if stored.fixed.recipe == FROZEN_RECIPE:
         header["format_version"] = "1"
         arrays = {
             name: value for name, value in arrays.items() if name in consistency.FORMAT_1_TYPES

@@ -8,7 +8,7 @@ import torch
 
 from styleseam.changes.gate import Gate, mix
 from styleseam.changes.predictors import Prediction
-from styleseam.model_folder import ModelFolder
+from styleseam.model.weights import Part
 from styleseam.trunk.pair_encoder import PairEncoder, runner
 
 
@@ -21,10 +21,10 @@ class CrossEncoders:
         self._run = runner(device=device, threads=threads)
 
     @classmethod
-    def load(cls, folder: ModelFolder, *, device: str, threads: int | None) -> "CrossEncoders":
-        config = folder.config
+    def read(cls, part: Part, *, device: str, threads: int | None) -> "CrossEncoders":
+        config = part.config
         experts = {
-            level: PairEncoder(Path(folder.path, level), config["max_tokens"])
+            level: PairEncoder(Path(part.folder, level), config["max_tokens"])
             for level in config["levels"]
         }
         gate = Gate(
@@ -33,7 +33,7 @@ class CrossEncoders:
             hidden=config["gate_size"],
         )
         gate.load_state_dict(
-            {name: torch.tensor(value) for name, value in folder.under("gate.").items()}
+            {name: torch.tensor(value) for name, value in part.under("gate.").items()}
         )
         return cls(experts, gate, device=device, threads=threads)
 

@@ -1,93 +1,162 @@
-"""Assembles a change detector's experts from its model folder."""
+"""Sends each problem to the expert for its kind of text, and gathers the answers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
-import numpy as np
-
-from styleseam.changes.everyday import EVERYDAY, SHUFFLED, EverydayExpert, EverydayPredictor
-from styleseam.changes.ordinary import OrdinaryExpert
-from styleseam.changes.predictors import EnsemblePredictor, Predictor, read_ensemble
-from styleseam.changes.router import Router
+from styleseam.changes.everyday import EVERYDAY, SHUFFLED
+from styleseam.changes.predictors import EnsemblePredictor, Prediction, Predictor
+from styleseam.changes.result import Changes
 from styleseam.changes.shuffled.expert import ShuffledExpert
+from styleseam.formats.layout import LEVELS
 from styleseam.formats.problems import as_seen, without_odd_characters
-from styleseam.model_folder import ModelFolder, PathLike
-from styleseam.trunk.encoder import Encoder
+from styleseam.formats.units import clipped
+from styleseam.trunk.sections import by_section
 
-ROUTER = "router"
+Problem = Sequence[str]
+SAMPLED_UNITS = 60  # the most that is read of a problem, to tell whether its folder is Reddit
+
+
+class EverydayPredictor(Protocol):
+    """An expert for ordinary documents, which may well have one author."""
+
+    def predict(
+        self, documents: Sequence[Problem], sensitivity: float, *, several: bool
+    ) -> list[tuple[list[float], list[bool]]]:
+        """Returns a probability and a decision for each boundary of each document.
+
+        Each has two or more units, none of them blank. With `several`, each has a change.
+        """
 
 
 @dataclass(frozen=True)
 class Experts:
-    """`pan` answers for any text. `routed` is the same, but declines what another expert should answer.
+    """The experts that a model has for `predict`.
 
-    `stacked` is the everyday expert of format 1, which answers `analyze` too.
-    `tidy` turns a unit into the text that they read.
+    `pan` answers for any text. `routed` is the same, but declines what another expert should
+    answer. With `keeps_spaces`, they read runs of spaces as they stand.
     """
 
     pan: Predictor | None = None
     routed: Predictor | None = None
     everyday: EverydayPredictor | None = None
     shuffled: ShuffledExpert | None = None
-    stacked: EverydayExpert | None = None
-    tidy: Callable[[str], str] = as_seen
+    keeps_spaces: bool = False
 
     @property
     def levels(self) -> list[str]:
-        others = [
-            name
-            for name, expert in ((EVERYDAY, self.everyday), (SHUFFLED, self.shuffled))
-            if expert
+        """The names by which its experts can be asked for."""
+        names = list(self.pan.levels) if self.pan else []
+        if self.everyday:
+            names.append(EVERYDAY)
+        if self.shuffled:
+            names.append(SHUFFLED)
+        return names
+
+    def among(self, sample: Iterable[Problem]) -> "Experts":
+        """Returns the experts for a folder that holds these problems, which inform the router."""
+        if not isinstance(self.routed, EnsemblePredictor):
+            return self
+        problems = (_not_blank(self._tidied(problem)) for problem in sample)
+        openings = (units[:SAMPLED_UNITS] for units in problems if len(units) > 1)
+        return replace(self, routed=self.routed.among(openings))
+
+    def answer(
+        self, problems: Sequence[Problem], level: str | None, hint: str | None, sensitivity: float
+    ) -> list[Changes]:
+        """Answers as `ChangeDetector.predict` does. A blank unit continues its author."""
+        tidied = [self._tidied(problem) for problem in problems]
+        filled = [_not_blank(units) for units in tidied]
+        judged = [units for units in filled if len(units) > 1]
+        answers = iter(self._answer(judged, level, hint, sensitivity))
+        return [
+            _with_blanks(next(answers) if len(kept) > 1 else Changes((), (), {}), units)
+            for units, kept in zip(tidied, filled, strict=True)
         ]
-        return [*(self.pan.levels if self.pan else ()), *others]
 
-    def among(self, sample: Iterable[Sequence[str]]) -> "Experts":
-        return (
-            replace(self, routed=self.routed.among(sample))
-            if isinstance(self.routed, EnsemblePredictor)
-            else self
-        )
+    def _tidied(self, problem: Problem) -> list[str]:
+        tidy = without_odd_characters if self.keeps_spaces else as_seen
+        return [tidy(clipped(unit.strip())) for unit in problem]
 
-    @classmethod
-    def load(
-        cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None
-    ) -> "Experts":
-        if folder.config["recipe"] == "paper":
-            from styleseam.changes.cross_encoders import CrossEncoders
+    def _answer(
+        self, problems: Sequence[Problem], level: str | None, hint: str | None, sensitivity: float
+    ) -> list[Changes]:
+        outcomes = self._try_pan(problems, level, hint)
+        has_change = hint in LEVELS
+        answers = {i: outcome for i, outcome in enumerate(outcomes) if isinstance(outcome, Changes)}
+        for name in (EVERYDAY, SHUFFLED):
+            places = [i for i, outcome in enumerate(outcomes) if outcome == name]
+            chosen = [problems[i] for i in places]
+            found = []
+            if name == EVERYDAY and self.everyday:
+                found = self.everyday.predict(chosen, sensitivity, several=has_change)
+            elif name == SHUFFLED and self.shuffled:
+                found = self.shuffled.predict(chosen, hint)
+            for place, (probabilities, decisions) in zip(places, found, strict=True):
+                answers[place] = Changes(tuple(probabilities), tuple(decisions), {name: 1.0})
+        ordered = [answers[place] for place in range(len(problems))]
+        return [_with_a_change(answer) for answer in ordered] if has_change else ordered
 
-            paper = CrossEncoders.load(folder, device=device, threads=threads)
-            experts = cls(paper, paper)
-        else:
-            source = folder.backbone(backbone)
-            experts = cls.read(
-                folder, lambda tops: Encoder(source, tops, device=device, threads=threads)
-            )
-        if (
-            folder.version == 1
-        ):  # its answers are promised to stay, and a run of spaces bears on them
-            return replace(experts, tidy=without_odd_characters)
-        return experts
+    def _try_pan(
+        self, problems: Sequence[Problem], level: str | None, hint: str | None
+    ) -> list[Changes | str]:
+        """Returns PAN's experts' answer to each problem, or the name of the expert that it is for."""
+        asked = level or hint
+        pan = self.pan if level else self.routed
+        if asked in (EVERYDAY, SHUFFLED):
+            return [asked for _ in problems]
+        if not pan:
+            return [self.levels[0] for _ in problems]
+        outcomes: list[Changes | str] = []
+        for sections in by_section(lambda units: pan.predict(units, asked), problems):
+            declined = {result for result, _ in sections if isinstance(result, str)}
+            if not declined:
+                answered = [
+                    (result, own) for result, own in sections if not isinstance(result, str)
+                ]
+                outcomes.append(_from_sections(answered, pan.levels))
+            elif self.shuffled and declined == {SHUFFLED}:
+                outcomes.append(SHUFFLED)
+            else:
+                outcomes.append(EVERYDAY)
+        return outcomes
 
-    @classmethod
-    def read(
-        cls,
-        folder: ModelFolder,
-        open_encoder: Callable[[Mapping[str, Mapping[str, np.ndarray]]], Encoder],
-    ) -> "Experts":
-        """For the default recipe. One encoder, opened with every part's adaptation, serves them all."""
-        ensemble, adaptations = read_ensemble(folder)
-        part, stacked = folder.part(EVERYDAY) if EVERYDAY in folder.config else None, None
-        if part and folder.version == 1:
-            from styleseam.format1.analysis import StackedRules
 
-            encoder = open_encoder(adaptations | StackedRules.adaptations(part))
-            stacked = StackedRules.read(part, encoder)
-        else:
-            encoder = open_encoder(adaptations)
-        encoder.require_width(ensemble.shape.width)
-        pan = EnsemblePredictor(ensemble.eval(), encoder)
-        if not part:
-            return cls(pan, pan)
-        everyday = stacked or OrdinaryExpert.read(part, ensemble, encoder)
-        routed = EnsemblePredictor(ensemble, encoder, Router(**part.under(f"{ROUTER}.")))
-        return cls(pan, routed, everyday, stacked=stacked)
+def _not_blank(units: Problem) -> list[str]:
+    return [unit for unit in units if unit]
+
+
+def _from_sections(sections: Sequence[tuple[Prediction, slice]], levels: Sequence[str]) -> Changes:
+    """Joins the boundaries that each section answers for, and averages the experts' weights."""
+    probabilities: list[float] = []
+    decisions: list[bool] = []
+    for prediction, own in sections:
+        logits = prediction.logits[own]
+        probabilities += logits.sigmoid().tolist()
+        decisions += [logit > prediction.threshold for logit in logits.tolist()]
+    weights = {}
+    for column, name in enumerate(levels):
+        total = sum(float(prediction.weights[column]) for prediction, _ in sections)
+        if total:
+            weights[name] = total / len(sections)
+    return Changes(tuple(probabilities), tuple(decisions), weights)
+
+
+def _with_a_change(answer: Changes) -> Changes:
+    """Marks the likeliest boundary, if none is marked."""
+    if any(answer.decisions):
+        return answer
+    likeliest = answer.probabilities.index(max(answer.probabilities))
+    return replace(answer, decisions=tuple(i == likeliest for i in range(len(answer.decisions))))
+
+
+def _with_blanks(answer: Changes, units: Problem) -> Changes:
+    """Spreads the answer for the units that are not blank over the boundaries of all `units`."""
+    probabilities = [0.0 for _ in units[1:]]
+    decisions = [False for _ in units[1:]]
+    filled = [place for place, unit in enumerate(units) if unit]
+    judged = zip(filled[1:], answer.probabilities, answer.decisions, strict=True)
+    for place, probability, decision in judged:
+        probabilities[place - 1] = probability
+        decisions[place - 1] = decision
+    return Changes(tuple(probabilities), tuple(decisions), answer.experts)

@@ -11,14 +11,14 @@ from torch import nn
 from styleseam.changes.ensemble import Ensemble, Generalist
 from styleseam.changes.features import Reader, Reading
 from styleseam.changes.head import Head
-from styleseam.model_folder import ModelFolder
+from styleseam.model.weights import Weights
 from styleseam.style.boundaries import side_logits
+from styleseam.style.model import StyleModel
 from styleseam.stylometry.tokens import neutral
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.sections import by_section
-from styleseam.verification.hybrid import Hybrid
 
-HEADS, VERIFIER = "heads", "verifier"
+HEADS = "heads"
 SHORT = 20  # boundaries between sentences, up to which documents share one threshold
 
 
@@ -95,34 +95,40 @@ def new_heads(ensemble: Ensemble, count: int) -> list[Generalist]:
     ]
 
 
+def read_heads(weights: Weights, ensemble: Ensemble) -> list[Generalist]:
+    heads = new_heads(ensemble, weights.config[HEADS])
+    arrays = weights.under(f"{HEADS}.")
+    state = {name: torch.tensor(array) for name, array in arrays.items() if "." in name}
+    nn.ModuleList(heads).eval().load_state_dict(state)
+    return heads
+
+
 @torch.inference_mode()
 def opinion(
-    heads: Sequence[Generalist], verifier: Hybrid, units: Sequence[str], reading: Reading
+    heads: Sequence[Generalist], style: StyleModel, units: Sequence[str], reading: Reading
 ) -> Opinion:
     logits, several, _ = (
         torch.stack(each).mean(0).cpu() for each in zip(*(h([reading]) for h in heads), strict=True)
     )
-    style = side_logits(verifier.encoder, verifier.scorer, units)
-    return Opinion(logits.numpy(), style, float(several), reading.paragraphs)
+    one_author = side_logits(style.encoder, style.scorer, units)
+    return Opinion(logits.numpy(), one_author, float(several), reading.paragraphs)
 
 
 @dataclass(frozen=True)
 class OrdinaryExpert:
     reader: Reader
     heads: Sequence[Generalist]
-    verifier: Hybrid
+    style: StyleModel
     calibration: Calibration
     encoder: Encoder
 
     @classmethod
-    def read(cls, folder: ModelFolder, ensemble: Ensemble, encoder: Encoder) -> "OrdinaryExpert":
-        heads, arrays = new_heads(ensemble, folder.config[HEADS]), folder.under(f"{HEADS}.")
-        stored = {name: torch.tensor(value) for name, value in arrays.items() if "." in name}
-        nn.ModuleList(heads).eval().load_state_dict(stored)
-        calibration = Calibration(
-            **{name: value for name, value in arrays.items() if name not in stored}
-        )
-        return cls(ensemble.reader, heads, Hybrid.read(folder.part(VERIFIER)), calibration, encoder)
+    def read(
+        cls, weights: Weights, style: StyleModel, ensemble: Ensemble, encoder: Encoder
+    ) -> "OrdinaryExpert":
+        arrays = weights.under(f"{HEADS}.")
+        rule = Calibration(**{name: array for name, array in arrays.items() if "." not in name})
+        return cls(ensemble.reader, read_heads(weights, ensemble), style, rule, encoder)
 
     def predict(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool
@@ -140,6 +146,6 @@ class OrdinaryExpert:
     def _opinions(self, sections: list[Sequence[str]]) -> list[Opinion]:
         lines, encoded = self.reader.encode([*map(as_read, sections)], self.encoder)
         return [
-            opinion(self.heads, self.verifier, each.units, self.reader.read(each, states))
+            opinion(self.heads, self.style, each.units, self.reader.read(each, states))
             for each, states in zip(lines, encoded, strict=True)
         ]

@@ -11,7 +11,7 @@ from styleseam.changes.ensemble import Ensemble, Shape
 from styleseam.changes.features import Reading
 from styleseam.changes.gate import mix
 from styleseam.changes.router import Router
-from styleseam.model_folder import ModelFolder
+from styleseam.model.weights import Weights
 from styleseam.trunk.encoder import Encoded, Encoder
 
 LEAST_WEIGHT = 0.05  # an expert that the gate gives less is not worth running its top layers
@@ -36,13 +36,13 @@ class Predictor(Protocol):
         """Each section has two or more units, none of them blank. To decline one, it names another expert."""
 
 
-def read_ensemble(folder: ModelFolder) -> tuple[Ensemble, dict[str, dict[str, np.ndarray]]]:
+def read_ensemble(weights: Weights) -> tuple[Ensemble, dict[str, dict[str, np.ndarray]]]:
     """The network, and each adapted level's low-rank matrices."""
-    ensemble = Ensemble(Shape(**folder.config["shape"]))
+    ensemble = Ensemble(Shape(**weights.config["shape"]))
     ensemble.load_state_dict(
-        {name: torch.tensor(value) for name, value in folder.under("ensemble.").items()}
+        {name: torch.tensor(value) for name, value in weights.under("ensemble.").items()}
     )
-    return ensemble, {level: folder.under(f"top.{level}.") for level in ensemble.shape.adapted}
+    return ensemble, {level: weights.under(f"top.{level}.") for level in ensemble.shape.adapted}
 
 
 @dataclass(frozen=True)

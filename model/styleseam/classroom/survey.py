@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from styleseam.changes.models import Models
+from styleseam import assembly
 from styleseam.classroom.hands import OneHand, one_hand
 from styleseam.classroom.submissions import Submission
 from styleseam.console import listing, progress
+from styleseam.model.loader import Model
 from styleseam.own_words import OwnWords
 from styleseam.segmentation.analysis import FOUND, Analysis
 from styleseam.segmentation.question import Question
@@ -17,7 +18,7 @@ from styleseam.verification.population import LEAST_WORDS, LEAST_WRITERS, left_o
 NO_EARLIER_WORK = "has no earlier work under its writer's name, so it is judged on its own"
 NO_REFERENCE = f"the class is too small to be a reference, which takes {LEAST_WRITERS} writers"
 UNUSED = "earlier work under these names is not used, because each fits no submission, or several"
-NO_PAIRS = "a format-1 model does not look for submissions by one hand"
+NO_PAIRS = "a model from the first release does not look for submissions by one hand"
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Survey:
 def survey(
     submissions: Sequence[Submission],
     unused: Sequence[str],
-    models: Models,
+    model: Model,
     question: Question,
     *,
     known: bool,
@@ -78,12 +79,13 @@ def survey(
         else:
             warnings.append(NO_REFERENCE)
     cases = [(s.text, [e.text for e in s.earlier if e.text]) for s in submissions if s.text]
-    analyses = progress(models.analyzer(question)(cases), total=len(cases), unit="doc")
+    expert = assembly.segmenter(model)
+    analyze = assembly.analyzer(expert, question, model.threads)
+    analyses = progress(analyze(cases), total=len(cases), unit="doc")
     rows = [
         Row(each, _for_class(next(analyses), each, known) if each.text else None)
         for each in submissions
     ]
-    expert = models.everyday()
     pairs = one_hand(submissions, expert.verifier) if isinstance(expert, Segmenter) else []
     warnings += [] if isinstance(expert, Segmenter) else [NO_PAIRS]
     return Survey(

@@ -143,11 +143,14 @@ def analyze(
     readable = faults.surviving(read, files)
     if not (first := next(readable, None)):  # bad files are refused before the model loads
         raise click.exceptions.Exit(1)
-    from styleseam import AuthorIndex, ChangeDetector
+    from styleseam.attribution.index import AuthorIndex
+    from styleseam.detector import ChangeDetector
+    from styleseam.model.loader import Model
     from styleseam.report import provenance, wording
 
     documents, copies = itertools.tee(itertools.chain([first], readable))
-    results = ChangeDetector.load(**loading).analyze_many(
+    model = Model.load(**loading)
+    results = ChangeDetector(model).analyze_many(
         (document for _, document in copies),
         index=AuthorIndex(index) if index else None,
         known=written,
@@ -167,9 +170,7 @@ def analyze(
 
         atomic.write_text(
             html,
-            render(
-                reported, provenance.of_run(loading, asking | {"index": index, "known": earlier})
-            ),
+            render(reported, provenance.of_run(model, asking | {"index": index, "known": earlier})),
         )
         log.info("Wrote %s", html)
     faults.finish()

@@ -9,13 +9,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from styleseam import Verification, Verifier, atomic
+from styleseam import atomic
 from styleseam.cli import resuming
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.pairs import Pair, read_pairs
 from styleseam.formats.spreadsheet import escaped
+from styleseam.verification.result import Verification
+from styleseam.verifier import Verifier
 
 log = logging.getLogger(__name__)
 

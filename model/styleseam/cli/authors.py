@@ -105,7 +105,7 @@ def check(
 @threads_option
 def list_(index: Path, as_json: bool, threads: int | None) -> None:
     """Show each author's number of texts."""
-    from styleseam import AuthorIndex
+    from styleseam.attribution.index import AuthorIndex
 
     _limit(threads)
     for author, texts in AuthorIndex(index).authors().items():
@@ -122,7 +122,7 @@ def list_(index: Path, as_json: bool, threads: int | None) -> None:
 @threads_option
 def remove(index: Path, names: tuple[str, ...], threads: int | None) -> None:
     """Take authors out of INDEX, and leave no trace of them in the file."""
-    from styleseam import AuthorIndex
+    from styleseam.attribution.index import AuthorIndex
 
     _limit(threads)
     AuthorIndex(index).remove(*names)
@@ -153,7 +153,7 @@ def attribute(
     threads: int | None,
 ) -> None:
     """Which of the authors in INDEX wrote each of FILES?"""
-    from styleseam import AuthorIndex
+    from styleseam.attribution.index import AuthorIndex
     from styleseam.report import attribution as report
     from styleseam.report import pages
 

@@ -10,12 +10,13 @@ from typing import Any
 
 import click
 
-from styleseam import AuthorIndex, atomic
-from styleseam.changes.models import Models
+from styleseam import atomic
+from styleseam.attribution.index import AuthorIndex
 from styleseam.classroom.submissions import read_class
 from styleseam.classroom.survey import survey
 from styleseam.console import Faults
 from styleseam.formats import layout
+from styleseam.model.loader import Model
 from styleseam.report import classroom, pages, provenance
 from styleseam.report.html import render
 from styleseam.segmentation.question import Question
@@ -49,7 +50,8 @@ def analyze_class(
         folder, known, [*outputs, *_earlier_outputs(folder)], faults.report
     )
     question = Question(index=AuthorIndex(index) if index else None, **asking)
-    result = survey(submissions, unused, Models.open(**loading), question, known=bool(known))
+    model = Model.load(**loading)
+    result = survey(submissions, unused, model, question, known=bool(known))
     for row in result.rows:
         for warning in row.analysis.warnings if row.analysis else ():
             log.warning("%s: %s", row.submission.path, warning)
@@ -69,7 +71,7 @@ def analyze_class(
                         provenance.of_file(file.path, file.text.document) | earlier,
                     )
                 )
-        record = provenance.of_run(loading, asking | {"index": index, "known": [*known]})
+        record = provenance.of_run(model, asking | {"index": index, "known": [*known]})
         atomic.write_text(html, render(reports, record, (folder.resolve().name, result)))
     click.echo(
         json.dumps(classroom.for_program(result)) if as_json else classroom.for_terminal(result)

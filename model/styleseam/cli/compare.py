@@ -17,7 +17,7 @@ from styleseam.errors import StyleseamError
 from styleseam.report import pages
 
 if TYPE_CHECKING:
-    from styleseam import Comparison
+    from styleseam.comparison.result import Comparison
 
 log = logging.getLogger(__name__)
 SVG, CSV = rb"<!-- styleseam -->", rb"(?:\xef\xbb\xbf)?Text,"
@@ -77,10 +77,13 @@ def compare(
                 )
         atomic.require_output_file(path, inputs=sources, mark=mark)
 
-    import styleseam
+    from styleseam.comparison import comparing
+    from styleseam.model.loader import Model
     from styleseam.report.comparison import for_terminal
 
-    result = styleseam.compare(sources, **asking)
+    if asking["model"] or asking["distance"] == "style":
+        asking["model"] = Model.load(asking["model"])
+    result = comparing.compare(sources, **asking)
     for warning in result.warnings:
         log.warning("%s", warning)
     if html or output:
@@ -110,7 +113,7 @@ def _write_page(
     settings = {
         name: asking[name] for name in (["distance"] if style else ["distance", "words", "culling"])
     }
-    record = provenance.of_run(asking, settings, kinds=["verifier"] * style)
+    record = provenance.of_run(asking["model"], settings)
     result = dataclasses.replace(
         result, left_out=tuple(pages.unplaced(each, sources) for each in result.left_out)
     )

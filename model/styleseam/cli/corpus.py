@@ -9,15 +9,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from styleseam import AuthorIndex, atomic, own_words
+from styleseam import assembly, atomic, own_words
 from styleseam.attribution import store
-from styleseam.changes.models import KINDS, Models
+from styleseam.attribution.index import AuthorIndex
 from styleseam.cli import resuming
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document, check_size
 from styleseam.formats.records import read_jsonl
 from styleseam.formats.units import check_document
+from styleseam.model.loader import Model
 from styleseam.segmentation.question import Question
 
 Record = tuple[
@@ -39,7 +40,8 @@ class Job:
 
     def runner(self, **instead: Any) -> Callable[[Iterable[Record]], Iterator[str]]:
         question = Question(index=AuthorIndex(self.index) if self.index else None, **self.asking)
-        analyze = Models.open(**self.loading | instead).analyzer(question)
+        model = Model.load(**self.loading | instead)
+        analyze = assembly.analyzer(assembly.segmenter(model), question, model.threads)
         earlier = [own_words.choose(document) for document in self.known]
 
         def lines(records: Iterable[Record]) -> Iterator[str]:
@@ -61,11 +63,10 @@ class Job:
         """Of what decides the answers, which the device and the threads do not."""
         index = store.read(self.index, ["digests", "centre"]) if self.index else None
         enrolled = index and (index.names, [array.tobytes() for array in index.arrays.values()])
-        model, reference = (
-            resuming.model_digest(KINDS[::-1], self.loading),
-            resuming.files(self.asking["reference"]),
-        )
-        return resuming.digest(model, self.asking, enrolled, self.known, resuming.stamps(reference))
+        model = Model.load(self.loading["model"], device="cpu", backbone=self.loading["backbone"])
+        assembly.segmenter(model)  # This reads the parts that the workers will use.
+        reference = resuming.stamps(resuming.files(self.asking["reference"]))
+        return resuming.digest(model.digest(), self.asking, enrolled, self.known, reference)
 
 
 def _earlier(texts: Iterable[str]) -> list[own_words.OwnWords]:

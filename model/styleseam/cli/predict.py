@@ -1,6 +1,7 @@
 """`styleseam predict`, which is also TIRA's entry point."""
 
 import errno
+import functools
 import itertools
 import logging
 import os
@@ -30,7 +31,10 @@ from styleseam.formats.text import read_text
 from styleseam.formats.units import check_units
 
 if TYPE_CHECKING:
-    from styleseam import ChangeDetector, Changes
+    from styleseam.changes.result import Changes
+    from styleseam.detector import ChangeDetector
+    from styleseam.model.loader import Model
+    from styleseam.verifier import Verifier
 
 log = logging.getLogger(__name__)
 ANSWERS = {
@@ -116,25 +120,21 @@ def predict(
     inputs = [entry.path for entry in entries] + ([pairs] if pairs else [])
     inputs += [path for case in cases for path in case.known + case.unknown]
     inputs += resuming.files(reference)
-    kinds: list[Sequence[str]] = [("changes", "segmentation", "shuffled")] * bool(entries)
-    kinds += [("verifier",)] * bool(questions)
+    models = _Models(loading)
 
     def job() -> str:
-        return resuming.digest(
-            level, sensitivity, abstain, prior, resuming.stamps(inputs), *_models(kinds, loading)
-        )
+        parts = models.digest(changes=bool(entries), pairs=bool(questions))
+        return resuming.digest(level, sensitivity, abstain, prior, resuming.stamps(inputs), parts)
 
     solutions = filter(problems.is_solution, (output / entry.solution for entry in entries))
     answers = (target.resolve() for _, _, target in questions)  # answers are written through a link
     with resuming.running(output, job, itertools.chain(solutions, answers)) as run:
         if waiting := [entry for entry in entries if not run.has_written(output / entry.solution)]:
-            from styleseam import ChangeDetector
-
             loose = (
                 [] if level else [entry for entry in entries if not entry.level]
             )  # done ones too, to resume alike
             line_end = problems.find_line_end(entry.path for entry in entries)
-            detector = ChangeDetector.load(**loading)
+            detector = models.detector
             solved = _solve(
                 detector, waiting, loose, line_end, faults, level=level, sensitivity=sensitivity
             )
@@ -143,10 +143,9 @@ def predict(
                 progress(solved, unit="problem", initial=done, total=len(entries)), output, faults
             )
         if questions:
-            from styleseam import Verifier
             from styleseam.cli.answering import write_answers
 
-            verifier = Verifier.load(**loading)
+            verifier = models.verifier
             for origin, each, target in questions:
                 resume = run.has_written(target)
                 write_answers(
@@ -166,10 +165,43 @@ def _reported(_: StyleseamError) -> None:
     """The first search has already named each folder that cannot be listed."""
 
 
-def _models(kinds: Iterable[Sequence[str]], loading: dict[str, Any]) -> Iterator[str]:
-    for kind in kinds:
-        with suppress(StyleseamError):  # loading will say so, and the other task may still be done
-            yield resuming.model_digest(kind, loading)
+class _Models:
+    """Opens the model when it is first needed, and builds each task's experts once."""
+
+    def __init__(self, loading: dict[str, Any]) -> None:
+        self._loading = loading
+
+    @functools.cached_property
+    def _model(self) -> "Model":
+        from styleseam.model.loader import Model
+
+        return Model.load(**self._loading)
+
+    @functools.cached_property
+    def detector(self) -> "ChangeDetector":
+        from styleseam import assembly
+        from styleseam.detector import with_experts
+
+        return with_experts(self._model, assembly.experts(self._model))
+
+    @functools.cached_property
+    def verifier(self) -> "Verifier":
+        from styleseam.verifier import verifier_of
+
+        return verifier_of(self._model)
+
+    def digest(self, *, changes: bool, pairs: bool) -> str | None:
+        """Returns a digest of the parts that these tasks use.
+
+        A fault is left for its task to report, because the other task may still be done.
+        """
+        for name, is_needed in (("detector", changes), ("verifier", pairs)):
+            if is_needed:
+                with suppress(StyleseamError):
+                    getattr(self, name)
+        with suppress(StyleseamError):
+            return self._model.digest()
+        return None
 
 
 def _from_environment(variable: str, option: str) -> Path:
@@ -207,7 +239,7 @@ def _solve(
     faults: Faults,
     **options: Any,
 ) -> Iterator[tuple[layout.Entry, "Changes"]]:
-    from styleseam.changes.detector import for_folder
+    from styleseam.detector import for_folder
 
     def read(entry: layout.Entry) -> Sequence[str]:
         return check_units(problems.read_units(entry.path, line_end), str(entry.path))

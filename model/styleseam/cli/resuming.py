@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from styleseam import atomic
 from styleseam.errors import StyleseamError
@@ -30,20 +29,6 @@ def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int] | None]:
 def files(source: Path | None) -> list[Path]:
     """A file itself, or all those under a folder."""
     return [] if source is None else sorted(source.rglob("*")) if source.is_dir() else [source]
-
-
-def model_digest(kinds: Sequence[str], loading: Mapping[str, Any]) -> str:
-    """Of a model's config, which has its weights' checksum, and of the content of the backbone that it would run on."""
-    from styleseam import model_folder
-
-    folder = model_folder.read(loading["model"], *kinds)
-    backbone = (
-        folder.backbone(loading["backbone"]) if "backbone" in folder.config else None
-    )  # which checks it
-    unrecorded = (
-        backbone and model_folder.BACKBONE_DIGEST not in folder.config and backbone.digest()
-    )
-    return digest(folder.config, unrecorded)
 
 
 def lines(path: Path) -> Iterator[bytes]:

@@ -18,7 +18,8 @@ from styleseam.report import pages
 from styleseam.report.verification import for_terminal, page
 
 if TYPE_CHECKING:
-    from styleseam import Verification
+    from styleseam.model.loader import Model
+    from styleseam.verification.result import Verification
 
 log = logging.getLogger(__name__)
 
@@ -69,23 +70,25 @@ def verify(
         )
     documents = [read_document(path) for path in files]
 
-    from styleseam import Verifier
+    from styleseam.model.loader import Model
+    from styleseam.verifier import verifier_of
 
-    result = Verifier.load(**loading).verify(
+    model = Model.load(**loading)
+    result = verifier_of(model).verify(
         documents[:-1], documents[-1], prior=prior or 0.5, reference=reference
     )
     for warning in result.warnings:
         log.warning("%s", warning)
     click.echo(json.dumps(asdict(result)) if as_json else for_terminal(result))
     if html:
-        _write_page(html, result, list(zip(files, documents, strict=True)), loading, reference)
+        _write_page(html, result, list(zip(files, documents, strict=True)), model, reference)
 
 
 def _write_page(
     path: Path,
     result: "Verification",
     read: list[tuple[Path, Document]],
-    loading: dict[str, Any],
+    model: "Model",
     reference: Path | None,
 ) -> None:
     from styleseam.report import provenance
@@ -93,9 +96,7 @@ def _write_page(
     files = [
         (Path(document.name).name, provenance.of_file(file, document)) for file, document in read
     ]
-    record = provenance.of_run(
-        loading, {"prior": result.prior, "reference": reference}, kinds=["verifier"]
-    )
+    record = provenance.of_run(model, {"prior": result.prior, "reference": reference})
     warnings = tuple(
         pages.unplaced(warning, (file for file, _ in read)) for warning in result.warnings
     )
@@ -109,8 +110,8 @@ def _label(table: Path, output: Path | None, loading: dict[str, Any], **question
     if output:
         atomic.require_output_file(output, inputs=[table], mark=rb"ID,LABEL\r?\n")
 
-    from styleseam import Verifier
     from styleseam.cli.answering import as_csv
+    from styleseam.verifier import Verifier
 
     faults = Faults()
     labels = as_csv(Verifier.load(**loading), table, faults, **question)

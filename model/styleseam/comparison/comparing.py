@@ -15,7 +15,6 @@ from styleseam.comparison import sources, structure
 from styleseam.comparison.distances import (
     StyleDistances,
     WordDistances,
-    open_encoder,
     stretches,
     z_scores,
 )
@@ -25,9 +24,11 @@ from styleseam.comparison.words import WordCounts, is_unspaced, split
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import PassedOver
 from styleseam.formats.records import Report
-from styleseam.model_folder import PathLike
+from styleseam.model.loader import Model
+from styleseam.model.weights import STYLE, PathLike
 from styleseam.own_words import OwnWords
 from styleseam.own_words.choice import LANGUAGE
+from styleseam.style.model import read_encoder
 from styleseam.threads import single_blas
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ def compare(
     distance: str = DISTANCE,
     words: int = WORDS,
     culling: float = 0,
-    model: PathLike | None = None,
+    model: PathLike | Model | None = None,
     threads: int | None = None,
 ) -> Comparison:
     """Measure the distance between every two texts of a corpus, and cluster and map them.
@@ -80,7 +81,7 @@ def _compare(
     distance: str,
     words: int,
     culling: float,
-    model: PathLike | None,
+    model: PathLike | Model | None,
     threads: int | None,
 ) -> Comparison:
     left_out: list[str] = []
@@ -94,7 +95,10 @@ def _compare(
         WordCounts(),
         threads or joblib.cpu_count(),
     )
-    encoder = open_encoder(model) if distance == "style" else None
+    encoder = None
+    if distance == "style":
+        opened = model if isinstance(model, Model) else Model.load(model)
+        encoder = read_encoder(opened.part(STYLE))
     texts: list[_Text] = []
     embedded: list[tuple[np.ndarray, np.ndarray]] = []
     for batch in batches(
@@ -154,7 +158,7 @@ def _compare(
 
 
 def _check(
-    distance: str, words: int, culling: float, model: PathLike | None, threads: int | None
+    distance: str, words: int, culling: float, model: PathLike | Model | None, threads: int | None
 ) -> None:
     if distance not in DISTANCES:
         raise StyleseamError(

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from styleseam import model_folder
-from styleseam.errors import StyleseamError
 from styleseam.style.encoder import StyleEncoder
 
 STRETCHES = 20  # of each text
@@ -45,15 +43,6 @@ class StyleDistances:
         return cosine_distances(
             z_scores(totals / np.maximum((draws * self.sizes).sum(1, keepdims=True), 1))
         )
-
-
-def open_encoder(model: model_folder.PathLike | None) -> StyleEncoder:
-    folder = model_folder.read(model, "verifier")
-    if folder.version == 1 or folder.config["recipe"] != "default":
-        raise StyleseamError(
-            f"{folder.path}: has no style encoder; name a verifier of the default recipe and format 2"
-        )
-    return StyleEncoder.read(folder.config["encoder"], folder.under("encoder."))
 
 
 def stretches(encoder: StyleEncoder, text: str) -> tuple[np.ndarray, np.ndarray]:

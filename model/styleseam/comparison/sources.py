@@ -16,7 +16,7 @@ from styleseam.formats.arguments import as_document
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report, read_records
-from styleseam.model_folder import PathLike
+from styleseam.model.weights import PathLike
 
 Source = PathLike | Iterable[PathLike | tuple[str | None, PathLike]]
 TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from styleseam.errors import StyleseamError
@@ -9,6 +10,7 @@ from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 
 Text = str | os.PathLike[str] | Document
+Texts = Text | Iterable[Text]
 
 LONGEST_PATH = 4096
 # A mistyped name is no file on the disk, and is no text either.
@@ -32,6 +34,13 @@ def as_document(text: Text) -> Document:
             f"{text!r} names a file, but a str is the text itself; pass Path({text!r})"
         )
     return Document.plain("the text", text)
+
+
+def as_documents(texts: Texts) -> list[Document]:
+    """Reads one text, or several."""
+    if isinstance(texts, Iterable) and not isinstance(texts, str):
+        return [as_document(text) for text in texts]
+    return [as_document(texts)]
 
 
 def _names_a_file(text: str) -> bool:

@@ -119,7 +119,7 @@ def page(sections: Sequence[Section], index: Path, settings: Mapping[str, object
     from styleseam.report import provenance
 
     authors = store.read(index, store.LISTING).counts()
-    record = provenance.of_run({}, settings, kinds=()) | {
+    record = provenance.of_run(None, settings) | {
         "Model": f"the index's own, format {store.format_version(index)}",
         "Index": (
             f"{index.absolute().name}: {sum(authors.values()):,} texts by {len(authors):,} authors"

@@ -9,7 +9,7 @@ from styleseam.tabular import Tabular
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution
-    from styleseam.verification.verifier import Verification
+    from styleseam.verification.result import Verification
 
 FOUND, NONE_FOUND, INCONCLUSIVE, NOT_JUDGED = "found", "none found", "inconclusive", "not judged"
 KNOWN = "known"

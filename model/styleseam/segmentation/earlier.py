@@ -12,7 +12,7 @@ from styleseam.verification.evidence import Sides
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.population import Population
 from styleseam.verification.profiles import total
-from styleseam.verification.verifier import Verification, verifications
+from styleseam.verification.result import Verification, verifications
 
 ADVISED_WORDS = 300
 

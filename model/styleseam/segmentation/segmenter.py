@@ -1,25 +1,24 @@
 """Reads documents, and scans them for passages."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from styleseam.model_folder import ModelFolder, Stored, merged, nested
-from styleseam.segmentation.analysis import FOUND, Analysis
+from styleseam.model.weights import Weights
+from styleseam.segmentation.analysis import FOUND
 from styleseam.segmentation.expert import BoundaryExpert
 from styleseam.segmentation.pieces import Pieces, Reading
 from styleseam.segmentation.prose import Prose
-from styleseam.segmentation.question import Case, Question
 from styleseam.segmentation.scan import Scan, SpanModel
 from styleseam.segmentation.verdict import Decision, Record
+from styleseam.style.model import StyleModel
 from styleseam.style.reference import Reference, pooled
 from styleseam.style.tokens import tokens
 from styleseam.trunk.lazy import LazyEncoder
 from styleseam.verification.hybrid import Hybrid
 
-MODES = ("full", "fast")
 LISTED, MOST_PASSAGES = 3, 40
 
 
@@ -31,8 +30,9 @@ class Mode:
 
 @dataclass(frozen=True)
 class Segmenter:
-    """It keeps its own copy of the verifier, less the trunk's part, because it was calibrated on that one.
+    """The boundary expert and the span models.
 
+    `verifier` is the style part with the segmenter's own copy of the fusion, for earlier work.
     `fast` goes by style alone, and never opens the trunk.
     """
 
@@ -43,28 +43,23 @@ class Segmenter:
     trunk: LazyEncoder
 
     @classmethod
-    def read(cls, folder: ModelFolder, trunk: LazyEncoder) -> "Segmenter":
-        full, fast = (
-            Mode(SpanModel(**folder.under(f"{m}.model.")), Record(**folder.under(f"{m}.record.")))
-            for m in MODES
-        )
-        expert = BoundaryExpert.read(folder.config["expert"], folder.under("expert."))
-        return cls(Hybrid.read(folder.part("verifier")), expert, full, fast, trunk)
+    def read(cls, style: StyleModel, weights: Weights, trunk: LazyEncoder) -> "Segmenter":
+        def mode(name: str) -> Mode:
+            model = SpanModel(**weights.under(f"{name}.model."))
+            return Mode(model, Record(**weights.under(f"{name}.record.")))
 
-    def stored(self) -> Stored:
-        parts = {
-            f"{name}.{part}": vars(each)
-            for name in MODES
-            for part, each in vars(getattr(self, name)).items()
-        }
-        arrays = {
-            f"{part}.{name}": value for part, each in parts.items() for name, value in each.items()
-        }
-        return merged(
-            nested("verifier", *self.verifier.stored()),
-            nested("expert", *self.expert.stored()),
-            ({}, arrays),
-        )
+        verifier = Hybrid.read(style, weights.section("verifier"))
+        expert = BoundaryExpert.read(weights.config["expert"], weights.under("expert."))
+        return cls(verifier, expert, mode("full"), mode("fast"), trunk)
+
+    def weights(self) -> Weights:
+        """Returns what it has beyond its style model."""
+        weights = Weights().with_section("verifier", self.verifier.weights())
+        weights = weights.with_section("expert", Weights(*self.expert.stored()))
+        for name, mode in (("full", self.full), ("fast", self.fast)):
+            section = Weights().with_arrays("model", vars(mode.model))
+            weights = weights.with_section(name, section.with_arrays("record", vars(mode.record)))
+        return weights
 
     def logits(self, documents: Sequence[Prose]) -> list[np.ndarray]:
         return self.expert.logits(self.trunk(), documents) if documents else []
@@ -81,11 +76,6 @@ class Segmenter:
             pieces, centre(self.verifier, pieces, reference), self.verifier.scorer.variance
         )
         return list(itertools.islice(_ranked(scans, decision), MOST_PASSAGES))
-
-    def analyzer(self, question: Question) -> Callable[[Sequence[Case]], list[Analysis]]:
-        from styleseam.segmentation.analyzer import Analyzer
-
-        return Analyzer(self, question).analyze
 
     def predict(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from styleseam.model_folder import ModelFolder, PathLike, Stored, merged, nested
+from styleseam.model.loader import backbone_settings
+from styleseam.model.weights import Weights
 from styleseam.style.calibration import Calibration, log10_ratios
 from styleseam.style.encoder import StyleEncoder
+from styleseam.style.model import StyleModel
 from styleseam.style.reference import pooled
 from styleseam.style.scorer import Scorer
 from styleseam.stylometry.delta import Delta
 from styleseam.stylometry.habits import Habit
 from styleseam.stylometry.tags import Tags
-from styleseam.trunk.lazy import check_device
 from styleseam.verification.evidence import Evidence, Sides
 from styleseam.verification.population import Population, Roster, Source
 from styleseam.verification.profiles import Profile, total
@@ -48,47 +49,41 @@ class Hybrid:
     roster: Roster | None = None
 
     @classmethod
-    def read(cls, folder: ModelFolder) -> "Hybrid":
-        """All but the trunk."""
-        encoder = StyleEncoder.read(folder.config["encoder"], folder.under("encoder."))
-        alone, referenced = (
-            Calibration(folder.arrays[f"fusion.{name}"]) for name in ("alone", "referenced")
-        )
-        tags = (
-            Tags(found.pop("codes"), Delta(**found)) if (found := folder.under("tags.")) else None
-        )
-        scorer, delta = Scorer.read(folder.under("scorer.")), Delta(**folder.under("delta."))
+    def read(cls, style: StyleModel, weights: Weights) -> "Hybrid":
+        """Reads all but the snippets, which need the trunk."""
+        tags = None
+        if tag_arrays := weights.under("tags."):
+            tags = Tags(tag_arrays.pop("codes"), Delta(**tag_arrays))
+        fusion = weights.under("fusion.")
         return cls(
-            encoder, scorer, delta, alone, referenced, tags, bool(folder.arrays["fusion.allowance"])
+            encoder=style.encoder,
+            scorer=style.scorer,
+            delta=style.delta,
+            alone=Calibration(fusion["alone"]),
+            referenced=Calibration(fusion["referenced"]),
+            tags=tags,
+            cautious=bool(fusion["cautious"]),
         )
 
-    @classmethod
-    def load(
-        cls, folder: ModelFolder, *, device: str, threads: int | None, backbone: PathLike | None
-    ) -> "Hybrid":
-        check_device(device)
-        snippets = Snippets.read(
-            folder.part("snippets"), folder.backbone(backbone), device=device, threads=threads
-        )
-        return replace(cls.read(folder), snippets=snippets)
+    @property
+    def style(self) -> StyleModel:
+        return StyleModel(self.encoder, self.scorer, self.delta)
 
-    def stored(self) -> Stored:
-        fusions = {"alone": self.alone.weights, "referenced": self.referenced.weights}
-        fusions["allowance"] = np.array(float(self.cautious))
-        groups = {"scorer": self.scorer.stored(), "delta": vars(self.delta), "fusion": fusions}
-        groups |= {"tags": {"codes": self.tags.codes, **vars(self.tags.delta)}} if self.tags else {}
-        arrays = {
-            f"{group}.{name}": value
-            for group, each in groups.items()
-            for name, value in each.items()
+    def weights(self) -> Weights:
+        """Returns what it has beyond its style model."""
+        fusion = {
+            "alone": self.alone.weights,
+            "referenced": self.referenced.weights,
+            "cautious": np.array(self.cautious),
         }
-        parts: list[Stored] = [nested("encoder", *self.encoder.stored()), ({}, arrays)]
+        weights = Weights().with_arrays("fusion", fusion)
+        if self.tags:
+            tags = {"codes": self.tags.codes, **vars(self.tags.delta)}
+            weights = weights.with_arrays("tags", tags)
         if self.snippets:
-            parts += [
-                ({"backbone": asdict(self.snippets.backbone)}, {}),
-                nested("snippets", {}, self.snippets.stored()),
-            ]
-        return merged(*parts)
+            weights = weights.with_arrays("snippets", self.snippets.stored())
+            weights = weights.with_config(**backbone_settings(self.snippets.backbone))
+        return weights
 
     def with_reference(self, source: Source) -> "Hybrid":
         return replace(self, roster=Roster(source, self.encoder))

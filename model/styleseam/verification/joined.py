@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from styleseam.model_folder import ModelFolder
+from styleseam.model.weights import Part
 from styleseam.trunk.pair_encoder import PairEncoder, Pairs, runner
 from styleseam.verification.evidence import Evidence, Sides
 
@@ -50,14 +50,14 @@ class JoinedHead(nn.Module):
 
 
 class Joined:
-    def __init__(self, folder: ModelFolder, *, device: str, threads: int | None) -> None:
-        self._encoder = PairEncoder(Path(folder.path, "encoder"), folder.config["max_tokens"])
+    def __init__(self, part: Part, *, device: str, threads: int | None) -> None:
+        self._encoder = PairEncoder(Path(part.folder, "encoder"), part.config["max_tokens"])
         self._head = JoinedHead(self._encoder.width).eval()
         self._head.load_state_dict(
-            {name: torch.tensor(value) for name, value in folder.arrays.items()}
+            {name: torch.tensor(value) for name, value in part.arrays.items()}
         )
         self._run = runner(device=device, threads=threads)
-        self._threshold = float(folder.config["threshold"])
+        self._threshold = float(part.config["threshold"])
 
     @torch.inference_mode()
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from styleseam.model_folder import ModelFolder
+from styleseam.model.weights import Weights
 from styleseam.style.calibration import KNOTS, SHORT_TOKENS, Calibration, size
 from styleseam.style.masks import BANDS, Masks
 from styleseam.style.tokens import tokens
 from styleseam.stylometry.habits import cosine
 from styleseam.stylometry.tokens import neutral
 from styleseam.trunk.backbone import Backbone
-from styleseam.trunk.lazy import LazyEncoder, lazy_encoder
+from styleseam.trunk.lazy import LazyEncoder
 from styleseam.verification.evidence import Texts
 
 if TYPE_CHECKING:
@@ -47,15 +47,14 @@ class Snippets:
     trunk: LazyEncoder
 
     @classmethod
-    def read(
-        cls, folder: ModelFolder, backbone: Backbone, *, device: str, threads: int | None
-    ) -> "Snippets":
-        centre, projection, genres, weights = (
-            folder.arrays[n] for n in ("centre", "projection", "genres", "weights")
-        )
-        trunk = lazy_encoder(backbone, device=device, threads=threads)
+    def read(cls, weights: Weights, backbone: Backbone, trunk: LazyEncoder) -> "Snippets":
         return cls(
-            centre, projection.astype(np.float32), genres, Calibration(weights), backbone, trunk
+            centre=weights.arrays["centre"],
+            projection=weights.arrays["projection"].astype(np.float32),
+            genres=weights.arrays["genres"],
+            calibration=Calibration(weights.arrays["weights"]),
+            backbone=backbone,
+            trunk=trunk,
         )
 
     def stored(self) -> dict[str, np.ndarray]:

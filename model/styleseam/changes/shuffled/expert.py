@@ -8,7 +8,7 @@ import torch
 
 from styleseam.changes.shuffled.likeness import Describer, as_read
 from styleseam.changes.shuffled.network import HINTS, Grouping
-from styleseam.model_folder import ModelFolder, Stored
+from styleseam.model.weights import Weights
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.lazy import LazyEncoder
 from styleseam.trunk.sections import by_section
@@ -34,17 +34,17 @@ class ShuffledExpert:
     trunk: LazyEncoder
 
     @classmethod
-    def read(cls, folder: ModelFolder, trunk: LazyEncoder) -> "ShuffledExpert":
+    def read(cls, weights: Weights, trunk: LazyEncoder) -> "ShuffledExpert":
         describer = Describer(
-            folder.config["vocabulary"],
-            *(folder.arrays[name].astype(np.float32) for name in ARRAYS),
+            weights.config["vocabulary"],
+            *(weights.arrays[name].astype(np.float32) for name in ARRAYS),
         )
         networks = [
-            _network(folder.under(f"{number}.")) for number in range(folder.config["networks"])
+            _network(weights.under(f"{number}.")) for number in range(weights.config["networks"])
         ]
-        return cls(describer, networks, folder.arrays["thresholds"], trunk)
+        return cls(describer, networks, weights.arrays["thresholds"], trunk)
 
-    def stored(self) -> Stored:
+    def weights(self) -> Weights:
         arrays = {name: getattr(self.describer, name).astype(np.float16) for name in ARRAYS}
         for number, network in enumerate(self.networks):
             arrays |= {
@@ -52,7 +52,7 @@ class ShuffledExpert:
                 for name, value in network.state_dict().items()
             }
         config = {"networks": len(self.networks), "vocabulary": list(self.describer.vocabulary)}
-        return config, arrays | {"thresholds": self.thresholds}
+        return Weights(config, arrays | {"thresholds": self.thresholds})
 
     def predict(
         self, documents: Sequence[Sequence[str]], hint: str | None

@@ -1,0 +1,1 @@
+"""The model: one folder of named parts, and the one loader that opens them."""

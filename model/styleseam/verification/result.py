@@ -1,0 +1,108 @@
+"""Turns the evidence on two sides into the answer that `verify` gives."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from scipy.special import expit, logit
+
+from styleseam.formats.document import PassedOver
+from styleseam.own_words import OwnWords
+from styleseam.stylometry.habits import Habit
+from styleseam.tabular import Tabular
+from styleseam.verification.evidence import Comparator, Evidence, Sides
+
+LEAST_WORDS = 30
+# The least ratio, either way, for each word. From 10 up, this is the scale of forensic reports.
+STRENGTHS = ((100, "moderately strong"), (10, "moderate"), (2, "weak"))
+INCONCLUSIVE = "inconclusive"
+
+
+@dataclass(frozen=True)
+class Verification(Tabular):
+    """The evidence that one author wrote both sides.
+
+    same: the decision.
+    probability: of one author, from the ratio and the `prior`.
+    log10_likelihood_ratio: positive when the texts are likelier from one author than from two.
+    strength: the ratio's size, in words.
+    reference_writers: 0 if no reference was used.
+    passed_over: each text's spans that were not judged, in the order given.
+    judged: false where too little is left. The ratio is then 1, and `warnings` say why.
+    """
+
+    same: bool
+    probability: float
+    prior: float
+    log10_likelihood_ratio: float
+    strength: str
+    words: tuple[int, int]
+    shared_habits: tuple[Habit, ...]
+    differing_habits: tuple[Habit, ...]
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    reference_writers: int = 0
+    passed_over: tuple[tuple[PassedOver, ...], ...] = field(default=(), compare=False)
+    judged: bool = True
+
+
+def verifications(
+    comparator: Comparator, pairs: Sequence[Sides], prior: float
+) -> list[Verification]:
+    """Weighs the pairs that have enough words left, and says of the others what was set aside."""
+    found = iter(comparator.compare([pair for pair in pairs if _can_be_judged(pair)]))
+    return [_conclude(next(found) if _can_be_judged(pair) else None, pair, prior) for pair in pairs]
+
+
+def _can_be_judged(pair: Sides) -> bool:
+    return not any(map(_is_exhausted, (pair.first, pair.second), pair.words))
+
+
+def _is_exhausted(side: Sequence[OwnWords], words: int) -> bool:
+    """Says whether a side has no words, or has too few because the rest were set aside."""
+    had_enough = sum(len(text.words) for text in side) >= LEAST_WORDS
+    lost_some = any(text.set_aside for text in side)
+    return not words or (words < LEAST_WORDS and had_enough and lost_some)
+
+
+def _warnings(pair: Sides) -> Iterator[str]:
+    if _can_be_judged(pair) and min(pair.words) < LEAST_WORDS:
+        yield f"one side has {min(pair.words)} words; under {LEAST_WORDS} are too few to judge"
+    for side, words in zip((pair.first, pair.second), pair.words, strict=True):
+        if not side:
+            yield "one side has no text, so the texts are not judged"
+        for text in side:
+            if _is_exhausted(side, words):
+                warnings = [
+                    *text.document.warnings,
+                    f"{text.why_empty}, so the texts are not judged",
+                ]
+            else:
+                warnings = text.warnings()
+            yield from (f"{text.name}: {warning}" for warning in warnings)
+
+
+def _strength(log10_ratio: float) -> str:
+    for least, name in STRENGTHS:
+        if abs(log10_ratio) >= math.log10(least):
+            return name
+    return INCONCLUSIVE
+
+
+def _conclude(found: Evidence | None, pair: Sides, prior: float) -> Verification:
+    evidence = found or Evidence(0.0)
+    ratio = evidence.log10_ratio
+    probability = prior if ratio == 0 else float(expit(logit(prior) + ratio * math.log(10)))
+    return Verification(
+        same=probability > 0.5,
+        probability=probability,
+        prior=prior,
+        log10_likelihood_ratio=ratio,
+        strength=_strength(ratio),
+        words=pair.words,
+        shared_habits=evidence.shared,
+        differing_habits=evidence.differing,
+        warnings=tuple(dict.fromkeys([*_warnings(pair), *evidence.warnings])),
+        reference_writers=evidence.reference_writers,
+        passed_over=tuple(text.passed_over for text in pair.both),
+        judged=found is not None,
+    )

@@ -1,0 +1,93 @@
+"""Opens the parts that a recipe starts from, and saves the parts that it made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from styleseam import assembly
+from styleseam.errors import StyleseamError
+from styleseam.model import folder
+from styleseam.model.loader import Adaptations, Model
+from styleseam.model.weights import DEFAULT_RECIPE, FROZEN_RECIPE, VERIFICATION, Part, Weights
+from styleseam.trunk.backbone import Backbone
+from styleseam.trunk.encoder import Encoder
+from styleseam.trunk.lazy import LazyEncoder
+from styleseam.verification.hybrid import Hybrid
+from train import card, ownership
+from train.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A part's weights, and its chapter of the card."""
+
+    weights: Weights
+    chapter: card.Chapter
+
+    @classmethod
+    def copy_of(cls, part: Part) -> "Trained":
+        return cls(Weights(part.config, part.arrays), card.chapter_of(part))
+
+
+@dataclass(frozen=True)
+class StyleSource:
+    """The verifier that another part is fitted on. `style` goes into that part's folder too."""
+
+    verifier: Hybrid
+    style: Trained
+    backbone: Backbone
+
+    @classmethod
+    def open(cls, path: Path | None) -> "StyleSource":
+        model = Model.load(path)
+        part = starting_part(model, VERIFICATION, "--verifier")
+        verifier = Hybrid.read(assembly.style_model(model, part), part)
+        return cls(verifier, Trained.copy_of(model.style_of(part)), model.backbone(part))
+
+
+class CachedModel(Model):
+    """A model whose trunk keeps its states on disk, for the next question about a document."""
+
+    def __init__(self, path: Path | None, space: Workspace) -> None:
+        super().__init__(path, space.device.type, space.threads, None)
+        self._space = space
+
+    def trunk(self, part: Part) -> LazyEncoder:
+        cache = self._space.states(self.backbone(part))
+        return lambda: cache
+
+    def encoder(self, part: Part, adaptations: Adaptations) -> Encoder:
+        return self._space.states(self.backbone(part), adaptations)
+
+
+def starting_part(model: Model, name: str, option: str) -> Part:
+    """Returns a part of the folder that `option` named, or the shipped one if it named none."""
+    if model.path and not model.holds(name):
+        raise StyleseamError(f"{model.path}: has no {name} part, which {option} needs")
+    part = model.part(name)
+    if part.recipe == FROZEN_RECIPE:
+        raise StyleseamError(
+            f"{part.folder}: is from the first release. It still answers, but training cannot "
+            f"start from it; leave out {option}"
+        )
+    if part.recipe != DEFAULT_RECIPE:
+        raise StyleseamError(f"{part.folder}: {option} needs a model of the default recipe")
+    return part
+
+
+def save_weights(space: Workspace, weights: Mapping[str, Weights]) -> None:
+    """Writes parts into the output folder. With a style part, the others were fitted on it."""
+    # The user may have put a file of their own there since the run began.
+    ownership.require_own(space.output, ownership.MODEL)
+    folder.save(space.output, weights)
+
+
+def save_card(space: Workspace, chapters: Mapping[str, card.Chapter]) -> None:
+    ownership.require_own(space.output, ownership.MODEL)
+    card.write(space.output, chapters)
+
+
+def save(space: Workspace, parts: Mapping[str, Trained]) -> None:
+    """Writes parts, and their chapters of the card."""
+    save_weights(space, {name: part.weights for name, part in parts.items()})
+    save_card(space, {name: part.chapter for name, part in parts.items()})
