@@ -8,7 +8,7 @@ INTO := --output $(WEIGHTS) --work $(DATA)/work
 WRITERS := --writers $(DATA)/genres/train --writers $(DATA)/writers
 EDITIONS := --data $(DATA)/pan25 --extra $(DATA)/pan24 --extra $(DATA)/pan23
 
-.PHONY: demo test lint check-install weights results
+.PHONY: demo test lint check-install check-lowest weights results
 
 demo: $(READY)
 	$(BIN)/python predict.py -i examples/changes -o out/demo
@@ -28,6 +28,9 @@ lint: $(READY)
 # The second half installs the last commit, not the working tree.
 check-install:
 	$(PYTHON) tests/check_install.py
+
+check-lowest:
+	$(PYTHON) tests/check_install.py --lowest
 
 # DATA is a folder with the corpora that docs/training.md lists. A killed run resumes.
 # Each command adds its parts to WEIGHTS. The first makes the style part, which others are fitted on.
