@@ -5,7 +5,8 @@ import pytest
 
 from styleseam.segmentation.verdict import Decision, Record
 
-# Short documents: a tenth of those with one writer, and 60% of the others, are found. Long ones are never mistaken.
+# Short documents: a tenth of those with one writer, and 60% of the others, are found.
+# Long ones are never mistaken.
 LOGITS = np.repeat([2, -2, 2, -2, -2, 2], [20, 180, 120, 80, 200, 200])
 RECORD = Record(
     LOGITS,
@@ -18,14 +19,16 @@ SHARES = (1e-6, 0.1, 0.5, 0.9, 1 - 1e-6)
 
 @pytest.mark.parametrize(("prior", "sensitivity"), [*itertools.product(SHARES, SHARES)])
 def test_a_verdict_never_disagrees_with_the_probability_or_the_evidence(prior, sensitivity):
-    decision, evidence = Decision(RECORD, prior, sensitivity, 300), np.linspace(-40, 40, 801)
+    decision = Decision(RECORD, prior, sensitivity, 300)
+    evidence = np.linspace(-40, 40, 801)
     verdicts = np.array([decision.verdict(each) for each in evidence])
     assert [name for name, _ in itertools.groupby(verdicts)] == [
         "none found",
         "inconclusive",
         "found",
     ]
-    least, most = evidence[verdicts == "found"].min(), evidence[verdicts == "none found"].max()
+    least = evidence[verdicts == "found"].min()
+    most = evidence[verdicts == "none found"].max()
     assert least > 0 > most
     assert decision.probability(least) > 0.5 > 1 / 3 >= decision.probability(most)
 
@@ -46,7 +49,8 @@ def test_the_sensitivity_and_the_length_move_the_threshold():
 
 
 def test_error_rates_follow_the_length_and_the_prior():
-    even, sceptical = Decision(RECORD, 0.5, 0.5, 250), Decision(RECORD, 0.3, 0.5, 250)
+    even = Decision(RECORD, 0.5, 0.5, 250)
+    sceptical = Decision(RECORD, 0.3, 0.5, 250)
     assert even.rates("found") == pytest.approx((0.1 / 0.7, 0.1), abs=0.01)
     assert even.rates("none found")[0] == pytest.approx(0.4 / 1.3, abs=0.01)
     assert sceptical.rates("found")[0] == pytest.approx(0.07 / 0.25, abs=0.01)

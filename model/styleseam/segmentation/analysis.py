@@ -11,13 +11,19 @@ if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution
     from styleseam.verification.result import Verification
 
-FOUND, NONE_FOUND, INCONCLUSIVE, NOT_JUDGED = "found", "none found", "inconclusive", "not judged"
-KNOWN = "known"
+FOUND = "found"
+NONE_FOUND = "none found"
+INCONCLUSIVE = "inconclusive"
+NOT_JUDGED = "not judged"
+KNOWN = "known"  # the name of the author who also wrote the earlier work
 
 
 @dataclass(frozen=True)
 class Segment:
-    """`text[start:end]`, by one author: a letter, "known", or a name from the index. `words` counts the prose in it."""
+    """A part of the document, `text[start:end]`, that is by one author.
+
+    `author` is a letter, "known", or a name from the index. `words` counts the prose in it.
+    """
 
     start: int
     end: int
@@ -27,7 +33,10 @@ class Segment:
 
 @dataclass(frozen=True)
 class Boundary:
-    """The place where a unit starts. At a change, `habits` are those that differ most between its two segments."""
+    """The place where a unit starts.
+
+    At a change, `habits` are those that differ most between its two segments.
+    """
 
     offset: int
     probability: float
@@ -37,9 +46,10 @@ class Boundary:
 
 @dataclass(frozen=True)
 class Reason:
-    """Something that moved a passage's score, and where it shows: `marks` are (start, end) in the text.
+    """Something that moved a passage's score.
 
-    `weight` is what it added to the score, in powers of ten. A negative one speaks against another writer.
+    `weight` is what it added, in powers of ten. A negative one speaks against another writer.
+    `marks` are where it shows, as (start, end) in the text.
     """
 
     description: str
@@ -49,9 +59,10 @@ class Reason:
 
 @dataclass(frozen=True)
 class Passage:
-    """`text[start:end]`, which stands out most from the document once the passages before it in the list are set aside.
+    """A part of the document, `text[start:end]`, that may be by someone else.
 
-    The ratio is the evidence that what then remains holds someone else's text. `found` says whether that is enough.
+    It stands out most once the passages before it in the list are set aside. The ratio is the
+    evidence that what then remains holds someone else's text. `found` says whether that is enough.
     """
 
     start: int
@@ -73,14 +84,19 @@ class Window:
 
 @dataclass(frozen=True)
 class Analysis(Tabular, rows="segments"):
-    """The segments cover `text`. `passed_over` lists, in order, all of it that is in no unit, but for white space.
+    """Who wrote which part of a document, and how strong the evidence for a second writer is.
 
-    `verdict` is "found", "none found", "inconclusive" or "not judged". `log10_likelihood_ratio` is positive when such
-    a text is likelier with a second writer than without, and `probability` combines it with `prior`. `error_rate` is
-    how often such a verdict is wrong at this length and prior, and `false_alarm_rate` how often one writer's document
-    of this length gets "found". Each number is None where it does not apply.
+    The segments cover `text`. `passed_over` lists, in order, all of it that is in no unit, but for
+    white space.
 
-    `known` sets the whole document against the writer's earlier work. `rolling` is empty without an index.
+    `verdict` is "found", "none found", "inconclusive" or "not judged". `log10_likelihood_ratio` is
+    positive when such a text is likelier with a second writer than without, and `probability`
+    combines it with `prior`. `error_rate` is how often such a verdict is wrong at this length and
+    prior, and `false_alarm_rate` how often one writer's document of this length gets "found". Each
+    number is None where it does not apply.
+
+    `known` sets the whole document against the writer's earlier work. `rolling` is empty without an
+    index.
     """
 
     authors: int

@@ -15,9 +15,10 @@ LEAST_GAP = 60  # characters; a few quoted words do not interrupt a text
 
 @dataclass(frozen=True)
 class Layout:
-    """`units` are sentences, and `words` has the number before each.
+    """A document's sentences, and the boundaries between them.
 
-    For each boundary: `allowed`, whether the author may change, and `gaps`, whether text was passed over there.
+    `units` are the sentences, and `words` has the number of words before each. For each boundary,
+    `allowed` says whether the author may change there, and `gaps` whether text was passed over.
     """
 
     own: OwnWords
@@ -30,36 +31,51 @@ class Layout:
 
     @classmethod
     def of(cls, own: OwnWords, unit: str) -> "Layout":
-        units, passed = own.split("sentence")
+        """Lays out a document whose author may change at each `unit`: a sentence or paragraph."""
+        units, passed_over = own.split("sentence")
         prose = Prose.of(own.document, units)
-        starts = [each.start for each in units]
-        slight = {each.start for each in own.set_aside if each.end - each.start < LEAST_GAP}
-        skipped = [
-            each.start for each in passed if each.reason != "note mark" and each.start not in slight
-        ]
-        gaps = np.isin(np.arange(1, len(units)), np.searchsorted(starts, skipped, "right"))
-        allowed = np.array(prose.opens[1:], dtype=bool) | (unit == "sentence")
-        words = np.cumsum([0, *map(count_words, prose.sentences)])
-        return cls(own, units, passed, prose, words, allowed, gaps)
+        opens_paragraph = np.array(prose.opens[1:], dtype=bool)
+        return cls(
+            own=own,
+            units=units,
+            passed_over=passed_over,
+            prose=prose,
+            words=np.cumsum([0, *map(count_words, prose.sentences)]),
+            allowed=opens_paragraph | (unit == "sentence"),
+            gaps=_gaps(own, units, passed_over),
+        )
 
     @property
     def document(self) -> Document:
         return self.own.document
 
     def offset(self, sentence: int) -> int:
-        """Where a sentence starts, or the text ends."""
+        """Returns where a sentence starts or, after the last one, where the text ends."""
         return self.units[sentence].start if sentence < len(self.units) else len(self.document.text)
 
     def span(self, start: int, stop: int) -> tuple[int, int]:
-        """Of a run of sentences, without the white space and the headings that follow it."""
-        first, end = self.offset(start), self.offset(stop)
-        for each in reversed(self.passed_over):
-            if (
-                self.offset(stop - 1) < each.start < end
-                and not self.document.text[each.end : end].strip()
-            ):
-                end = each.start
-        return first, first + len(self.document.text[first:end].rstrip())
+        """Returns the offsets of a run of sentences, less the space and headings that follow it."""
+        text = self.document.text
+        first = self.offset(start)
+        last_sentence = self.offset(stop - 1)
+        end = self.offset(stop)
+        for skipped in reversed(self.passed_over):
+            if last_sentence < skipped.start < end and not text[skipped.end : end].strip():
+                end = skipped.start
+        return first, first + len(text[first:end].rstrip())
 
     def text(self, start: int, stop: int) -> str:
+        """Returns the prose of a run of sentences."""
         return " ".join(self.prose.sentences[start:stop])
+
+
+def _gaps(own: OwnWords, units: list[Unit], passed_over: tuple[PassedOver, ...]) -> np.ndarray:
+    """Says, for each boundary, whether something that was passed over interrupts the text there."""
+    slight = {span.start for span in own.set_aside if span.end - span.start < LEAST_GAP}
+    interruptions = [
+        span.start
+        for span in passed_over
+        if span.reason != "note mark" and span.start not in slight
+    ]
+    next_sentences = np.searchsorted([unit.start for unit in units], interruptions, "right")
+    return np.isin(np.arange(1, len(units)), next_sentences)

@@ -9,11 +9,11 @@ from styleseam.formats.units import UNITS
 from styleseam.own_words import OwnWords
 
 if TYPE_CHECKING:
-    from styleseam import AuthorIndex
+    from styleseam.attribution.index import AuthorIndex
     from styleseam.verification.population import Source
 
 LEAST_WORDS = 40
-Case = tuple[OwnWords, Sequence[OwnWords]]  # with its writer's earlier work
+Case = tuple[OwnWords, Sequence[OwnWords]]  # a document, with its writer's earlier work
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,12 @@ class Question:
         check_share("prior", self.prior)
 
     def why_not_judged(self, text: OwnWords) -> str:
+        """Says why a text gets no verdict, in words that follow its name."""
         cause = text.why_empty if text.set_aside else "is too short to judge"
         return f"{cause}; a verdict takes two {self.unit}s and {LEAST_WORDS} words of prose"
 
 
 def check_share(name: str, value: float) -> None:
+    """Refuses a setting that does not lie strictly between 0 and 1."""
     if not 0 < value < 1:
         raise StyleseamError(f"the {name} must lie between 0 and 1, and {value} does not")

@@ -1,4 +1,4 @@
-"""The one calibrated model: from every span's evidence to a likelihood ratio for the document, and a best span."""
+"""The calibrated model that turns all spans' evidence into a likelihood ratio and a best span."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,15 +10,16 @@ from styleseam.segmentation.pieces import Pieces
 from styleseam.segmentation.spans import Spans
 
 LARGEST = np.log(1000)  # a few thousand documents cannot support a larger ratio
-CONTENDERS = 200
+CONTENDERS = 200  # the likeliest spans, among which the best is chosen
 
 
 @dataclass(frozen=True)
 class Scan:
-    """Of a document, or of what is left of one. `logit` is the natural log of the ratio for a second writer.
+    """What was found in a document, or in what is left of one.
 
-    The best span lies between `cuts`. `moved` is what its style and each of its edges added to its score, beyond an
-    average span's. chances: (cuts,), that a passage begins or ends at each, supposing that there is one.
+    `logit` is the natural log of the ratio for a second writer. The best span lies between `cuts`.
+    `moved` is what its style and each of its edges added to its score, beyond an average span's.
+    chances: (cuts,), that a passage begins or ends at each, supposing that there is one.
     """
 
     pieces: Pieces
@@ -29,17 +30,17 @@ class Scan:
 
     @property
     def sentences(self) -> tuple[int, int]:
-        return int(self.pieces.sentences[self.cuts[0], 0]), int(
-            self.pieces.sentences[self.cuts[1] - 1, 1]
-        )
+        """The best span's first sentence, and the one after its last."""
+        first, last = self.cuts
+        return int(self.pieces.sentences[first, 0]), int(self.pieces.sentences[last - 1, 1])
 
 
 @dataclass(frozen=True)
 class SpanModel:
-    """Weights on the signs of `Spans`, and `document` on `document_signs`.
+    """Weights on the features of `Spans` and, in `document`, on those of `document_signs`.
 
-    The evidence is the mean of the spans' ratios, each weighted by how likely its shape is. A longer document has more
-    spans, but each counts for less, so length alone raises no alarm.
+    The evidence is the mean of the spans' ratios, each weighted by how likely its shape is. A
+    longer document has more spans, but each counts for less, so length alone raises no alarm.
     """
 
     shape: np.ndarray
@@ -48,41 +49,50 @@ class SpanModel:
     document: np.ndarray
 
     def scans(self, pieces: Pieces, centre: np.ndarray, variance: float) -> Iterator[Scan]:
-        """Each sets aside the best spans of those before it."""
-        while len(spans := Spans.of(pieces, centre, variance)):
-            yield (scan := self.scan(pieces, spans))
+        """Scans a document again and again, each time without the best spans found so far."""
+        spans = Spans.of(pieces, centre, variance)
+        while len(spans):
+            scan = self.scan(pieces, spans)
+            yield scan
             pieces = pieces.without(*scan.cuts)
+            spans = Spans.of(pieces, centre, variance)
 
     def scan(self, pieces: Pieces, spans: Spans) -> Scan:
-        prior, parts = (
-            log_softmax(spans.shape @ self.shape),
-            np.c_[spans.style @ self.style, spans.edges @ self.edges],
-        )
-        scores = prior + parts.sum(1)
+        """Weighs the evidence of all the spans, and picks the best one."""
+        log_prior = log_softmax(spans.shape @ self.shape)
+        # (spans, 3): from the style, the first edge and the last edge
+        evidence = np.c_[spans.style @ self.style, spans.edges @ self.edges]
+        scores = log_prior + evidence.sum(1)
         logit = document_signs(logsumexp(scores), pieces.tokens.sum()) @ self.document
         chances = softmax(scores)
-        top = np.argsort(-chances, kind="stable")[:CONTENDERS]
-        best = top[(overlaps(spans.tokens[top, None], spans.tokens[top]) @ chances[top]).argmax()]
-        moved = (parts[best] - np.exp(prior) @ parts) * self.document[0]
-        at_cuts = np.bincount(spans.cuts.ravel(), chances.repeat(2), len(pieces) + 1)
+        best = _best_span(spans, chances)
+        average_evidence = np.exp(log_prior) @ evidence
+        moved = (evidence[best] - average_evidence) * self.document[0]
         return Scan(
-            pieces,
-            float(LARGEST * np.tanh(logit / LARGEST)),
-            tuple(spans.cuts[best]),
-            tuple(moved),
-            at_cuts,
+            pieces=pieces,
+            logit=float(LARGEST * np.tanh(logit / LARGEST)),
+            cuts=tuple(spans.cuts[best]),
+            moved=tuple(moved),
+            chances=np.bincount(spans.cuts.ravel(), chances.repeat(2), len(pieces) + 1),
         )
+
+
+def _best_span(spans: Spans, chances: np.ndarray) -> int:
+    """Picks the span that is expected to overlap the true passage most."""
+    contenders = np.argsort(-chances, kind="stable")[:CONTENDERS]
+    ranges = spans.tokens[contenders]
+    expected_overlaps = overlaps(ranges[:, None], ranges) @ chances[contenders]
+    return int(contenders[expected_overlaps.argmax()])
 
 
 def document_signs(evidence: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-    """(..., 4), of which only the first depends on what was written."""
+    """Returns a document's features, (..., 4). Only the first depends on what was written."""
     length = np.log(np.clip(tokens, 60, 6000) / 1000)
     return np.stack([evidence, length, np.maximum(length, 0), np.ones_like(length)], axis=-1)
 
 
-def overlaps(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Intersection over union, of (..., 2) ranges."""
-    common = np.minimum(a[..., 1], b[..., 1]) - np.maximum(a[..., 0], b[..., 0])
-    return np.maximum(common, 0) / (
-        np.maximum(a[..., 1], b[..., 1]) - np.minimum(a[..., 0], b[..., 0])
-    )
+def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Returns the intersection over union of (..., 2) ranges."""
+    common = np.minimum(first[..., 1], second[..., 1]) - np.maximum(first[..., 0], second[..., 0])
+    union = np.maximum(first[..., 1], second[..., 1]) - np.minimum(first[..., 0], second[..., 0])
+    return np.maximum(common, 0) / union

@@ -8,23 +8,19 @@ from scipy.special import expit, logit
 
 from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND
 
-AGAINST, LEAST = (
-    -math.log(2),
-    math.log(1.1),
-)  # the weakest evidence for "none found", and ever for "found"
+WEAKEST_AGAINST = -math.log(2)  # the weakest evidence for "none found"
+WEAKEST_FOR = math.log(1.1)  # the weakest evidence for "found", at any sensitivity
 NEIGHBOURS = 200  # documents of like length, of each kind, behind a rate
-LENGTHS = (
-    200,
-    1500,
-    3000,
-)  # tokens; each has its own threshold, and lengths between are interpolated
+# In tokens. Each length has its own threshold, and those between are interpolated.
+LENGTHS = (200, 1500, 3000)
 
 
 @dataclass(frozen=True)
 class Record:
-    """How the calibration documents fared: each one's logit, its tokens, and whether it had several writers.
+    """How the calibration documents fared.
 
-    `thresholds` has, for each of LENGTHS, the logit from which few enough of one writer's documents are "found".
+    Each has its logit, its number of tokens, and whether it had several writers. `thresholds` has,
+    for each of LENGTHS, the logit from which few enough of one writer's documents are "found".
     """
 
     logits: np.ndarray
@@ -35,9 +31,10 @@ class Record:
 
 @dataclass(frozen=True)
 class Decision:
-    """For a document of `tokens`. No prior, however high, is a finding: that takes evidence from the text.
+    """The rule that gives a verdict to a document of `tokens`.
 
-    Nor is any sensitivity: a finding is always likelier than not, so the words and the probability cannot disagree.
+    No prior, however high, makes a finding: that takes evidence from the text. Nor does any
+    sensitivity: a finding is always likelier than not, so the words and the probability agree.
     """
 
     record: Record
@@ -46,38 +43,52 @@ class Decision:
     tokens: int
 
     def probability(self, evidence: float) -> float:
+        """Combines the evidence, a natural log ratio, with the prior."""
         return float(expit(evidence + logit(self.prior)))
 
     def verdict(self, evidence: float) -> str:
-        least, most = self._limits
-        return FOUND if evidence >= most else NONE_FOUND if evidence <= least else INCONCLUSIVE
+        """Returns "found", "none found" or "inconclusive"."""
+        lower, upper = self._limits
+        if evidence >= upper:
+            return FOUND
+        if evidence <= lower:
+            return NONE_FOUND
+        return INCONCLUSIVE
 
     def rates(self, verdict: str) -> tuple[float | None, float]:
-        """How often `verdict` is wrong at this length and prior, and how often one writer is taken for several."""
-        least, most = self._limits
-        single, mixed = (self._like(several) for several in (False, True))
-        alarms, hits = _share(single >= most), _share(mixed >= most)
+        """Returns how often `verdict` is wrong, and how often one writer is taken for several.
+
+        Both are for this length and prior. The first is None for "inconclusive".
+        """
+        lower, upper = self._limits
+        single = self._logits_of_like_length(mixed=False)
+        mixed = self._logits_of_like_length(mixed=True)
+        false_alarms = _share(single >= upper)
+        if verdict == INCONCLUSIVE:
+            return None, false_alarms
         if verdict == FOUND:
-            wrong, right = (1 - self.prior) * alarms, self.prior * hits
+            wrong = (1 - self.prior) * false_alarms
+            right = self.prior * _share(mixed >= upper)
         else:
-            wrong, right = (
-                self.prior * _share(mixed <= least),
-                (1 - self.prior) * _share(single <= least),
-            )
-        return None if verdict == INCONCLUSIVE else wrong / (wrong + right), alarms
+            wrong = self.prior * _share(mixed <= lower)
+            right = (1 - self.prior) * _share(single <= lower)
+        return wrong / (wrong + right), false_alarms
 
     @property
     def _limits(self) -> tuple[float, float]:
+        """The evidence up to which the verdict is "none found", and from which it is "found"."""
         usual = np.interp(math.log(max(1, self.tokens)), np.log(LENGTHS), self.record.thresholds)
-        odds, threshold = logit(self.prior), max(usual - logit(self.sensitivity), LEAST)
-        return AGAINST - max(odds, 0), threshold - min(odds, 0)
+        threshold = max(usual - logit(self.sensitivity), WEAKEST_FOR)
+        prior_logit = logit(self.prior)
+        return WEAKEST_AGAINST - max(prior_logit, 0), threshold - min(prior_logit, 0)
 
-    def _like(self, several: bool) -> np.ndarray:
-        rows = np.flatnonzero(self.record.mixed == several)
+    def _logits_of_like_length(self, *, mixed: bool) -> np.ndarray:
+        rows = np.flatnonzero(self.record.mixed == mixed)
         distances = np.abs(np.log(self.record.tokens[rows] / self.tokens))
-        return self.record.logits[rows[np.argsort(distances, kind="stable")[:NEIGHBOURS]]]
+        nearest = np.argsort(distances, kind="stable")[:NEIGHBOURS]
+        return self.record.logits[rows[nearest]]
 
 
 def _share(events: np.ndarray) -> float:
-    """Never 0 or 1, which no sample can show."""
+    """Estimates how often an event happens: never 0 or 1, which no sample can show."""
     return float(events.sum() + 1) / (len(events) + 2)
