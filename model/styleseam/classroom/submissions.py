@@ -1,13 +1,12 @@
 """Reads a folder of submissions, and finds each writer's earlier work in another."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from styleseam import own_words
+from styleseam.classroom import names
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
 from styleseam.formats.corpus import TEXTS
@@ -17,19 +16,16 @@ from styleseam.formats.units import check_document
 from styleseam.own_words import OwnWords
 from styleseam.verification.population import MOST_CHARACTERS
 
-MOST_FILES = 1000  # of submissions; there may be ten times as many earlier texts
-TITLE = re.compile(
-    r"\d|^(?:.|essay|assignment|assign|paper|report|review|reflection|response|summary|draft|final|first|second"
-    r"|third|homework|hw|coursework|project|task|unit|week|term|midterm|exam|test|quiz|lab|journal|letter|story"
-    r"|thesis|chapter|part|sample|old|earlier|previous|copy|spring|summer|autumn|fall)s?$"
-)
+MOST_FILES = 1000  # of submissions
+MOST_EARLIER_FILES = 10 * MOST_FILES
 
 
 @dataclass(frozen=True)
 class Submission:
-    """A file. `name` is its path below the folder, and `writer` is the first part of that, less a file's suffix.
+    """A file that was handed in, now or earlier.
 
-    Without a `text`, `error` has the cause. `doubts` are about its earlier work.
+    `name` is its path below the folder, and `writer` is the first part of that, less a file's
+    suffix. Without a `text`, `error` has the cause. `doubts` are about its earlier work.
     """
 
     path: Path
@@ -44,15 +40,14 @@ class Submission:
 def list_folder(
     folder: Path, report: Report, *, most: int = MOST_FILES, outside: Sequence[Path] = ()
 ) -> list[Path]:
-    """Less what is `outside`, such as the earlier work or the last report, if that lies within it."""
-    others = [
-        path.resolve() for path in outside if not folder.resolve().is_relative_to(path.resolve())
-    ]
-    paths = [
-        p
-        for p in layout.walk(folder, TEXTS, report)
-        if not any(map(p.resolve().is_relative_to, others))
-    ]
+    """Lists a folder's files, less those in `outside`, such as earlier work or the last report."""
+    excluded = [path.resolve() for path in outside]
+    excluded = [path for path in excluded if not folder.resolve().is_relative_to(path)]
+    paths = []
+    for path in layout.walk(folder, TEXTS, report):
+        resolved = path.resolve()
+        if not any(resolved.is_relative_to(other) for other in excluded):
+            paths.append(path)
     if not paths:
         raise StyleseamError(f"{folder}: holds no files")
     if len(paths) > most:
@@ -65,146 +60,112 @@ def list_folder(
 def read_class(
     folder: Path, known: Sequence[Path], outputs: Sequence[Path], report: Report
 ) -> tuple[list[Submission], list[str]]:
-    """The submissions, and the names on earlier work that fit none of them."""
-    listed = [(folder, list_folder(folder, report, outside=[*known, *outputs]))]
-    listed += [
-        (each, list_folder(each, report, most=10 * MOST_FILES, outside=[folder, *outputs]))
-        for each in known
-    ]
-    if any(folder.resolve() == each.resolve() for each in known):
+    """Reads a class, and gives each submission its writer's work from the `known` folders.
+
+    Returns the submissions, and the names on earlier work that fit none of them.
+    """
+    submitted = list_folder(folder, report, outside=[*known, *outputs])
+    listings = [(folder, submitted)]
+    for root in known:
+        paths = list_folder(root, report, most=MOST_EARLIER_FILES, outside=[folder, *outputs])
+        listings.append((root, paths))
+    if any(folder.resolve() == root.resolve() for root in known):
         raise StyleseamError(
             f"{folder}: is the class itself; --known takes a folder of its writers' earlier work"
         )
-    files, size = [], 0
-    for root, paths in listed:
-        for file in _read(root, paths, report):
-            if (size := size + len(file.text.document.text if file.text else "")) > MOST_CHARACTERS:
+    files = _read_all(listings, report)
+    submissions = files[: len(submitted)]
+    earlier, unused = _by_owner(files[len(submitted) :], submissions)
+    matched = [_with_earlier(file, earlier.get(file.writer, [])) for file in submissions]
+    return _without_common(matched), unused
+
+
+def _read_all(listings: Sequence[tuple[Path, list[Path]]], report: Report) -> list[Submission]:
+    """Reads the files of each folder, and stops as soon as they hold too much text."""
+    files = []
+    characters = 0
+    for root, paths in listings:
+        for path in paths:
+            file = _read(root, path, report)
+            if file.text:
+                characters += len(file.text.document.text)
+            if characters > MOST_CHARACTERS:
                 raise StyleseamError(
-                    f"{root}: the class passes the limit of {MOST_CHARACTERS:,} characters; split it"
+                    f"{root}: the class passes the limit of {MOST_CHARACTERS:,} characters; "
+                    "split it"
                 )
             files.append(file)
-    submissions, earlier = files[: len(listed[0][1])], defaultdict[str, list[Submission]](list)
-    names, unused = {each.writer: _parts(each.writer) for each in submissions}, set[str]()
-    for file in files[len(submissions) :]:
-        if not (writers := _owners(_parts(file.writer), names)):
+    return files
+
+
+def _read(root: Path, path: Path, report: Report) -> Submission:
+    relative = path.relative_to(root)
+    name = relative.as_posix()
+    writer = relative.parts[0] if len(relative.parts) > 1 else relative.stem
+    try:
+        document = check_document(read_document(path), "sentence")
+        text = own_words.choose(replace(document, name=name))
+    except StyleseamError as error:
+        report(error)
+        cause = str(error).removeprefix(f"{path}: ")
+        return Submission(path, name, writer, text=None, error=cause)
+    return Submission(path, name, writer, text=text)
+
+
+def _by_owner(
+    files: Sequence[Submission], submissions: Sequence[Submission]
+) -> tuple[Mapping[str, list[Submission]], list[str]]:
+    """Groups earlier work by the submissions' writers, and lists the names that fit none."""
+    writers = {submission.writer: names.split(submission.writer) for submission in submissions}
+    earlier = defaultdict(list)
+    unused = set()
+    for file in files:
+        owners = names.owners(file.writer, writers)
+        if not owners:
             unused.add(file.writer)
-        for writer in writers:
+        for writer in owners:
             earlier[writer].append(file)
-    matched = [_with_earlier(each, earlier[each.writer]) for each in submissions]
-    return _without_common(matched), sorted(unused)
-
-
-def _without_common(submissions: Sequence[Submission]) -> list[Submission]:
-    """Sets aside the passages that several writers have, such as a cover sheet or the question."""
-    owned = {
-        (each.writer, file.path): file.text
-        for each in submissions
-        for file in (each, *each.earlier)
-        if file.text
-    }
-    chosen = own_words.among(list(owned.values()), [writer for writer, _ in owned])
-    texts = dict(zip(owned, chosen, strict=True))
-
-    def reduced(writer: str, file: Submission) -> Submission:
-        earlier = tuple(reduced(writer, each) for each in file.earlier)
-        return replace(file, text=texts.get((writer, file.path)), earlier=earlier)
-
-    return [reduced(each.writer, each) for each in submissions]
+    return earlier, sorted(unused)
 
 
 def _with_earlier(submission: Submission, files: Sequence[Submission]) -> Submission:
     """Gives a submission its earlier work, unless that may be two people's."""
-    if len(people := _people(submission.writer, files)) > 1:
-        doubt = f"its name fits {' and '.join(people)}, so the earlier work of neither is used; give it a fuller name"
+    people = names.people(submission.writer, [file.writer for file in files])
+    if len(people) > 1:
+        doubt = (
+            f"its name fits {' and '.join(people)}, so the earlier work of neither is used; "
+            "give it a fuller name"
+        )
         return replace(submission, doubts=(doubt,))
     used = []
     doubts = []
-    for each in files:
-        if each.text and each.text.prose.strip():
-            used.append(each)
+    for file in files:
+        if file.text and file.text.prose.strip():
+            used.append(file)
         else:
-            cause = f"it {each.text.why_empty}" if each.text else each.error
-            doubts.append(f"earlier work {each.name} is not used: {cause}")
-    own = _parts(submission.writer)
-    if loose := [
-        each.name
-        for each in used
-        if (name := _parts(each.writer)) != own and _shared(name, own) == 1
-    ]:
+            cause = f"it {file.text.why_empty}" if file.text else file.error
+            doubts.append(f"earlier work {file.name} is not used: {cause}")
+    loose = [file.name for file in used if names.is_loose_match(submission.writer, file.writer)]
+    if loose:
         doubts.append(
-            f"shares only one word of its name with {', '.join(loose)}; check that this is its writer's work"
+            f"shares only one word of its name with {', '.join(loose)}; "
+            "check that this is its writer's work"
         )
     return replace(submission, earlier=tuple(used), doubts=tuple(doubts))
 
 
-def _people(writer: str, files: Sequence[Submission]) -> list[str]:
-    """Lists the different people whom the names on `files` may stand for.
+def _without_common(submissions: Sequence[Submission]) -> list[Submission]:
+    """Sets aside the passages that several writers have, such as a cover sheet or the question."""
+    owned = {}
+    for submission in submissions:
+        for file in (submission, *submission.earlier):
+            if file.text:
+                owned[submission.writer, file.path] = file.text
+    chosen = own_words.among(list(owned.values()), [writer for writer, _ in owned])
+    texts = dict(zip(owned, chosen, strict=True))
 
-    What follows the writer's name may be a title or a surname. A number, a word for a piece of
-    work, or what follows a dash is a title. Anything else may tell two people apart.
-    """
-    size = len(_parts(writer))
-    people: dict[str, str] = {}
-    for file in files:
-        words = _parts(file.writer)
-        if len(words) == size:
-            people.setdefault("", file.writer)
-        elif (
-            len(words) > size
-            and not TITLE.search(words[size])
-            and not _is_set_off(file.writer, size)
-        ):
-            people.setdefault(words[size], file.writer)
-    return sorted(people.values())
+    def reduced(writer: str, file: Submission) -> Submission:
+        earlier = tuple(reduced(writer, work) for work in file.earlier)
+        return replace(file, text=texts.get((writer, file.path)), earlier=earlier)
 
-
-def _is_set_off(name: str, size: int) -> bool:
-    """Says whether what follows the first `size` words is parted from them as a title is."""
-    separators = re.findall(r"(?<=[^\s_.,-])[\s_.,-]+(?=[^\s_.,-])", name)
-    if len(separators) < size:
-        return False
-    after = separators[size - 1]
-    return len(after) > 1 or (after == "_" and size > 1 and "_" not in separators[: size - 1])
-
-
-def _read(root: Path, paths: Sequence[Path], report: Report) -> Iterator[Submission]:
-    for path in paths:
-        name = path.relative_to(root)
-        writer = name.parts[0] if len(name.parts) > 1 else name.stem
-        try:
-            document = check_document(read_document(path), "sentence")
-            yield Submission(
-                path,
-                name.as_posix(),
-                writer,
-                own_words.choose(replace(document, name=name.as_posix())),
-            )
-        except StyleseamError as error:
-            report(error)
-            yield Submission(
-                path, name.as_posix(), writer, None, str(error).removeprefix(f"{path}: ")
-            )
-
-
-def _parts(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\s_.,-]+", unicodedata.normalize("NFKC", name).casefold()))
-
-
-def _owners(name: tuple[str, ...], writers: dict[str, tuple[str, ...]]) -> Collection[str]:
-    """The writer whose name starts with all of this one, or is all of its start. Of several, the longest match wins.
-
-    A tie between different names has no owner: a stranger's earlier work would speak against an honest writer.
-    """
-    fits = {
-        writer: (size, own == name)
-        for writer, own in writers.items()
-        if (size := _shared(own, name))
-    }
-    longest = max(fits.values(), default=None)
-    best = [writer for writer, fit in fits.items() if fit == longest]
-    return best if len({writers[writer] for writer in best}) == 1 else ()
-
-
-def _shared(a: tuple[str, ...], b: tuple[str, ...]) -> int:
-    size = min(len(a), len(b))
-    return size if a[:size] == b[:size] else 0
+    return [reduced(submission.writer, submission) for submission in submissions]
