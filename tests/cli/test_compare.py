@@ -10,7 +10,7 @@ from lxml import etree
 
 from styleseam import Cluster, compare
 from styleseam.cli import main
-from styleseam.comparison import figures
+from styleseam.comparison import figures, labels
 from tests.comparison.corpora import by_writers, write
 
 AUTHORS = ["=1+1", "<b>&$x^$", "_हिन्दी;=2", "@\x1b[2J\uffff"]
@@ -112,7 +112,7 @@ def test_a_tree_deeper_than_pythons_stack_is_drawn(monkeypatch):
     small, count = compare(by_writers()), sys.getrecursionlimit() + 50
     chain = [Cluster(count + i - 1 if i else 0, i + 1, i + 1, i + 2, 0) for i in range(count - 1)]
     deep = type(small)(**vars(small) | {"texts": small.texts[:1] * count, "clusters": chain})
-    monkeypatch.setattr(figures, "_write", lambda *_, **__: None)  # the names take the time
+    monkeypatch.setattr(labels, "write", lambda *_, **__: None)  # the names take the time
     assert figures.tree(deep).count("<use") > count
 
 

@@ -19,12 +19,16 @@ HINDI = ["का", "की", "के", "को", "में", "मैं", "ह�
 
 @pytest.mark.parametrize("words", [10, 50, 80])
 def test_burrows_delta_is_faststylometrys(words):
-    """That library pools an author's texts, so each text is its own author. It splits and picks the words itself."""
+    """That library pools an author's texts, so each text is its own author.
+
+    It splits and picks the words itself.
+    """
     texts = [
         from_one_urn(1, 900 + 400 * seed, VOCABULARY, seed)[0].capitalize() + "."
         for seed in range(7)
     ]
-    theirs, again = faststylometry.Corpus(), faststylometry.Corpus()
+    theirs = faststylometry.Corpus()
+    again = faststylometry.Corpus()
     for each in (theirs, again):
         for number, text in enumerate(texts):
             each.add_book(str(number), "book", text)

@@ -9,7 +9,10 @@ from playwright.sync_api import sync_playwright
 from styleseam.cli import main
 from tests.synthetic import mixed_text
 
-HOSTILE = '<script>document.title = "ran"</script><img src="pixel.png" onerror="document.title = 1"> & more.'
+HOSTILE = (
+    '<script>document.title = "ran"</script>'
+    '<img src="pixel.png" onerror="document.title = 1"> & more.'
+)
 NAME = "<img src=x> & co.txt"
 HEADING = "# Not prose at all"
 TEXT = f"{HEADING}\n\n{mixed_text()}\n\nAnd then {HOSTILE}\n\n{'x' * 300}"
@@ -56,7 +59,8 @@ def browser():
 @pytest.fixture
 def page(browser, report):
     """As on a phone. It fails any test in which the page requests anything."""
-    page, requests = browser.new_page(viewport={"width": 360, "height": 700}, offline=True), []
+    page = browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
+    requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report[0].as_uri())
     yield page
@@ -81,7 +85,8 @@ def test_the_users_text_stays_text_and_fits_a_phone(page, report):
 
 
 def test_it_opens_with_the_verdict_and_ends_with_the_record(page, report):
-    verdict, record = page.locator(".verdict"), page.locator("dl").inner_text()
+    verdict = page.locator(".verdict")
+    record = page.locator("dl").inner_text()
     assert verdict.bounding_box()["y"] < 100
     assert re.match(
         r"Found: .*\s+At this length and prior, such a verdict is wrong in .*\d%",
@@ -147,7 +152,8 @@ def colours(element):
     found = element.evaluate(
         """e => {
         let behind = e;
-        while (getComputedStyle(behind).backgroundColor == "rgba(0, 0, 0, 0)") behind = behind.parentElement;
+        while (getComputedStyle(behind).backgroundColor == "rgba(0, 0, 0, 0)")
+            behind = behind.parentElement;
         return [getComputedStyle(e).color, getComputedStyle(behind).backgroundColor]}"""
     )
     channels = ([int(value) / 255 for value in re.findall(r"\d+", colour)] for colour in found)

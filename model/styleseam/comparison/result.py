@@ -3,54 +3,28 @@
 import base64
 from dataclasses import dataclass, field
 
-from styleseam.formats.document import PassedOver
+from styleseam.comparison.nodes import Cluster, ComparedText
 from styleseam.tabular import Tabular
+
+__all__ = ["Cluster", "ComparedText", "Comparison"]
 
 SHOWN_IN_A_NOTEBOOK = 100  # texts; a longer tree would bury the next cell
 
 
 @dataclass(frozen=True)
-class ComparedText:
-    """`author` is None where the source gives none. `nearest` is the name of another text, `distance` away.
-
-    `x` and `y` are its place on the map. `sha256` is of its file or, if it had none to itself, of its text.
-    `passed_over` lists the spans that were not counted.
-    """
-
-    name: str
-    author: str | None
-    words: int
-    nearest: str
-    distance: float
-    x: float
-    y: float
-    sha256: str = field(repr=False)
-    passed_over: tuple[PassedOver, ...] = field(default=(), repr=False)
-
-
-@dataclass(frozen=True)
-class Cluster:
-    """Joins two nodes. With n texts, a node below n is that text, and node n + i is `clusters[i]`, as in scipy.
-
-    `support` is the share of bootstrap trees that have a cluster of exactly these `size` texts.
-    """
-
-    left: int
-    right: int
-    height: float
-    size: int
-    support: float
-
-
-@dataclass(frozen=True)
 class Comparison(Tabular, rows="texts"):
-    """The rows of `distances` and `frequencies` are in the order of `texts`. `clusters` are lowest first.
+    """The distances between the texts of a corpus, with their tree and their map.
 
-    `agreement` is the share of texts whose nearest text with an author has their own, among those whose author has
-    another text. `chance` is what it would be at random. Both are None unless two authors can be told apart so.
+    The rows of `distances` and `frequencies` are in the order of `texts`. `clusters` are lowest
+    first.
 
-    `map_shares` is how much of the variation each axis of the map shows. `frequencies` are of `frequent_words`, in
-    percent of each text's words. `left_out` names each input that could not be used, with the cause.
+    `agreement` is the share of texts whose nearest text with an author has their own, among those
+    whose author has another text. `chance` is what it would be at random. Both are None unless two
+    authors can be told apart so.
+
+    `map_shares` is how much of the variation each axis of the map shows. `frequencies` are of
+    `frequent_words`, in percent of each text's words. `left_out` names each input that could not be
+    used, with the cause.
     """
 
     distance: str
@@ -66,11 +40,15 @@ class Comparison(Tabular, rows="texts"):
     left_out: tuple[str, ...]
 
     def _details(self) -> list[str]:
-        from styleseam.comparison import figures
+        from styleseam.comparison import figures  # matplotlib is slow to import
 
-        drawn = {"A dendrogram": figures.tree} if len(self.texts) <= SHOWN_IN_A_NOTEBOOK else {}
-        images = [
-            f'<img alt="{name}" src="data:image/svg+xml;base64,{base64.b64encode(draw(self).encode()).decode()}">'
-            for name, draw in (drawn | {"A map": figures.scatter}).items()
-        ]
-        return [*super()._details(), *images]
+        details = super()._details()
+        if len(self.texts) <= SHOWN_IN_A_NOTEBOOK:
+            details.append(_image("A dendrogram", figures.tree(self)))
+        details.append(_image("A map", figures.scatter(self)))
+        return details
+
+
+def _image(description: str, svg: str) -> str:
+    encoded = base64.b64encode(svg.encode()).decode()
+    return f'<img alt="{description}" src="data:image/svg+xml;base64,{encoded}">'

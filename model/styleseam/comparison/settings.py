@@ -1,8 +1,11 @@
-"""What may be asked for. The command's help reads this, so it imports nothing."""
+"""The options and limits of a comparison. The command's help reads them, so nothing is imported."""
 
 DISTANCES = {"cosine": "Cosine Delta", "burrows": "Burrows's Delta", "style": "the style encoder"}
-# Cosine Delta gained until about 300 words on the training genres' held-out writers, and Burrows's did not lose.
-DISTANCE, WORDS = "cosine", 300
+DISTANCE = "cosine"
+# On the training genres' held-out writers, Cosine Delta gained until about 300 words, and
+# Burrows's Delta did not lose.
+WORDS = 300
 MOST_WORDS = 5_000
-LEAST_TEXTS, MOST_TEXTS = 3, 2_000  # z-scores over two texts are the same whatever they say
+LEAST_TEXTS = 3  # z-scores over two texts are the same whatever they say
+MOST_TEXTS = 2_000
 RESAMPLINGS = 100

@@ -1,10 +1,10 @@
-"""Finds the texts to compare. Unlike an index's, each needs a name, and none needs an author."""
+"""The texts to compare. Unlike those of an index, each needs a name, and none needs an author."""
 
 import functools
 import hashlib
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,10 @@ NAME_FIELDS = ("title", "name", "id")
 
 @dataclass(frozen=True)
 class Entry:
-    """A text that has not been read yet, so that too many are refused at once. `read` also gives its digest."""
+    """A text that has not been read yet, so that too many can be refused at once.
+
+    `read` returns its document and its SHA-256 digest.
+    """
 
     name: str
     author: str | None
@@ -33,7 +36,7 @@ class Entry:
 
 
 def find(source: Source, report: Report) -> list[Entry]:
-    """Their names are all different."""
+    """Lists the texts of a source, each under a different name."""
     items = [Path(source)] if isinstance(source, str | os.PathLike) else source
     if hasattr(items, "columns"):  # a DataFrame would give its columns' names
         raise StyleseamError(
@@ -43,44 +46,64 @@ def find(source: Source, report: Report) -> list[Entry]:
         raise StyleseamError(
             "give the path of a corpus, or a list of texts, Paths or (author, text) pairs"
         )
-    items, entries = list(items), dict[str, Entry]()
+    items = list(items)
+    alone = len(items) == 1
+    entries: dict[str, Entry] = {}
     for number, item in enumerate(items, 1):
-        for entry in _entries(item, number, report, alone=len(items) == 1):
+        for entry in _item_entries(item, number, report, alone=alone):
             if len(entries) == MOST_TEXTS:
-                where = f"{items[0]}: has" if len(items) == 1 else "there are"
+                where = f"{items[0]}: has" if alone else "there are"
                 raise StyleseamError(
                     f"{where} more than the limit of {MOST_TEXTS:,} texts; compare a part of them"
                 )
-            name, copy = entry.name, 1
-            while name in entries:
-                name = f"{entry.name} ({(copy := copy + 1)})"
-            author = unicodedata.normalize("NFC", entry.author or "").strip()
-            entries[name] = Entry(
-                name, author if corpus.VISIBLE.search(author) else None, entry.read
-            )
+            name = _unused_name(entry.name, entries)
+            entries[name] = Entry(name, _clean_author(entry.author), entry.read)
     return list(entries.values())
 
 
-def _entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator[Entry]:
+def _unused_name(name: str, taken: Container[str]) -> str:
+    candidate = name
+    copy = 1
+    while candidate in taken:
+        copy += 1
+        candidate = f"{name} ({copy})"
+    return candidate
+
+
+def _clean_author(author: str | None) -> str | None:
+    author = unicodedata.normalize("NFC", author or "").strip()
+    return author if corpus.VISIBLE.search(author) else None
+
+
+def _item_entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator[Entry]:
+    """Yields the texts of one item of a source. `alone` says that it is the only item."""
     if isinstance(item, os.PathLike):
-        path = Path(item)
-        if not path.exists():
-            raise StyleseamError(f"{path}: no such file or folder")
-        if path.is_dir():
-            yield from _files(path, report, alone=alone)
-        elif path.suffix.lower() in TABLES:
-            yield from _records(path, report)
-        elif alone:  # one document is no corpus, but a spreadsheet may save a table as .txt
-            try:
-                yield from _records(path, report)
-            except StyleseamError as error:
-                raise StyleseamError(
-                    f"{error}; if this is one text, name its folder, or more files"
-                ) from error
-        else:
-            yield Entry(path.name, None, functools.partial(_file, path))
-        return
-    pair = (None, item) if isinstance(item, str) else item
+        yield from _path_entries(Path(item), report, alone=alone)
+    elif isinstance(item, str):
+        yield _pair_entry((None, item), number)
+    else:
+        yield _pair_entry(item, number)
+
+
+def _path_entries(path: Path, report: Report, *, alone: bool) -> Iterator[Entry]:
+    if not path.exists():
+        raise StyleseamError(f"{path}: no such file or folder")
+    if path.is_dir():
+        yield from _folder_entries(path, report, alone=alone)
+    elif path.suffix.lower() in TABLES:
+        yield from _table_entries(path, report)
+    elif alone:  # one document is no corpus, but a spreadsheet may save a table as .txt
+        try:
+            yield from _table_entries(path, report)
+        except StyleseamError as error:
+            raise StyleseamError(
+                f"{error}; if this is one text, name its folder, or more files"
+            ) from error
+    else:
+        yield Entry(path.name, None, functools.partial(_read_file, path))
+
+
+def _pair_entry(pair: Any, number: int) -> Entry:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise StyleseamError(
             f"item {number}: must be a text, a Path, or an author's name and one of those"
@@ -91,53 +114,64 @@ def _entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator
             f"item {number}: the author must be a string or None, not {type(author).__name__}"
         )
     if isinstance(text, os.PathLike):
-        yield Entry(_under(author, Path(text).name), author, functools.partial(_file, Path(text)))
+        name = Path(text).name
+        read = functools.partial(_read_file, Path(text))
     else:
         name = f"text {number}"
-        yield Entry(
-            _under(author, name), author, functools.partial(_text, name, as_document(text).text)
-        )
+        read = functools.partial(_read_text, name, as_document(text).text)
+    return Entry(_prefixed(author, name), author, read)
 
 
-def _files(source: Path, report: Report, *, alone: bool) -> Iterator[Entry]:
-    paths, questioned = corpus.list_files(source, report)
-    folders = {path.relative_to(source).parts[0].lower() for path in paths if path.parent != source}
+def _folder_entries(folder: Path, report: Report, *, alone: bool) -> Iterator[Entry]:
+    paths, questioned = corpus.list_files(folder, report)
+    subfolders = {
+        path.relative_to(folder).parts[0].lower() for path in paths if path.parent != folder
+    }
+    is_stylo = not subfolders.isdisjoint(corpus.STYLO_FOLDERS)
     for path in paths:
-        if path.parent == source and folders & {
-            *corpus.STYLO_FOLDERS
-        }:  # stylo's own word lists and settings
+        if is_stylo and path.parent == folder:  # stylo's own word lists and settings
             continue
         try:
-            author = corpus.author_of(path, source, flat=not folders)
+            author = corpus.author_of(path, folder, flat=not subfolders)
         except StyleseamError:
             author = ""
-        name, author = (
-            path.relative_to(source).as_posix(),
-            "" if author.lower() in questioned else author,
-        )
-        name = name if alone or author else _under(source.resolve().name, name)
-        yield Entry(name, author, functools.partial(_file, path))
+        if author.lower() in questioned:
+            author = ""
+        name = path.relative_to(folder).as_posix()
+        if not alone and not author:
+            name = _prefixed(folder.resolve().name, name)
+        yield Entry(name, author, functools.partial(_read_file, path))
 
 
-def _records(source: Path, report: Report) -> Iterator[Entry]:
-    for place, fields in read_records(source, ["text"], report):
-        author, text = fields.get("author"), fields["text"]
+def _table_entries(table: Path, report: Report) -> Iterator[Entry]:
+    for place, fields in read_records(table, ["text"], report):
+        author = fields.get("author")
+        text = fields["text"]
         if not isinstance(text, str) or not (author is None or type(author) in (str, int)):
             report(StyleseamError(f"{place}: the author and the text must both be strings"))
             continue
         author = "" if author is None else str(author)
-        names = (
-            str(fields[key]).strip() for key in NAME_FIELDS if type(fields.get(key)) in (str, int)
-        )
-        name = next(filter(None, names), place.rpartition(", ")[2])
-        yield Entry(_under(author, name), author, functools.partial(_text, place, text))
+        name = _prefixed(author, _record_name(fields, place))
+        yield Entry(name, author, functools.partial(_read_text, place, text))
 
 
-def _under(group: str | None, name: str) -> str:
-    return f"{group.strip()}/{name}" if group and corpus.VISIBLE.search(group) else name
+def _record_name(fields: Mapping[str, Any], place: str) -> str:
+    """Names a record by the first of NAME_FIELDS that it has, or else by its place in the file."""
+    for key in NAME_FIELDS:
+        value = fields.get(key)
+        if type(value) in (str, int) and str(value).strip():
+            return str(value).strip()
+    return place.rpartition(", ")[2]
 
 
-def _file(path: Path) -> tuple[Document, str]:
+def _prefixed(group: str | None, name: str) -> str:
+    """Puts an author's or a folder's name, if there is one, before a text's."""
+    if group and corpus.VISIBLE.search(group):
+        return f"{group.strip()}/{name}"
+    return name
+
+
+def _read_file(path: Path) -> tuple[Document, str]:
     if path.exists() and not path.is_file():  # a pipe would never end
         raise StyleseamError(f"{path}: not a plain file")
     document = read_document(path)
@@ -145,5 +179,6 @@ def _file(path: Path) -> tuple[Document, str]:
         return document, hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _text(place: str, text: str) -> tuple[Document, str]:
-    return Document.plain(place, text), hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+def _read_text(place: str, text: str) -> tuple[Document, str]:
+    digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+    return Document.plain(place, text), digest

@@ -1,6 +1,7 @@
-"""From distances to a tree and a map.
+"""The tree and the map that follow from a matrix of distances.
 
-Both methods suppose points in a Euclidean space. Our distances are not those of such points, but their roots are.
+Both methods suppose points in a Euclidean space. Our distances are not those of such points, but
+their square roots are.
 """
 
 from collections import Counter
@@ -11,32 +12,44 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.linalg import eigh
 
-from styleseam.comparison.result import Cluster
+from styleseam.comparison.nodes import Cluster
 from styleseam.comparison.settings import RESAMPLINGS
 
 
 def clusters(
     distances: np.ndarray, resampled: Callable[[np.random.Generator], np.ndarray], threads: int
 ) -> tuple[Cluster, ...]:
-    """By Ward's method. Each sample has its own seed, so the number of threads changes nothing."""
+    """Builds the tree by Ward's method, and finds each cluster's support in bootstrap trees.
 
-    def sample(seed: int) -> list[int]:
-        return members(_ward(resampled(np.random.default_rng(seed)))[:, :2].tolist())
+    Each bootstrap tree has its own seed, so the number of threads changes nothing.
+    """
 
-    samples = joblib.Parallel(threads, backend="threading")(
-        map(joblib.delayed(sample), range(RESAMPLINGS))
-    )
-    seen, tree = Counter(cluster for each in samples for cluster in each), _ward(distances)
-    return tuple(
-        Cluster(int(left), int(right), height**2, int(size), seen[texts] / RESAMPLINGS)
-        for (left, right, height, size), texts in zip(
-            tree.tolist(), members(tree[:, :2].tolist()), strict=True
+    def bootstrap_members(seed: int) -> list[int]:
+        tree = _ward(resampled(np.random.default_rng(seed)))
+        return members(tree[:, :2].tolist())
+
+    jobs = map(joblib.delayed(bootstrap_members), range(RESAMPLINGS))
+    occurrences: Counter[int] = Counter()
+    for sample in joblib.Parallel(threads, backend="threading")(jobs):
+        occurrences.update(sample)
+
+    tree = _ward(distances)
+    found = []
+    for join, texts in zip(tree.tolist(), members(tree[:, :2].tolist()), strict=True):
+        left, right, height, size = join
+        cluster = Cluster(
+            left=int(left),
+            right=int(right),
+            height=height**2,
+            size=int(size),
+            support=occurrences[texts] / RESAMPLINGS,
         )
-    )
+        found.append(cluster)
+    return tuple(found)
 
 
 def members(joins: Sequence[Sequence[float]]) -> list[int]:
-    """Each cluster's texts, as the bits of a number."""
+    """Returns each cluster's texts, as the bits of a number."""
     nodes = [1 << text for text in range(len(joins) + 1)]
     for left, right in joins:
         nodes.append(nodes[int(left)] | nodes[int(right)])
@@ -48,12 +61,15 @@ def _ward(distances: np.ndarray) -> np.ndarray:
 
 
 def places(square: np.ndarray) -> tuple[np.ndarray, tuple[float, float]]:
-    """Classical scaling: (texts, 2), and each axis's share of the variation."""
+    """Places the texts on a map by classical scaling.
+
+    Returns their coordinates, (texts, 2), and each axis's share of the variation.
+    """
     centred = -(square - square.mean(0) - square.mean(1, keepdims=True) + square.mean()) / 2
     values, vectors = eigh(centred, subset_by_index=(len(square) - 2, len(square) - 1))
-    values, vectors = values[::-1].clip(0), vectors[:, ::-1]
-    signs = np.sign(
-        vectors[np.abs(vectors).argmax(0), [0, 1]]
-    )  # or the map would flip from one machine to another
+    values = values[::-1].clip(0)
+    vectors = vectors[:, ::-1]
+    # An eigenvector's sign is arbitrary, so the map could flip from one machine to another.
+    signs = np.sign(vectors[np.abs(vectors).argmax(0), [0, 1]])
     first, second = (values / centred.trace()).tolist()
     return vectors * signs * np.sqrt(values), (first, second)

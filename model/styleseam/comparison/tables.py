@@ -5,12 +5,16 @@ from styleseam.formats.spreadsheet import as_csv
 
 
 def distances(result: Comparison) -> str:
+    """Returns the matrix of distances, with a row and a column for each text."""
     rows = ([text.name, *row] for text, row in zip(result.texts, result.distances, strict=True))
     return as_csv(["Text", *(text.name for text in result.texts)], rows)
 
 
 def frequencies(result: Comparison) -> str:
-    """The words are in lower case, so none is taken for one of the first two columns."""
+    """Returns each text's word frequencies.
+
+    The words are in lower case, so none is taken for one of the first two columns.
+    """
     rows = (
         [text.name, text.author or "", *row]
         for text, row in zip(result.texts, result.frequencies, strict=True)

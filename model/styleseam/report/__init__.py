@@ -1,1 +1,1 @@
-"""Shows an analysis to a reader."""
+"""Results in plain words, for the terminal and as pages."""

@@ -1,5 +1,6 @@
 """A class in plain words, for the terminal, a page, a spreadsheet and a program."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -8,70 +9,97 @@ from styleseam.classroom.survey import Row, Survey
 from styleseam.console import shown
 from styleseam.formats.spreadsheet import as_csv
 from styleseam.report import wording
+from styleseam.verification.verifier import Verification
 
 CSV_MARK = rb"\xef\xbb\xbfFile,Writer,Verdict,"
 UNREAD = "not read"
 
 
 def headline(survey: Survey) -> str:
-    judged = sum(bool(each.log10_likelihood_ratio) for each in survey.analyses)
-    return f"A passage stands apart in {survey.found:,} of the {judged:,} submissions that were judged."
+    """Says in how many submissions a passage was found."""
+    judged = sum(bool(analysis.log10_likelihood_ratio) for analysis in survey.analyses)
+    return (
+        f"A passage stands apart in {survey.found:,} of the {judged:,} submissions "
+        "that were judged."
+    )
 
 
 def statements(survey: Survey) -> list[str]:
-    lines, expected = [], survey.expected_false_alarms
-    if expected is not None:
-        count = (
-            f"about {expected:.{1 if expected < 10 else 0}f}" if expected >= 0.1 else "under 0.1"
-        )
+    """Returns what follows the headline: the false alarms to expect, and how to read the table."""
+    lines = []
+    if survey.expected_false_alarms is not None:
+        count = _roughly(survey.expected_false_alarms)
         lines.append(
             f"If each had one writer, {count} such false alarms would be expected among this many."
         )
     lines.append("The evidence multiplies (×) or divides (÷) the odds that you held before.")
     if survey.known:
         lines.append(
-            "Rows rank by the stronger of their two odds. Earlier work brings false alarms of its own."
+            "Rows rank by the stronger of their two odds. "
+            "Earlier work brings false alarms of its own."
         )
     if unread := len(survey.rows) - len(survey.analyses):
         lines.append(f"Files that could not be read: {unread:,}.")
-    return [
-        *lines,
-        "Some submission always comes first. A high place is a reason to look closer, and not proof.",
-    ]
+    lines.append(
+        "Some submission always comes first. "
+        "A high place is a reason to look closer, and not proof."
+    )
+    return lines
+
+
+def _roughly(count: float) -> str:
+    if count >= 10:
+        return f"about {count:.0f}"
+    if count >= 0.1:
+        return f"about {count:.1f}"
+    return "under 0.1"
 
 
 def header(survey: Survey) -> list[str]:
-    return [
-        "Submission",
-        "Passage",
-        "Odds of a second writer",
-        *["The whole, against earlier work"] * survey.known,
-    ]
+    """Returns the titles of the table's columns."""
+    titles = ["Submission", "Passage", "Odds of a second writer"]
+    if survey.known:
+        titles.append("The whole, against earlier work")
+    return titles
 
 
 def cells(row: Row, known: bool) -> list[str]:
-    """The last of an unread file's is the cause."""
-    name, analysis = row.submission.name, row.analysis
+    """Returns a row of the table. For a file that was not read, the last cell is the cause."""
+    analysis = row.analysis
     if not analysis:
-        return [name, UNREAD, row.submission.error or ""]
-    ratio, whole = analysis.log10_likelihood_ratio, "no earlier work"
-    if analysis.known and not analysis.known.judged:
-        whole = "not judged"
-    elif result := analysis.known:
-        side = "for" if result.log10_likelihood_ratio > 0 else "against"
-        whole = result.strength + f", {side} that writer" * (result.strength != "inconclusive")
-        whole += f" ({wording.factor(result.log10_likelihood_ratio)})"
-    return [name, analysis.verdict, wording.factor(ratio) if ratio else "", *[whole] * known]
+        return [row.submission.name, UNREAD, row.submission.error or ""]
+    ratio = analysis.log10_likelihood_ratio
+    values = [row.submission.name, analysis.verdict, wording.factor(ratio) if ratio else ""]
+    if known:
+        values.append(_against_earlier_work(analysis.known))
+    return values
+
+
+def _against_earlier_work(result: Verification | None) -> str:
+    if not result:
+        return "no earlier work"
+    if not result.judged:
+        return "not judged"
+    odds = wording.factor(result.log10_likelihood_ratio)
+    if result.strength == "inconclusive":
+        return f"inconclusive ({odds})"
+    side = "for" if result.log10_likelihood_ratio > 0 else "against"
+    return f"{result.strength}, {side} that writer ({odds})"
 
 
 def about_pairs(survey: Survey) -> str:
-    count = len(survey.analyses) * (len(survey.analyses) - 1) // 2
+    """Introduces the list of pairs that may be by one hand."""
     if not survey.pairs:
         return "No two submissions seem to be by one hand."
-    return f"These share passages, or seem to be by one hand. Of {count:,} pairs, some will look alike by chance."
+    count = math.comb(len(survey.analyses), 2)
+    return (
+        "These share passages, or seem to be by one hand. "
+        f"Of {count:,} pairs, some will look alike by chance."
+    )
 
 
 def pair(found: OneHand) -> str:
+    """Describes two submissions that may be by one hand."""
     odds = f"odds {wording.factor(found.log10_likelihood_ratio)}"
     if found.shared_words:
         odds = f"they share {found.shared_words:,} words; for the rest, {odds}"
@@ -79,52 +107,59 @@ def pair(found: OneHand) -> str:
 
 
 def for_terminal(survey: Survey) -> str:
-    table = [
-        [*map(shown, row)]
-        for row in (header(survey), *(cells(row, survey.known) for row in survey.rows))
-    ]
-    widths = [
-        max(len(row[i]) for row in table if i < len(row) - 1 or row is table[0])
-        for i in range(len(table[0]))
-    ]
+    """Returns the statements, the ranked table and the pairs."""
+    titles = header(survey)
+    rows = [list(map(shown, cells(row, survey.known))) for row in survey.rows]
+    widths = [len(title) for title in titles]
+    for row in rows:
+        # A row's last cell may be a long error, and nothing follows it, so it widens no column.
+        for column, cell in enumerate(row[:-1]):
+            widths[column] = max(widths[column], len(cell))
     lines = [headline(survey), *statements(survey), ""]
-    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-    return "\n".join(
-        [*lines, "", about_pairs(survey), *(f"  {shown(pair(each))}" for each in survey.pairs)]
-    )
+    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in [titles, *rows]]
+    lines += ["", about_pairs(survey)]
+    lines += [f"  {shown(pair(found))}" for found in survey.pairs]
+    return "\n".join(lines)
 
 
 def for_spreadsheet(survey: Survey) -> str:
-    def line(row: Row) -> list[object]:
-        file, analysis = row.submission, row.analysis
-        if not analysis:
-            return [file.name, file.writer, UNREAD, None, None, None, file.error]
-        whole = analysis.known.log10_likelihood_ratio if analysis.known else None
-        figures = [
-            None if each is None else round(each, 3)
-            for each in (analysis.log10_likelihood_ratio, whole)
-        ]
-        return [
-            file.name,
-            file.writer,
-            analysis.verdict,
-            *figures,
-            len(file.earlier),
-            "; ".join(analysis.warnings),
-        ]
+    """Returns the ranked table as CSV."""
+    titles = [
+        "File",
+        "Writer",
+        "Verdict",
+        "log10 ratio for a second writer",
+        "log10 ratio for the earlier work's writer",
+        "Earlier texts",
+        "Notes",
+    ]
+    return as_csv(titles, map(_spreadsheet_row, survey.rows))
 
-    ratios = ["log10 ratio for a second writer", "log10 ratio for the earlier work's writer"]
-    return as_csv(
-        ["File", "Writer", "Verdict", *ratios, "Earlier texts", "Notes"], map(line, survey.rows)
-    )
+
+def _spreadsheet_row(row: Row) -> list[object]:
+    submission = row.submission
+    analysis = row.analysis
+    if not analysis:
+        return [submission.name, submission.writer, UNREAD, None, None, None, submission.error]
+    ratio = analysis.log10_likelihood_ratio
+    return [
+        submission.name,
+        submission.writer,
+        analysis.verdict,
+        None if ratio is None else round(ratio, 3),
+        round(analysis.known.log10_likelihood_ratio, 3) if analysis.known else None,
+        len(submission.earlier),
+        "; ".join(analysis.warnings),
+    ]
 
 
 def for_program(survey: Survey) -> dict[str, Any]:
+    """Returns the whole survey as values that JSON can hold."""
     rows = [
         {
             "file": row.submission.name,
             "writer": row.submission.writer,
-            "earlier": [each.name for each in row.submission.earlier],
+            "earlier": [file.name for file in row.submission.earlier],
             "error": row.submission.error,
             "analysis": asdict(row.analysis) if row.analysis else None,
         }
@@ -133,6 +168,6 @@ def for_program(survey: Survey) -> dict[str, Any]:
     return {
         "submissions": rows,
         "expected_false_alarms": survey.expected_false_alarms,
-        "pairs": [*map(asdict, survey.pairs)],
+        "pairs": [asdict(found) for found in survey.pairs],
         "warnings": survey.warnings,
     }

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from styleseam.classroom.survey import Survey
-from styleseam.report import classroom, pages, runs, wording
+from styleseam.report import classroom, fragments, pages, wording
 from styleseam.segmentation.analysis import Analysis
 
 TINTS = 6
@@ -14,25 +14,39 @@ def render(
     record: Mapping[str, str],
     overview: tuple[str, Survey] | None = None,
 ) -> str:
-    """From each document's name, analysis and record, and the record of the run. A class has a name and a survey."""
+    """Returns the report on some documents.
+
+    `analyses` has each document's name, analysis and record, and `record` is that of the run. For a
+    class, `overview` has its name and its survey.
+    """
     documents = [
         {
             "name": name,
             "analysis": analysis,
-            "runs": runs.by_segment(analysis),
+            "fragments": fragments.by_segment(analysis),
             "tints": _tints(analysis),
-            "record": {**own, **record},
+            "record": {**document_record, **record},
         }
-        for name, analysis, own in analyses
+        for name, analysis, document_record in analyses
     ]
-    title, survey = overview or (", ".join(name for name, *_ in analyses), None)
-    words = {"wording": wording, "classroom": classroom, "is_edge": runs.is_edge}
-    return pages.render("report.html", title=title, survey=survey, documents=documents, **words)
+    survey = None
+    if overview:
+        title, survey = overview
+    else:
+        title = ", ".join(name for name, _, _ in analyses)
+    return pages.render(
+        "report.html",
+        title=title,
+        survey=survey,
+        documents=documents,
+        wording=wording,
+        classroom=classroom,
+        is_edge=fragments.is_edge,
+    )
 
 
 def _tints(analysis: Analysis) -> dict[str, int]:
-    authors = [
-        *(segment.author for segment in analysis.segments),
-        *(wording.named(w.attribution) for w in analysis.rolling),
-    ]
+    """Numbers the authors' colours, in the order in which the authors appear."""
+    authors = [segment.author for segment in analysis.segments]
+    authors += [wording.named(window.attribution) for window in analysis.rolling]
     return {author: number % TINTS for number, author in enumerate(dict.fromkeys(authors))}

@@ -9,6 +9,7 @@ MARK = rb'(?s).*<meta name="generator" content="styleseam">'
 
 
 def render(template: str, **values: Any) -> str:
+    """Fills a template of this package, escaping the values."""
     import jinja2
 
     loader = jinja2.PackageLoader("styleseam.report", ".")
@@ -20,7 +21,10 @@ def render(template: str, **values: Any) -> str:
 
 
 def unplaced(message: str, paths: Iterable[Path]) -> str:
-    """A message that starts with one of `paths`, less the folders above it, because a page is passed on."""
+    """Drops the folders from a path, one of `paths`, that starts a message.
+
+    A page is passed on, and should not tell where its owner keeps their files.
+    """
     for path in paths:
         if message.startswith((f"{path}:", f"{path},", f"{path}{os.sep}")):
             return path.name + message.removeprefix(str(path))
