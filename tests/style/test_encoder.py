@@ -60,10 +60,8 @@ def test_tokens_know_where_they_are():
 def test_spans_add_up_and_a_score_splits_into_a_share_for_each_token(encoder, seed):
     masked = encoder.mask(TEXT)
     edges = sorted([0, len(masked), *random.Random(seed).choices(range(len(masked)), k=8)])
-    totals, direction = (
-        encoder.totals(masked, edges),
-        np.random.default_rng(seed).normal(size=encoder.size),
-    )
+    totals = encoder.totals(masked, edges)
+    direction = np.random.default_rng(seed).normal(size=encoder.size)
     np.testing.assert_allclose(totals.sum(0), encoder.embed([TEXT]).total, atol=0.05)
     shares = np.cumsum([0, *encoder.along(masked, direction[None])[:, 0]])
     np.testing.assert_allclose(np.diff(shares[edges]), totals @ direction, rtol=1e-3, atol=0.5)
@@ -72,7 +70,8 @@ def test_spans_add_up_and_a_score_splits_into_a_share_for_each_token(encoder, se
 def test_several_texts_make_one_embedding_that_knows_how_they_differ(encoder):
     parts = TEXT[:1200], TEXT[1200:]
     a, b = (encoder.embed([part]) for part in parts)
-    both, gap = encoder.embed(parts), a.vector - b.vector
+    both = encoder.embed(parts)
+    gap = a.vector - b.vector
     assert (both.tokens, both.texts, a.between) == (
         a.tokens + b.tokens,
         2,
@@ -84,7 +83,8 @@ def test_several_texts_make_one_embedding_that_knows_how_they_differ(encoder):
 
 def test_numpy_runs_the_network_that_torch_trains(encoder):
     torch.manual_seed(0)
-    network, masked = Network(encoder.masks), encoder.mask(TEXT)
+    network = Network(encoder.masks)
+    masked = encoder.mask(TEXT)
     network.places.data.normal_()
     shapes = np.lib.stride_tricks.sliding_window_view(masked.shapes, 3)
     pooled = network.pooled(Batch(shapes, masked.places, np.array([len(masked)]), np.zeros(1)))
@@ -100,9 +100,11 @@ def test_numpy_runs_the_network_that_torch_trains(encoder):
 
 def test_the_networks_own_backward_pass_is_the_gradient(encoder):
     torch.manual_seed(0)
-    network, masked = Network(encoder.masks).double(), encoder.mask(TEXT[:300])
+    network = Network(encoder.masks).double()
+    masked = encoder.mask(TEXT[:300])
     shapes = np.lib.stride_tricks.sliding_window_view(masked.shapes, 3)
-    batch, step = Batch(shapes, masked.places, np.array([20, len(masked) - 20]), np.zeros(2)), 1e-7
+    batch = Batch(shapes, masked.places, np.array([20, len(masked) - 20]), np.zeros(2))
+    step = 1e-7
     before = network.pooled(batch).square().sum()
     before.backward()
     direction = torch.randn_like(network.attributes)

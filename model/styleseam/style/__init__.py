@@ -1,1 +1,1 @@
-"""Text to embeddings that cannot see the subject, and embeddings to a likelihood ratio. Needs numpy alone."""
+"""Embeddings of style that cannot see the subject, and their scoring. Both need numpy alone."""

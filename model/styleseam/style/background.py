@@ -1,4 +1,4 @@
-"""What is usual for texts of a kind. Two texts are alike in so far as they depart from it in the same way."""
+"""What is usual for texts of a genre. Two texts are alike if they depart from it the same way."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,10 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Background:
-    """The training genres. Where no reference is given, the mix of them that a text resembles stands in for one.
+    """The training genres, of which the mix that a text resembles stands in for a reference.
 
-    centres: (genres, size), their mean embeddings. weights, biases: a linear classifier from an embedding to a genre.
+    centres: (genres, size), their mean embeddings.
+    weights, biases: a linear classifier from an embedding to a genre.
     """
 
     centres: np.ndarray
@@ -17,7 +18,7 @@ class Background:
     biases: np.ndarray
 
     def shares(self, vectors: np.ndarray) -> np.ndarray:
-        """(..., size) to (..., genres), which sum to 1."""
+        """Returns each genre's probability, (..., genres), for embeddings of shape (..., size)."""
         logits = vectors @ self.weights.T + self.biases
         odds = np.exp(logits - logits.max(-1, keepdims=True))
         return odds / odds.sum(-1, keepdims=True)

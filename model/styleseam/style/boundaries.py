@@ -13,22 +13,24 @@ SIDE = 6  # units
 
 
 def side_logits(encoder: StyleEncoder, scorer: Scorer, units: Sequence[str]) -> np.ndarray:
-    """(boundaries,): the log ratio for one author. Each side counts as one chunk, for its units are too short to be."""
-    split = [tokens(unit) or ["."] for unit in units]
-    edges = np.cumsum([0, *map(len, split)])
-    sizes, totals = (
-        np.diff(edges),
-        encoder.totals(encoder.masks.apply(list(itertools.chain(*split))), edges),
-    )
+    """Returns each boundary's log likelihood ratio for one author on both sides, (boundaries,).
 
-    def side(rows: slice) -> Embedding:
-        return Embedding.of_chunks(
-            sizes[rows].sum(keepdims=True), totals[rows].sum(0, keepdims=True)
-        )
+    Each side counts as one chunk, because its units are too short to be chunks of their own.
+    """
+    unit_tokens = [tokens(unit) or ["."] for unit in units]
+    edges = np.cumsum([0, *map(len, unit_tokens)])
+    sizes = np.diff(edges)
+    masked = encoder.masks.apply(list(itertools.chain(*unit_tokens)))
+    totals = encoder.totals(masked, edges)
 
-    return np.array(
-        [
-            scorer.logit(side(slice(max(0, at - SIDE), at)), side(slice(at, at + SIDE)))
-            for at in range(1, len(units))
-        ]
-    )
+    def embed_side(start: int, end: int) -> Embedding:
+        size = sizes[start:end].sum(keepdims=True)
+        total = totals[start:end].sum(0, keepdims=True)
+        return Embedding.of_chunks(size, total)
+
+    logits = []
+    for boundary in range(1, len(units)):
+        before = embed_side(max(0, boundary - SIDE), boundary)
+        after = embed_side(boundary, boundary + SIDE)
+        logits.append(scorer.logit(before, after))
+    return np.array(logits)

@@ -11,6 +11,7 @@ LINK = "<link>"
 LONGEST_WORD = 40
 _LETTERS = r"[^\W_¹²³⁰-⁹](?:[^\W_¹²³⁰-⁹]|[\u0300-\u036f\u00ad\u200b\ufeff])*+"
 _DASH = r"\-‐‑−"
+# A citation is a number in square brackets, an author and a year, or an author and a page.
 _PATTERN = re.compile(
     rf"""
     (?P<link>(?:https?://|www\.)[^\s<>"”]{{0,500}}[\w/])
@@ -18,8 +19,10 @@ _PATTERN = re.compile(
   | (?P<word>{_LETTERS}(?:['’‘´`′]{_LETTERS})*+)
   | (?P<citation>
         \[\s*\d[\d,;–\s{_DASH}]{{0,30}}\]
-      | \((?=[^()]{{0,200}}\))\s*(?:(?:see|cf\.|e\.g\.,?)\s+)?(?:[A-Z][^()]*?)?\b(?:1[5-9]|20)\d\d[a-z]?\b[^()]*\)
-      | \(\s*(?:[A-Z][\w'’]{{1,30}},?\s+)?(?:(?:pp?|pg|page)\.?\s*)?\d{{1,4}}(?:\s*[–{_DASH}]\s*\d{{1,4}})?\s*\)
+      | \((?=[^()]{{0,200}}\))\s*(?:(?:see|cf\.|e\.g\.,?)\s+)?
+        (?:[A-Z][^()]*?)?\b(?:1[5-9]|20)\d\d[a-z]?\b[^()]*\)
+      | \(\s*(?:[A-Z][\w'’]{{1,30}},?\s+)?(?:(?:pp?|pg|page)\.?\s*)?
+        \d{{1,4}}(?:\s*[–{_DASH}]\s*\d{{1,4}})?\s*\)
     )
   | (?P<dash>[–—―{_DASH}](?:\s?[–—―{_DASH}])++|[–—―]|(?<!\S)[{_DASH}](?!\S))
   | (?P<ellipsis>\.(?:\s?\.){{2,}}+|…\.*)
@@ -34,17 +37,27 @@ _INSIDE_WORDS = str.maketrans("’‘´`′", "'''''", "\u00ad\u200b\ufeff")
 
 
 def located(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each token, with where it starts and ends. Citations, line ends and marks for italics give none."""
+    """Yields each token, with where it starts and ends.
+
+    Citations, line ends and marks for italics give no token.
+    """
     for match in _PATTERN.finditer(text):
-        kind, token = match.lastgroup, match[0]
+        kind = match.lastgroup
+        token = match[0]
+        if kind == "citation":
+            continue
         if kind == "word":
-            token = token[: 4 * LONGEST_WORD]
+            token = token[: 4 * LONGEST_WORD]  # this bounds the cost of normalising it
             if not token.isascii():
                 token = unicodedata.normalize("NFKC", token.translate(_INSIDE_WORDS))
-            yield token[:LONGEST_WORD], *match.span()
-        elif kind != "citation":
-            yield token[:-1] if kind == "title" else _FIXED.get(kind or "", token), *match.span()
+            token = token[:LONGEST_WORD]
+        elif kind == "title":
+            token = token.removesuffix(".")
+        elif kind in _FIXED:
+            token = _FIXED[kind]
+        yield token, *match.span()
 
 
 def tokens(text: str) -> list[str]:
+    """Returns the tokens that `located` finds, without their positions."""
     return [token for token, _, _ in located(text)]

@@ -11,13 +11,14 @@ from styleseam.stylometry.tokens import lookup, ngram_codes, word_code
 
 @dataclass(frozen=True)
 class Tags:
-    """`codes` are sorted, and are `delta`'s items."""
+    """The sorted codes of the n-grams that are counted, and a Delta whose items they are."""
 
     codes: np.ndarray
     delta: Delta
 
 
 def tag_ngrams(tokens: list[str]) -> np.ndarray:
+    """Returns a code for every run of one, two and three part-of-speech tags."""
     try:
         from textblob.en import parser
     except ImportError as error:
@@ -27,6 +28,7 @@ def tag_ngrams(tokens: list[str]) -> np.ndarray:
 
 
 def count_tags(tokens: list[str], codes: np.ndarray) -> np.ndarray:
-    return np.bincount(
-        lookup(codes, tag_ngrams(tokens)) % (len(codes) + 1), minlength=len(codes) + 1
-    )
+    """Counts the n-grams that have each of the sorted codes, and then all others together."""
+    rows = lookup(codes, tag_ngrams(tokens))
+    columns = np.where(rows < 0, len(codes), rows)
+    return np.bincount(columns, minlength=len(codes) + 1)
