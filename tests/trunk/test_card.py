@@ -46,7 +46,8 @@ def test_the_card_refuses_a_misplaced_tensor(misplaced):
 def test_each_tensor_is_in_its_place(name, caplog):
     with Card().installed() as card:
         ask = load(name, "auto")
-        loading, given = card.uses, ask()
+        loading = card.uses
+        given = ask()
     assert card.uses > loading
     assert "CPU" not in caplog.text
     assert given == pytest.approx(load(name, "cpu")(), abs=1e-5 if "paper" in name else 0.05)
@@ -97,7 +98,8 @@ def test_the_cpu_path_does_not_import_torch_once_its_graphs_are_built():
     program = f"""
 import sys
 from styleseam import Verifier
-verifier = Verifier.load({str(STORED / "verifier")!r}, backbone={str(STORED / "backbone")!r}, device="cpu")
+backbone = {str(STORED / "backbone")!r}
+verifier = Verifier.load({str(STORED / "verifier")!r}, backbone=backbone, device="cpu")
 print(verifier.verify(*{UNITS[:2]!r}).probability, "torch" in sys.modules)
 """
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

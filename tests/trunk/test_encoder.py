@@ -24,7 +24,8 @@ def gap(a, b):
 
 @pytest.fixture(scope="module")
 def documents(backbone):
-    rng, windower = random.Random(0), Encoder(backbone, device="cpu").windower
+    rng = random.Random(0)
+    windower = Encoder(backbone, device="cpu").windower
     return [windower.windows([sentence(i, rng) for i in range(size)]) for size in (2, 9, 70)]
 
 
@@ -44,10 +45,8 @@ def test_attention_between_units_matches_the_reference_model(backbone, documents
         .eval()
         .requires_grad_(False)
     )
-    exact, int8 = (
-        TorchBackend(backbone, {}, "cpu").attend(windows),
-        Encoder(backbone, device="cpu").backend.attend(windows),
-    )
+    exact = TorchBackend(backbone, {}, "cpu").attend(windows)
+    int8 = Encoder(backbone, device="cpu").backend.attend(windows)
     for window, (_, last, paid), (_, rounded, roughly) in zip(windows, exact, int8, strict=True):
         weights = torch.cat(
             reference(torch.tensor(window.ids)[None], output_attentions=True).attentions[:2], dim=1
@@ -119,7 +118,7 @@ def test_a_damaged_or_unwritable_graph_cache_costs_only_time(
 
 
 def test_onnx_runtime_starts_no_telemetry(tmp_path):
-    """With telemetry on, importing it leaves a device id and a queue of events in the home folder."""
+    """With telemetry on, importing it leaves a device id and queued events in the home folder."""
     environment = {"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
     subprocess.run(
         [sys.executable, "-c", "import styleseam.trunk.onnx_backend"], env=environment, check=True

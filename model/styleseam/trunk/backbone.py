@@ -1,4 +1,4 @@
-"""Finds a pretrained model's files: in a folder, in the hub's cache, or by downloading them."""
+"""The pretrained model, whose files are in a folder, in the hub's cache, or to be downloaded."""
 
 import json
 import os
@@ -11,16 +11,16 @@ from styleseam.trunk.content import FILES
 
 DEFAULT_NAME = "FacebookAI/roberta-base"
 DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-DEFAULT_DIGEST = (
-    "520d72d0b3c2a89704ca9a193f315b3a0902daa3750e0adf1d3d38a9b8a1fe34"  # at the default depth
-)
+# The digest at the default depth.
+DEFAULT_DIGEST = "520d72d0b3c2a89704ca9a193f315b3a0902daa3750e0adf1d3d38a9b8a1fe34"
 
 
 @dataclass(frozen=True)
 class Backbone:
     """A RoBERTa model, and where it is cut.
 
-    `name` is a hub name or a folder. Layers up to `depth` are the trunk; the `top` layers after it can be adapted.
+    `name` is a hub name or a folder. Layers up to `depth` are the trunk, and the `top` layers
+    after it can be adapted.
     """
 
     name: str = DEFAULT_NAME
@@ -30,24 +30,26 @@ class Backbone:
 
     @property
     def middle(self) -> int:
-        """The lower layer whose states are also read, because it is closer to the surface of the text."""
+        """Returns the lower layer that is also read, for it is closer to the text's surface."""
         return max(1, self.depth // 2)
 
     def folder(self) -> Path:
-        """Where the files are. This goes online only if they have never been downloaded."""
+        """Returns where the files are. It goes online only if they were never downloaded."""
         folder = Path(self.name) if self.revision is None else self._download()
         for name in FILES:
-            if not os.path.isfile(folder / name):  # noqa: PTH113 (Path.is_file raises for a long name)
+            # Path.is_file would raise for a name that is too long.
+            if not os.path.isfile(folder / name):  # noqa: PTH113
                 raise StyleseamError(
                     f"{folder}: the backbone folder has no {name}; it needs {', '.join(FILES)}"
                 )
         return folder
 
     def width(self) -> int:
+        """Returns the size of a token's state."""
         return self._setting("hidden_size")
 
     def attention_heads(self) -> int:
-        """In all the trunk's layers."""
+        """Counts the attention heads in all the trunk's layers."""
         return self.depth * self._setting("num_attention_heads")
 
     def _setting(self, name: str) -> int:
@@ -60,25 +62,29 @@ class Backbone:
             ) from error
 
     def fingerprint(self) -> str:
-        """Changes whenever the weights do."""
+        """Returns a key for caches, which changes whenever the weights do."""
         source = f"{self.name}@{self.revision}" if self.revision else self.digest()
         return f"{source}:{self.depth}+{self.top}"
 
     def digest(self) -> str:
-        """Of the content that a model uses, which is the same for every copy."""
-        return (
-            DEFAULT_DIGEST
-            if self == Backbone()
-            else content.digest(self.folder(), self.depth + self.top)
-        )
+        """Returns a digest of the content that a model uses, which is the same for every copy."""
+        if self == Backbone():
+            return DEFAULT_DIGEST
+        return content.digest(self.folder(), self.depth + self.top)
 
     def pinned_digest(self) -> str | None:
-        """The digest of a hub revision, if it can be known without a download. A folder may since have changed."""
+        """Returns the digest of a hub revision, if it can be known without a download.
+
+        A folder has none, because its files may have changed since.
+        """
         if self.revision is None:
             return None
-        return self.digest() if self == Backbone() or all(map(self._cached, FILES)) else None
+        if self == Backbone() or all(map(self._cached, FILES)):
+            return self.digest()
+        return None
 
     def _cached(self, name: str) -> str | None:
+        """Returns a file's path in the hub's cache, if it is there."""
         import huggingface_hub as hub
 
         path = hub.try_to_load_from_cache(self.name, name, revision=self.revision)
@@ -90,20 +96,19 @@ class Backbone:
         paths = []
         for name in FILES:
             try:
-                paths.append(
-                    self._cached(name)
-                    or hub.hf_hub_download(self.name, name, revision=self.revision)
-                )
+                path = self._cached(name)
+                paths.append(path or hub.hf_hub_download(self.name, name, revision=self.revision))
             except Exception as error:  # the hub's client passes on its HTTP library's own errors
                 raise StyleseamError(
                     f"the backbone {self.name} is not on this machine and could not be downloaded "
-                    f"({type(error).__name__}); run once with a network, or name a folder that holds it with --backbone"
+                    f"({type(error).__name__}); run once with a network, "
+                    "or name a folder that holds it with --backbone"
                 ) from error
         return Path(paths[0]).parent
 
 
 def pin(name: str, *, depth: int = 8, top: int = 2) -> Backbone:
-    """The backbone that a user names, fixed to its folder's full path or to the hub's current revision."""
+    """Returns the named backbone, fixed to its folder's full path or the hub's current revision."""
     if Path(name).is_dir():
         return Backbone(str(Path(name).resolve()), None, depth, top)
     revision = DEFAULT_REVISION if name == DEFAULT_NAME else Backbone(name, "main").folder().name

@@ -1,7 +1,5 @@
-"""Picks a back end for the trunk, and moves to the CPU if the card fails."""
+"""The trunk's encoder, which picks a back end and moves to the CPU if the card fails."""
 
-import itertools
-import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
@@ -11,24 +9,28 @@ import numpy as np
 
 from styleseam.errors import StyleseamError
 from styleseam.trunk.backbone import Backbone
-from styleseam.trunk.lazy import check_device
+from styleseam.trunk.device import card_errors, wants_cuda, warn_card_failed
 from styleseam.trunk.onnx_backend import OnnxBackend
 from styleseam.trunk.windows import Window, Windower, pool
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
-LEAST_ATTENTION = 1e-6
+LEAST_ATTENTION = 1e-6  # keeps its log finite
 
 
 class Backend(Protocol):
+    """A way to run the backbone's layers. Each method returns one result for each window."""
+
     def lower(self, windows: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Token ids to the states of the trunk's middle and last layers, each (tokens, width)."""
+        """Turns token ids into the trunk's middle and last states, each (tokens, width)."""
 
     def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """`lower`, with the mean attention from a token of each unit to a token of each: (heads, units, units)."""
+        """Returns the states of `lower`, and the attention between units, (heads, units, units).
+
+        That is the mean attention from a token of one unit to a token of the other.
+        """
 
     def upper(self, adaptation: str, states: Sequence[np.ndarray]) -> list[np.ndarray]:
-        """The trunk's last states through one adaptation of the top layers."""
+        """Runs the trunk's last states through one adaptation of the top layers."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Encoded:
 
     tokens: (tokens, width) for each window, which the top layers continue from.
     units: (units, 5, width), the middle layer's mean and then the last layer's views.
-    attention: (heads, units, units) for each window, if it was asked for: the log of what `Backend.attend` gives.
+    attention: (heads, units, units) for each window, if it was asked for. It is the log of what
+        `Backend.attend` gives.
     """
 
     windows: list[Window]
@@ -46,35 +49,14 @@ class Encoded:
     attention: Sequence[np.ndarray] = ()
 
 
-def wants_cuda(device: str) -> bool:
-    check_device(device)
-    if device == "cpu":
-        return False
-    import torch  # it takes seconds, and the int8 graphs run without it
-
-    found = torch.cuda.is_available()
-    if device == "cuda" and not found:
-        log.warning("no usable CUDA card was found; running on the CPU")
-    return found
-
-
-def card_errors() -> tuple[type[Exception], ...]:
-    """RuntimeError covers no memory, no kernel for this card and a lost card, but not a card that fails to start."""
-    import torch
-
-    return RuntimeError, torch.cuda.DeferredCudaCallError
-
-
-def warn_card_failed(error: Exception) -> None:
-    log.warning("the CUDA card failed (%s); finishing on the CPU", str(error).partition("\n")[0])
-
-
 def thread_count(threads: int | None) -> int:
-    """The default follows the cgroup's quota and the affinity mask, not the host's cores."""
+    """Returns `threads`, or else the cores that the cgroup's quota and the affinity mask allow."""
     return threads or joblib.cpu_count()
 
 
 class Encoder:
+    """The trunk, with any named adaptations of the top layers, on a card or on the CPU."""
+
     def __init__(
         self,
         backbone: Backbone,
@@ -83,7 +65,8 @@ class Encoder:
         device: str = "auto",
         threads: int | None = None,
     ) -> None:
-        self.backbone, self.adaptations = backbone, adaptations or {}
+        self.backbone = backbone
+        self.adaptations = adaptations or {}
         self.windower = Windower(backbone.folder())
         self._cpu = OnnxBackend(backbone, self.adaptations, thread_count(threads))
         self.backend: Backend = self._cpu
@@ -96,6 +79,7 @@ class Encoder:
                 warn_card_failed(error)
 
     def require_width(self, width: int) -> None:
+        """Raises a StyleseamError unless the backbone's states have this width."""
         if self.backbone.width() != width:
             raise StyleseamError(
                 f"{self.backbone.name}: not the backbone that this model was trained on"
@@ -104,46 +88,49 @@ class Encoder:
     def encode(
         self, documents: Sequence[list[Window]], *, attention: bool = False
     ) -> list[Encoded]:
-        every = [window for windows in documents for window in windows]
+        """Runs the trunk over each document's windows, and pools the states by unit."""
+        all_windows = [window for windows in documents for window in windows]
 
         def job(backend: Backend) -> Sequence[tuple[np.ndarray, ...]]:
-            return (
-                backend.attend(every)
-                if attention
-                else backend.lower([window.ids for window in every])
-            )
+            if attention:
+                return backend.attend(all_windows)
+            return backend.lower([window.ids for window in all_windows])
 
-        states, encoded = iter(self._call(job)), []
+        all_outputs = iter(self._call(job))
+        encoded = []
         for windows in documents:
-            middle, last, *paid = zip(*(next(states) for _ in windows), strict=True)
+            outputs = [next(all_outputs) for _ in windows]
+            middle = [output[0] for output in outputs]
+            last = [output[1] for output in outputs]
             units = np.concatenate([pool(windows, middle)[:, :1], pool(windows, last)], axis=1)
-            logs = [np.log(each + LEAST_ATTENTION) for each in itertools.chain(*paid)]
-            encoded.append(Encoded(windows, list(last), units, logs))
+            log_attention = []
+            if attention:
+                log_attention = [np.log(output[2] + LEAST_ATTENTION) for output in outputs]
+            encoded.append(Encoded(windows, last, units, log_attention))
         return encoded
 
     def adapt(self, adaptation: str, documents: Sequence[Encoded]) -> list[np.ndarray]:
-        """Like `Encoded.units`, with the adapted top layer's views in place of the trunk's."""
-        tokens = [
+        """Returns each document's `units`, with the adapted top layer's views for the trunk's."""
+        inputs = [
             states.astype(np.float32, copy=False)
             for document in documents
             for states in document.tokens
         ]
-        states = iter(self._call(lambda backend: backend.upper(adaptation, tokens)))
-        return [
-            np.concatenate(
-                [each.units[:, :1], pool(each.windows, [next(states) for _ in each.windows])],
-                axis=1,
-            )
-            for each in documents
-        ]
+        outputs = iter(self._call(lambda backend: backend.upper(adaptation, inputs)))
+        adapted = []
+        for document in documents:
+            views = pool(document.windows, [next(outputs) for _ in document.windows])
+            adapted.append(np.concatenate([document.units[:, :1], views], axis=1))
+        return adapted
 
     def _call(self, job: Callable[[Backend], T]) -> T:
+        """Runs a job on the back end. If the card fails, this and all later jobs use the CPU."""
         backend = self.backend
         if backend is not self._cpu:
             try:
                 return job(backend)
             except card_errors() as error:
-                if self.backend is backend:
+                if self.backend is backend:  # otherwise another thread has already warned
                     warn_card_failed(error)
                 self.backend = self._cpu
         return job(self._cpu)

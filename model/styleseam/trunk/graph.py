@@ -1,9 +1,9 @@
-"""Writes RoBERTa layers as an int8 ONNX graph for one unpadded window.
+"""RoBERTa's layers, written as an int8 ONNX graph for one unpadded window.
 
-Plain dynamic quantisation gives a whole window one scale, which RoBERTa's outliers waste. So the few huge channels
-of each LayerNorm's output are shrunk, with the next matrix grown to match (SmoothQuant), and the feed-forward
-activations, whose outliers are whole tokens, are scaled token by token. Weights use 7 bits, because 8 can saturate
-the 16-bit sums of processors without VNNI.
+Plain dynamic quantisation gives a whole window one scale, which RoBERTa's outliers waste. So the
+few huge channels of each LayerNorm's output are shrunk, with the next matrix grown to match
+(SmoothQuant). The feed-forward activations, whose outliers are whole tokens, are scaled token by
+token. Weights use 7 bits, because 8 can saturate the 16-bit sums of processors without VNNI.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.layers import adapted_top, load_model
 from styleseam.trunk.windows import Windower
 
-# Only shows which channels are huge, and those are the same for any text.
+# The probe only shows which channels are huge, and those are the same for any text.
 PROBE = (
     "The ferry was late again, so we walked.",
     "Honestly, I don't mind it (much)!",
@@ -31,29 +31,40 @@ FUSED = "com.microsoft"
 def build(
     backbone: Backbone, adaptation: Mapping[str, np.ndarray] | None, *, attention: bool = False
 ) -> bytes:
-    """The trunk (ids to middle and last states) or, given an adaptation, the top layers (states to states).
+    """Returns the serialised graph of the trunk or, given an adaptation, of the top layers.
 
-    With `attention`, the trunk also takes a window's `means`, and gives the attention between its units.
+    The trunk turns ids into its middle and last states, and the top layers turn states into states.
+    With `attention`, the trunk also takes a window's `means`, and gives the attention between its
+    units.
     """
     model = load_model(backbone)
     graph = _Graph(model.config, attention)
-    probe = model.embeddings(torch.tensor(Windower(backbone.folder()).windows(PROBE)[0].ids)[None])
+    probe_ids = Windower(backbone.folder()).windows(PROBE)[0].ids
+    probe = model.embeddings(torch.tensor(probe_ids)[None])
     trunk = model.encoder.layer[: backbone.depth]
     if adaptation is None:
         source = helper.make_tensor_value_info("input", TensorProto.INT64, [1, "tokens"])
         states = graph.layers(trunk, graph.embeddings(model.embeddings), probe)
         return graph.serialise(source, [states[backbone.middle - 1], states[-1]])
+
     for layer in trunk:
         probe = layer(probe)
-    source = helper.make_tensor_value_info(
-        "input", TensorProto.FLOAT, [1, "tokens", model.config.hidden_size]
-    )
-    return graph.serialise(
-        source, graph.layers(adapted_top(model, backbone.depth, adaptation), "input", probe)[-1:]
-    )
+    source = _floats("input", [1, "tokens", model.config.hidden_size])
+    states = graph.layers(adapted_top(model, backbone.depth, adaptation), "input", probe)
+    return graph.serialise(source, states[-1:])
+
+
+def _floats(name: str, shape: list[int | str]) -> ValueInfoProto:
+    """Declares an input or an output of floats."""
+    return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
 
 
 class _Graph:
+    """A graph that is being written. Its values are passed around by name.
+
+    A `probe` is the real value at the same point for the PROBE text, computed by torch.
+    """
+
     def __init__(self, config: Any, attention: bool) -> None:
         self._config = config
         self._attention: list[str] | None = [] if attention else None
@@ -61,110 +72,114 @@ class _Graph:
         self._constants: list[TensorProto] = []
 
     def embeddings(self, module: Any) -> str:
+        """Adds the embeddings of the input ids."""
         words = self._op("Gather", module.word_embeddings.weight.half(), "input")
-        positions = (
-            module.position_embeddings.weight[module.padding_idx + 1 :]
-            + module.token_type_embeddings.weight[0]
-        )
-        placed = self._op(
-            "Slice", positions, torch.tensor([0]), self._op("Shape", "input", start=1)
-        )
-        summed = self._op("Add", self._op("Cast", words, to=TensorProto.FLOAT), placed)
-        norm = module.LayerNorm
-        return self._op("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.eps)
+        table = module.position_embeddings.weight[module.padding_idx + 1 :]
+        table = table + module.token_type_embeddings.weight[0]
+        length = self._op("Shape", "input", start=1)
+        positions = self._op("Slice", table, torch.tensor([0]), length)
+        words = self._op("Cast", words, to=TensorProto.FLOAT)
+        return self._layer_norm(self._op("Add", words, positions), module.LayerNorm)
 
     def layers(
         self, layers: Sequence[Any] | torch.nn.ModuleList, x: str, probe: torch.Tensor
     ) -> list[str]:
+        """Adds transformer layers after `x`, and returns each one's output."""
         states = []
         layer: Any
         for layer in layers:
-            heads = layer.attention.self
-            mixed = self._attend(*self._smoothed(x, probe, [heads.query, heads.key, heads.value]))
-            merge = layer.attention.output
-            x = self._residual(self._linear(mixed, merge.dense.weight), x, merge)
-            (wide,) = self._smoothed(x, layer.attention(probe)[0], [layer.intermediate.dense])
-            wide = self._op("Gelu", wide, domain=FUSED)
-            # GELU never falls below -0.17, so this bounds each token's magnitude.
-            peak = self._op("Max", self._op("ReduceMax", wide, axes=[-1]), torch.tensor(0.17))
-            narrow = self._linear(
-                self._op("Mul", wide, self._op("Reciprocal", peak)), layer.output.dense.weight
-            )
-            x = self._residual(self._op("Mul", narrow, peak), x, layer.output)
+            x = self._attention_block(layer.attention, x, probe)
+            x = self._feed_forward_block(layer, x, layer.attention(probe)[0])
             probe = layer(probe)
             states.append(x)
         return states
 
-    def serialise(self, source: Any, outputs: list[str]) -> bytes:
+    def serialise(self, source: ValueInfoProto, states: list[str]) -> bytes:
+        """Returns the finished model, whose outputs are the states and then any attention."""
+        inputs = [source]
         shape: list[int | str] = [1, "tokens", self._config.hidden_size]
-        results = [
-            helper.make_tensor_value_info(self._op("Identity", x), TensorProto.FLOAT, shape)
-            for x in outputs
-        ]
-        sources = [source]
+        outputs = [_floats(self._op("Identity", name), shape) for name in states]
         if self._attention:
-            sources.append(
-                helper.make_tensor_value_info("means", TensorProto.FLOAT, ["units", "tokens"])
-            )
-            paid = self._op(
-                "MatMul",
-                self._op("Concat", *self._attention, axis=1),
-                self._op("Transpose", "means"),
-            )
-            results.append(
-                helper.make_tensor_value_info(
-                    paid, TensorProto.FLOAT, [1, "heads", "units", "units"]
-                )
-            )
-        graph = helper.make_graph(self._nodes, "styleseam", sources, results, self._constants)
+            inputs.append(_floats("means", ["units", "tokens"]))
+            to_tokens = self._op("Concat", *self._attention, axis=1)
+            to_units = self._op("MatMul", to_tokens, self._op("Transpose", "means"))
+            outputs.append(_floats(to_units, [1, "heads", "units", "units"]))
+        graph = helper.make_graph(self._nodes, "styleseam", inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
 
-    def _attend(self, *projected: str) -> str:
-        """From queries, keys and values. The fused operator is a little faster, but keeps its weights to itself."""
+    def _attention_block(self, block: Any, x: str, probe: torch.Tensor) -> str:
+        heads = block.self
+        queries, keys, values = self._smoothed(x, probe, [heads.query, heads.key, heads.value])
+        mixed = self._attend(queries, keys, values)
+        return self._residual(self._linear(mixed, block.output.dense.weight), x, block.output)
+
+    def _feed_forward_block(self, layer: Any, x: str, probe: torch.Tensor) -> str:
+        (wide,) = self._smoothed(x, probe, [layer.intermediate.dense])
+        wide = self._op("Gelu", wide, domain=FUSED)
+        # GELU never falls below -0.17, so this bounds each token's magnitude.
+        peak = self._op("Max", self._op("ReduceMax", wide, axes=[-1]), torch.tensor(0.17))
+        scaled = self._op("Mul", wide, self._op("Reciprocal", peak))
+        narrow = self._linear(scaled, layer.output.dense.weight)
+        return self._residual(self._op("Mul", narrow, peak), x, layer.output)
+
+    def _attend(self, queries: str, keys: str, values: str) -> str:
+        """Adds multi-head attention. The fused operator is a little faster, but hides weights."""
         heads = self._config.num_attention_heads
         if self._attention is None:
-            return self._op("MultiHeadAttention", *projected, domain=FUSED, num_heads=heads)
-        queries, keys, values = (
-            self._op(
-                "Transpose", self._op("Reshape", x, torch.tensor([0, 0, heads, -1])), perm=order
+            return self._op(
+                "MultiHeadAttention", queries, keys, values, domain=FUSED, num_heads=heads
             )
-            for x, order in zip(projected, ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3]), strict=True)
-        )
+        queries = self._split_heads(queries, order=[0, 2, 1, 3])
+        keys = self._split_heads(keys, order=[0, 2, 3, 1])
+        values = self._split_heads(values, order=[0, 2, 1, 3])
         scale = (heads / self._config.hidden_size) ** 0.5
-        weights = self._op(
-            "Softmax", self._op("FusedMatMul", queries, keys, alpha=scale, domain=FUSED), axis=-1
-        )
+        scores = self._op("FusedMatMul", queries, keys, alpha=scale, domain=FUSED)
+        weights = self._op("Softmax", scores, axis=-1)
         self._attention.append(self._op("MatMul", "means", weights))
         mixed = self._op("Transpose", self._op("MatMul", weights, values), perm=[0, 2, 1, 3])
         return self._op("Reshape", mixed, torch.tensor([0, 0, -1]))
 
+    def _split_heads(self, x: str, order: list[int]) -> str:
+        """Reshapes to (1, tokens, heads, head size), and then puts those axes in `order`."""
+        shape = torch.tensor([0, 0, self._config.num_attention_heads, -1])
+        return self._op("Transpose", self._op("Reshape", x, shape), perm=order)
+
     def _smoothed(self, x: str, probe: torch.Tensor, linears: list[Any]) -> list[str]:
+        """Adds linear layers that all read `x`, with its huge channels shrunk."""
         peaks = probe[0].abs().amax(0)
-        # Rounded to steps of 2^(1/4), so that machines whose last digits differ build the same graph.
-        shrink = 2 ** ((peaks / peaks.median()).clamp(min=1).log2().mul(2).round() / 4)
+        excess = (peaks / peaks.median()).clamp(min=1)
+        # This is the square root of the excess, rounded to steps of 2^(1/4) so that machines whose
+        # last digits differ build the same graph.
+        shrink = 2 ** (excess.log2().mul(2).round() / 4)
         x = self._op("Mul", x, 1 / shrink)
         return [self._linear(x, linear.weight * shrink, linear.bias) for linear in linears]
 
     def _linear(self, x: str, weight: torch.Tensor, bias: torch.Tensor | None = None) -> str:
+        """Adds a linear layer whose weights are quantised row by row."""
         scale = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LIMIT
         integers = (weight / scale[:, None]).round().to(torch.int8).T
-        optional: list[str | torch.Tensor] = [] if bias is None else ["", bias]
-        return self._op("DynamicQuantizeMatMul", x, integers, scale, *optional, domain=FUSED)
+        inputs: list[str | torch.Tensor] = [x, integers, scale]
+        if bias is not None:
+            inputs += ["", bias]  # the empty name skips the zero point
+        return self._op("DynamicQuantizeMatMul", *inputs, domain=FUSED)
 
     def _residual(self, x: str, skip: str, block: Any) -> str:
-        norm = block.LayerNorm
-        summed = self._op("Add", self._op("Add", x, block.dense.bias), skip)
-        return self._op("LayerNormalization", summed, norm.weight, norm.bias, epsilon=norm.eps)
+        """Adds the block's bias and the skip connection to `x`, and normalises the sum."""
+        biased = self._op("Add", x, block.dense.bias)
+        return self._layer_norm(self._op("Add", biased, skip), block.LayerNorm)
+
+    def _layer_norm(self, x: str, norm: Any) -> str:
+        return self._op("LayerNormalization", x, norm.weight, norm.bias, epsilon=norm.eps)
 
     def _op(self, kind: str, *inputs: str | torch.Tensor, **attributes: Any) -> str:
+        """Adds a node and returns its output's name. An input that is a tensor is a constant."""
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         output = f"{kind}{len(self._nodes)}"
         self._nodes.append(helper.make_node(kind, names, [output], **attributes))
         return output
 
     def _constant(self, value: torch.Tensor) -> str:
-        self._constants.append(
-            numpy_helper.from_array(value.detach().numpy(), f"constant{len(self._constants)}")
-        )
-        return self._constants[-1].name
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(value.detach().numpy(), name))
+        return name

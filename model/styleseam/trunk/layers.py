@@ -1,4 +1,4 @@
-"""The backbone's layers as torch modules, with a low-rank adaptation merged in where there is one."""
+"""The backbone's layers as torch modules, with any low-rank adaptation merged in."""
 
 import copy
 from collections.abc import Mapping
@@ -13,12 +13,13 @@ from torch import nn
 from styleseam.errors import StyleseamError
 from styleseam.trunk.backbone import Backbone
 
-transformers.logging.set_verbosity_error()  # the layers that we leave out would be reported as a problem
+# The layers that we leave out would be reported as a problem.
+transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
 def load_pretrained(kind: Any, source: str | Path, **options: Any) -> Any:
-    """A transformers model, config or tokenizer, from a hub name or, if `source` is a Path, only from that folder."""
+    """Loads a model, config or tokenizer. A Path is only a folder, and a str may be a hub name."""
     try:
         return kind.from_pretrained(source, local_files_only=isinstance(source, Path), **options)
     except Exception as error:  # hub, JSON and safetensors errors have no common base
@@ -29,38 +30,44 @@ def load_pretrained(kind: Any, source: str | Path, **options: Any) -> Any:
 
 
 def load_model(backbone: Backbone) -> Any:
-    """The embeddings, the trunk and the top layers, frozen. Later layers are not loaded."""
-    folder, layers = backbone.folder(), backbone.depth + backbone.top
+    """Loads the embeddings, the trunk and the top layers, frozen. Later layers are not loaded."""
+    folder = backbone.folder()
+    layers = backbone.depth + backbone.top
     config = load_pretrained(transformers.AutoConfig, folder)
     if config.model_type != "roberta" or config.num_hidden_layers < layers:
         raise StyleseamError(
             f"{folder}: the trunk needs a RoBERTa model of at least {layers} layers"
         )
     config.num_hidden_layers = layers
-    options = {"add_pooling_layer": False, "attn_implementation": "sdpa", "dtype": torch.float32}
-    model = load_pretrained(transformers.RobertaModel, folder, config=config, **options)
+    model = load_pretrained(
+        transformers.RobertaModel,
+        folder,
+        config=config,
+        add_pooling_layer=False,
+        attn_implementation="sdpa",
+        dtype=torch.float32,
+    )
     return model.eval().requires_grad_(False)
 
 
 def adapted_top(model: Any, depth: int, adaptation: Mapping[str, np.ndarray]) -> nn.ModuleList:
-    """A copy of the layers above `depth`, in which each adapted matrix W has become W + up @ down."""
+    """Copies the layers above `depth`, and replaces each adapted matrix W with W + up @ down."""
     layers = copy.deepcopy(model.encoder.layer[depth:])
     for name, module in layers.named_modules():
         if f"{name}.up" in adaptation:
-            up, down = (
-                torch.tensor(adaptation[f"{name}.{part}"], dtype=torch.float32)
-                for part in ("up", "down")
-            )
-            module.weight.data = (module.weight.float() + (up @ down).to(module.weight.device)).to(
-                module.weight.dtype
-            )
+            up = torch.tensor(adaptation[f"{name}.up"], dtype=torch.float32)
+            down = torch.tensor(adaptation[f"{name}.down"], dtype=torch.float32)
+            merged = module.weight.float() + (up @ down).to(module.weight.device)
+            module.weight.data = merged.to(module.weight.dtype)
     return layers
 
 
 def padding_mask(lengths: list[int], device: torch.device) -> torch.Tensor | None:
-    """(windows, 1, 1, tokens), true where there is a token. None lets attention take its fastest path."""
+    """Returns a mask, (windows, 1, 1, tokens), that is true where there is a token.
+
+    Without padding it returns None, which lets attention take its fastest path.
+    """
     if min(lengths) == max(lengths):
         return None
-    return (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None])[:, None, None, :].to(
-        device
-    )
+    is_token = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    return is_token[:, None, None, :].to(device)

@@ -1,12 +1,12 @@
-"""Puts off opening the trunk, which takes seconds and needs the backbone, until a text needs it."""
+"""An encoder that opens when a text first needs it, for that takes seconds and the backbone."""
 
 import functools
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from styleseam.errors import StyleseamError
 from styleseam.trunk.backbone import Backbone
+from styleseam.trunk.device import check_device
 
 if TYPE_CHECKING:
     from styleseam.trunk.encoder import Encoder
@@ -14,23 +14,19 @@ if TYPE_CHECKING:
 LazyEncoder = Callable[[], "Encoder"]
 
 
-def check_device(device: str) -> None:
-    if device not in ("auto", "cpu", "cuda"):
-        raise StyleseamError(f"unknown device {device!r}; use auto, cpu or cuda")
-
-
 def lazy_encoder(backbone: Backbone, *, device: str, threads: int | None) -> LazyEncoder:
+    """Returns a function that opens the encoder once, and that any thread may call."""
     check_device(device)
     lock = threading.Lock()
 
     @functools.cache
-    def opened() -> "Encoder":
+    def open_once() -> "Encoder":
         from styleseam.trunk.encoder import Encoder
 
         return Encoder(backbone, device=device, threads=threads)
 
     def encoder() -> "Encoder":
         with lock:
-            return opened()
+            return open_once()
 
     return encoder

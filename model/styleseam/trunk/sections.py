@@ -1,6 +1,7 @@
-"""Long documents are read a section at a time, which keeps their cost linear and their memory flat."""
+"""Long documents are read by section, which keeps their cost linear and their memory flat."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import TypeVar
 
@@ -18,25 +19,34 @@ def by_section(
     documents: Sequence[Sequence[Unit]],
     size: Callable[[Unit], int] = len,
 ) -> list[list[tuple[T, slice]]]:
-    """For each document of two or more units: each section's result, and which of its boundaries it answers for."""
-    parts = [
-        (number, *section) for number, units in enumerate(documents) for section in _sections(units)
-    ]
-    sections = [units for _, units, _ in parts]
-    results = map_batches(
-        work, sections, size=lambda units: sum(map(size, units)), limit=2 * BATCH_CHARACTERS
-    )
-    found: list[list[tuple[T, slice]]] = [[] for _ in documents]
-    for (number, _, answers), result in zip(parts, results, strict=True):
-        found[number].append((result, answers))
-    return found
+    """Runs `work` on batches of the sections of documents, which each have two units or more.
+
+    For each document, it returns each section's result, with the slice of the section's
+    boundaries that it answers for. The rest are only context.
+    """
+    sections = []
+    owners = []
+    for number, document in enumerate(documents):
+        for units, answered in _sections(document):
+            sections.append(units)
+            owners.append((number, answered))
+
+    def section_size(units: Sequence[Unit]) -> int:
+        return sum(map(size, units))
+
+    results = map_batches(work, sections, size=section_size, limit=2 * BATCH_CHARACTERS)
+    by_document: list[list[tuple[T, slice]]] = [[] for _ in documents]
+    for (number, answered), result in zip(owners, results, strict=True):
+        by_document[number].append((result, answered))
+    return by_document
 
 
 def _sections(units: Sequence[Unit]) -> Iterator[tuple[Sequence[Unit], slice]]:
+    """Yields sections of equal size with their margins, and the boundaries that each answers."""
     boundaries = len(units) - 1
-    count = -(-boundaries // SECTION_UNITS)
-    for first, last in itertools.pairwise(
-        boundaries * number // count for number in range(count + 1)
-    ):
+    count = math.ceil(boundaries / SECTION_UNITS)
+    edges = [boundaries * number // count for number in range(count + 1)]
+    for first, last in itertools.pairwise(edges):
         start = max(0, first - SECTION_MARGIN)
-        yield units[start : last + 1 + SECTION_MARGIN], slice(first - start, last - start)
+        end = last + 1 + SECTION_MARGIN
+        yield units[start:end], slice(first - start, last - start)

@@ -15,17 +15,18 @@ BATCH_TOKENS = 16384
 
 
 def precision(device: torch.device) -> torch.dtype:
-    """Tensor cores came with capability 7.0. Most Pascal cards run fp16 far more slowly than fp32."""
-    return (
-        torch.float16
-        if device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 7
-        else torch.float32
-    )
+    """Returns the float type that is fastest on a device.
+
+    Tensor cores came with capability 7.0. Most Pascal cards run fp16 far more slowly than fp32.
+    """
+    if device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 7:
+        return torch.float16
+    return torch.float32
 
 
 def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
-    """Indices, longest first, in groups of at most `tokens` tokens with padding."""
-    order = sorted(range(len(lengths)), key=lambda i: -lengths[i])
+    """Yields indices, longest first, in batches of at most `tokens` tokens with padding."""
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     while order:
         size = max(1, tokens // lengths[order[0]])
         yield order[:size]
@@ -33,6 +34,8 @@ def batches_by_length(lengths: Sequence[int], tokens: int) -> Iterator[list[int]
 
 
 class TorchBackend:
+    """The back end for a CUDA card. On a CPU, it gives the unquantised states."""
+
     def __init__(
         self, backbone: Backbone, adaptations: Mapping[str, Mapping[str, np.ndarray]], device: str
     ) -> None:
@@ -48,15 +51,18 @@ class TorchBackend:
         self._kept = (backbone.middle, backbone.depth)
 
     def lower(self, windows: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Returns each window's middle and last states."""
         return [(middle, last) for middle, last in self._run(self._trunk, windows, self._kept)]
 
     def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        found = self._run(
-            self._trunk, [w.ids for w in windows], self._kept, [w.means() for w in windows]
-        )
-        return [(middle, last, paid) for middle, last, paid in found]
+        """Returns each window's middle and last states, and the attention between its units."""
+        ids = [window.ids for window in windows]
+        means = [window.means() for window in windows]
+        outputs = self._run(self._trunk, ids, self._kept, means)
+        return [(middle, last, attention) for middle, last, attention in outputs]
 
     def upper(self, adaptation: str, states: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Returns each window's states after the adapted top layers."""
         layers = self._tops[adaptation]
         return [last for (last,) in self._run(layers, states, (len(layers),))]
 
@@ -68,45 +74,67 @@ class TorchBackend:
         kept: tuple[int, ...],
         means: Sequence[np.ndarray] = (),
     ) -> list[list[np.ndarray]]:
-        """Each input's states at the `kept` layers and then, with `means`, the attention between its units."""
+        """Returns each input's states at the `kept` layers and then, with `means`, attention."""
         results: list[list[np.ndarray]] = [[] for _ in inputs]
-        for batch in batches_by_length([len(x) for x in inputs], BATCH_TOKENS):
-            rows = [torch.tensor(inputs[i]) for i in batch]
-            x = pad_sequence(rows, batch_first=True, padding_value=self._embeddings.padding_idx).to(
-                self._device
-            )
-            x = x.to(self._dtype) if x.is_floating_point() else self._embeddings(x)
-            mask = padding_mask([len(row) for row in rows], self._device)
-            averages, paid = (
-                _padded([means[i] for i in batch]).to(self._device) if means else None,
-                [],
-            )
+        lengths = [len(window) for window in inputs]
+        for batch in batches_by_length(lengths, BATCH_TOKENS):
+            x = self._first_states([inputs[index] for index in batch])
+            mask = padding_mask([lengths[index] for index in batch], self._device)
+            batch_means = None
+            if means:
+                batch_means = _padded([means[index] for index in batch]).to(self._device)
+
+            layer_attention = []
             for number, layer in enumerate(layers, 1):
-                if averages is not None:
-                    paid.append(averages @ _weights(layer.attention.self, x, mask) @ averages.mT)
+                if batch_means is not None:
+                    layer_attention.append(
+                        _unit_attention(layer.attention.self, x, mask, batch_means)
+                    )
                 x = layer(x, mask)
-                for _ in range(kept.count(number)):
-                    for i, states in zip(batch, x.cpu().float().numpy(), strict=True):
-                        results[i].append(states[: len(inputs[i])])
-            if paid:
-                for i, each in zip(batch, torch.cat(paid, dim=1).cpu().numpy(), strict=True):
-                    results[i].append(each[:, : len(means[i]), : len(means[i])])
+                for _ in range(kept.count(number)):  # a trunk of one layer is its own middle
+                    for index, states in zip(batch, x.cpu().float().numpy(), strict=True):
+                        results[index].append(states[: lengths[index]])
+
+            if layer_attention:
+                batch_attention = torch.cat(layer_attention, dim=1).cpu().numpy()
+                for index, attention in zip(batch, batch_attention, strict=True):
+                    units = len(means[index])
+                    results[index].append(attention[:, :units, :units])
         return results
+
+    def _first_states(self, inputs: Sequence[np.ndarray]) -> torch.Tensor:
+        """Pads token ids or states into one batch on the device, and embeds the ids."""
+        rows = [torch.tensor(window) for window in inputs]
+        padded = pad_sequence(rows, batch_first=True, padding_value=self._embeddings.padding_idx)
+        padded = padded.to(self._device)
+        if padded.is_floating_point():
+            return padded.to(self._dtype)
+        return self._embeddings(padded)
 
 
 def _padded(matrices: Sequence[np.ndarray]) -> torch.Tensor:
-    """(matrices, 1, rows, columns)."""
-    shape = np.max([matrix.shape for matrix in matrices], axis=0)
-    return torch.tensor(np.stack([np.pad(m, np.c_[[0, 0], shape - m.shape]) for m in matrices]))[
-        :, None
-    ]
+    """Pads matrices with zeros, and stacks them as (matrices, 1, rows, columns)."""
+    rows, columns = np.max([matrix.shape for matrix in matrices], axis=0)
+    stacked = np.zeros((len(matrices), rows, columns), dtype=matrices[0].dtype)
+    for target, matrix in zip(stacked, matrices, strict=True):
+        target[: matrix.shape[0], : matrix.shape[1]] = matrix
+    return torch.tensor(stacked)[:, None]
 
 
-def _weights(heads: Any, x: torch.Tensor, mask: torch.Tensor | None) -> torch.Tensor:
-    """(windows, heads, tokens, tokens), which the layer's own fused attention does not return."""
-    queries, keys = (
-        project(x).unflatten(2, (heads.num_attention_heads, -1)).transpose(1, 2).float()
-        for project in (heads.query, heads.key)
-    )
+def _unit_attention(
+    heads: Any, x: torch.Tensor, mask: torch.Tensor | None, means: torch.Tensor
+) -> torch.Tensor:
+    """Returns a layer's mean attention between units, (windows, heads, units, units).
+
+    The weights are worked out again, because the layer's fused attention does not return them.
+    """
+
+    def by_head(states: torch.Tensor) -> torch.Tensor:
+        return states.unflatten(2, (heads.num_attention_heads, -1)).transpose(1, 2).float()
+
+    queries = by_head(heads.query(x))
+    keys = by_head(heads.key(x))
     scores = queries @ keys.mT / keys.shape[-1] ** 0.5
-    return (scores if mask is None else scores.masked_fill(~mask, -torch.inf)).softmax(-1)
+    if mask is not None:
+        scores = scores.masked_fill(~mask, -torch.inf)
+    return means @ scores.softmax(-1) @ means.mT
