@@ -10,7 +10,10 @@ from styleseam.changes.pairs import AHEAD, Band, Pairs, _sums, attention_ahead
 from styleseam.trunk.encoder import Encoder
 from tests.synthetic import sentence
 
-LONG = "It went on for long enough to be taken for a paragraph, though it never came to a full stop before its very end."
+LONG = (
+    "It went on for long enough to be taken for a paragraph, "
+    "though it never came to a full stop before its very end."
+)
 
 
 @pytest.mark.parametrize(
@@ -35,11 +38,14 @@ def test_a_long_paragraph_keeps_its_two_ends():
 
 
 def test_the_band_of_attention_follows_each_window(backbone):
-    rng, encoder = random.Random(0), Encoder(backbone, device="cpu")
+    rng = random.Random(0)
+    encoder = Encoder(backbone, device="cpu")
     (encoded,) = encoder.encode(
         [encoder.windower.windows([sentence(i, rng) for i in range(70)])], attention=True
     )
-    band, last, paid = attention_ahead(encoded), encoded.windows[-1], encoded.attention[-1]
+    band = attention_ahead(encoded)
+    last = encoded.windows[-1]
+    paid = encoded.attention[-1]
     assert last.first > 0
     assert not np.isnan(band[:-1, 1]).any()
     assert np.isnan(band[-2, 2:]).all()
@@ -49,16 +55,16 @@ def test_the_band_of_attention_follows_each_window(backbone):
 def test_sums_of_pairs_match_a_plain_loop_and_never_cross_documents():
     sizes = [[2, 1, 9, 3], [1, 1], [4, 2]]
     documents = [Pairs(None, torch.zeros(sum(each)), torch.tensor(each)) for each in sizes]
-    band, hidden = (
-        Band.of(documents, torch.device("cpu")),
-        torch.rand(23, AHEAD, 1, generator=torch.manual_seed(0)),
-    )
-    rows, first = iter(_sums(hidden, band)), 0
+    band = Band.of(documents, torch.device("cpu"))
+    hidden = torch.rand(23, AHEAD, 1, generator=torch.manual_seed(0))
+    rows = iter(_sums(hidden, band))
+    first = 0
     for each in sizes:
         unit = np.repeat(np.arange(len(each)), each)
         pairs = [(i, j) for i, j in itertools.combinations(range(len(unit)), 2) if j - i <= AHEAD]
         values = np.array([float(hidden[first + i, j - i - 1]) for i, j in pairs])
-        (a, b), near = unit[np.array(pairs).T], 1 / np.diff(pairs)[:, 0]
+        a, b = unit[np.array(pairs).T]
+        near = 1 / np.diff(pairs)[:, 0]
         for before in range(len(each) - 1):
             weights = [
                 near * (a <= before) * (b > before),

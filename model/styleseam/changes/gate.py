@@ -7,6 +7,8 @@ HIDDEN_SIZE = 128
 
 
 class Gate(nn.Module):
+    """An MLP from a state to a weight for each expert."""
+
     def __init__(
         self, inputs: int, experts: int, *, hidden: int = HIDDEN_SIZE, dropout: float = 0.0
     ) -> None:
@@ -16,25 +18,29 @@ class Gate(nn.Module):
         )
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        """(rows, inputs) to the log of each expert's weight, (rows, experts)."""
+        """Turns (rows, inputs) into the log of each expert's weight, (rows, experts)."""
         return self.layers(states).log_softmax(-1)
 
 
 class GuidedGate(Gate):
-    """Its last inputs are a first guess at the log weights, which the MLP corrects.
+    """A gate whose last inputs are a first guess at the log weights, which the MLP corrects.
 
-    The gate has only the held-out documents to learn from, and the guess was learned from all the others.
+    The gate has only the held-out documents to learn from, and the guess was learned from all the
+    others.
     """
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
+        """Turns (rows, inputs) into the corrected log weights, (rows, experts)."""
         corrections = self.layers(states)
-        return (corrections + states[..., -corrections.shape[-1] :]).log_softmax(-1)
+        experts = corrections.shape[-1]
+        guess = states[..., -experts:]
+        return (corrections + guess).log_softmax(-1)
 
 
 def mix(weights: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
-    """The weighted sum of the experts' logits, (boundaries, experts), with weights by boundary or for all.
+    """Sums the experts' logits, (boundaries, experts), with weights for each boundary or for all.
 
-    A logit here is "change" less "no change". Mixing those differences and taking a sigmoid is the same as mixing
-    both classes' logits and taking a softmax.
+    A logit here is "change" less "no change". Mixing those differences and taking a sigmoid is the
+    same as mixing both classes' logits and taking a softmax.
     """
     return (weights * logits).sum(-1)

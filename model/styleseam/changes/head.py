@@ -16,7 +16,10 @@ STATE_SIZE = 128
 
 
 class Head(nn.Module):
-    """`attention` is the trunk's number of attention heads. Without it, the head has no layer for pairs."""
+    """A network that reads both sides of each boundary, and then the boundaries in sequence.
+
+    `attention` counts the trunk's attention heads. At 0, the head has no layer for pairs.
+    """
 
     centre: torch.Tensor
     spread: torch.Tensor
@@ -47,42 +50,71 @@ class Head(nn.Module):
     def forward(
         self, readings: Sequence[Reading]
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Logits (boundaries,), states (boundaries, STATE_SIZE) and the pairs' logits, documents end to end."""
-        device, sizes = self.centre.device, [len(reading.counted) for reading in readings]
-        states = torch.cat(
-            [reading.units.to(device).float() for reading in readings]
-        )  # autocast refuses halves here
+        """Returns the boundaries' logits, their states, and the logits of the pairs of sentences.
+
+        The documents lie end to end. The states are (boundaries, STATE_SIZE).
+        """
+        device = self.centre.device
+        sizes = [len(reading.counted) for reading in readings]
+        # Autocast refuses to concatenate halves here.
+        states = torch.cat([reading.units.to(device).float() for reading in readings])
         states = self._drop(states.sub_(self.centre).div_(self.spread))
-        units = nn.functional.gelu(self.unit(states.flatten(1)))
-        parts, apart = (
-            [torch.cat([reading.counted for reading in readings]).to(device)],
-            units.new_zeros(0),
-        )
+        sentences = nn.functional.gelu(self.unit(states.flatten(1)))
+
+        features = [torch.cat([reading.counted for reading in readings]).to(device)]
         if self.pairs is None:
-            left = torch.arange(sum(sizes)) + torch.arange(len(sizes)).repeat_interleave(
-                torch.tensor(sizes)
-            )
+            last = _rows_before_boundaries(sizes)
+            pair_logits = sentences.new_zeros(0)
         else:
             pairs = [reading.pairs for reading in readings if reading.pairs]
             band = Band.of(pairs, device)
-            left, (sums, apart) = band.last, self.pairs(self._drop(units), pairs, band)
-            whole = band.by_unit(units.float()) / band.by_unit(
-                torch.ones(len(units), 1, device=device)
-            )
-            a, b = whole[band.before], whole[band.before + 1]
-            parts += [sums, self._drop(torch.cat([a * b, (a - b).abs()], dim=1))]
-        a, b = units[left], units[left + 1]
-        edges = nn.functional.gelu(
-            self.edge(torch.cat([states[left, 3:].flatten(1), states[left + 1, 2]], dim=1))
-        )
-        pair = self._drop(torch.cat([a, b, a * b, (a - b).abs(), a - b, edges], dim=1))
-        x = nn.functional.gelu(self.mix(torch.cat([pair, *parts], dim=1))).float()
+            last = band.last
+            pair_sums, pair_logits = self.pairs(self._drop(sentences), pairs, band)
+            features += [pair_sums, self._compare_units(sentences, band)]
+        neighbours = self._compare_neighbours(sentences, states, last)
+
+        x = nn.functional.gelu(self.mix(torch.cat([neighbours, *features], dim=1))).float()
         with torch.autocast(device.type, enabled=False):
-            if self.context is not None:
-                packed = rnn.pack_sequence(list(self._drop(x).split(sizes)), enforce_sorted=False)
-                padded, lengths = rnn.pad_packed_sequence(self.context(packed)[0], batch_first=True)
-                x = x + padded[torch.arange(padded.shape[1]) < lengths[:, None]]
-            return self.out(self._drop(x)).squeeze(1), x, apart
+            x = self._in_context(x, sizes)
+            return self.out(self._drop(x)).squeeze(1), x, pair_logits
+
+    def _compare_units(self, sentences: torch.Tensor, band: Band) -> torch.Tensor:
+        """Compares the mean sentences of the two units beside each boundary."""
+        ones = torch.ones(len(sentences), 1, device=self.centre.device)
+        units = band.by_unit(sentences.float()) / band.by_unit(ones)
+        before = units[band.before]
+        after = units[band.before + 1]
+        return self._drop(torch.cat([before * after, (before - after).abs()], dim=1))
+
+    def _compare_neighbours(
+        self, sentences: torch.Tensor, states: torch.Tensor, last: torch.Tensor
+    ) -> torch.Tensor:
+        """Compares the `last` sentence before each boundary with the first one after it."""
+        before = sentences[last]
+        after = sentences[last + 1]
+        closing = states[last, 3:].flatten(1)  # the last token and the separator
+        opening = states[last + 1, 2]  # the first token
+        edges = nn.functional.gelu(self.edge(torch.cat([closing, opening], dim=1)))
+        columns = [before, after, before * after, (before - after).abs(), before - after, edges]
+        return self._drop(torch.cat(columns, dim=1))
+
+    def _in_context(self, x: torch.Tensor, sizes: list[int]) -> torch.Tensor:
+        """Adds what the recurrent layer, if there is one, reads along each document."""
+        if self.context is None:
+            return x
+        packed = rnn.pack_sequence(list(self._drop(x).split(sizes)), enforce_sorted=False)
+        padded, lengths = rnn.pad_packed_sequence(self.context(packed)[0], batch_first=True)
+        is_boundary = torch.arange(padded.shape[1]) < lengths[:, None]
+        return x + padded[is_boundary]
 
     def _drop(self, x: torch.Tensor) -> torch.Tensor:
         return dropout(x, self.dropout) if self.training else x
+
+
+def _rows_before_boundaries(sizes: list[int]) -> torch.Tensor:
+    """Returns the row of the unit before each boundary, given each document's boundaries.
+
+    A document has one more unit than boundaries, so each document shifts the next by one row.
+    """
+    document_numbers = torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))
+    return torch.arange(sum(sizes)) + document_numbers

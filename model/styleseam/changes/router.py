@@ -1,4 +1,4 @@
-"""The first questions, answered from the trunk alone: is this Reddit and, if it is not, do its sentences follow on?"""
+"""The router, which asks of the trunk alone whether a text is Reddit's or is shuffled."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,38 +12,53 @@ from styleseam.trunk.encoder import Encoded
 
 LEAST_SHUFFLED = 12  # sentences, without which order cannot be judged
 UNHINTED_SHUFFLED = 1.5  # a logit: outside a level's folder, shuffled text is rare
-UNUSUAL = (
-    0.1,
-    0.3,
-)  # shares of PAN's problems: for telling that a folder is not Reddit, and for routing in one
-VOTES = np.log(
-    [0.3 / 0.8, 0.7 / 0.2]
-)  # a problem is unusual 2 times in 10 at PAN's oddest level, and 7 in new genres
-REDDIT, NOT_REDDIT = np.log([1 / 20, 1000])  # the odds at which a folder is settled
+# Shares of PAN's problems: for telling that a folder is not Reddit, and for routing in one.
+UNUSUAL = (0.1, 0.3)
+# What a usual and an unusual problem add to the log odds that their folder is not Reddit. A problem
+# is unusual 2 times in 10 at PAN's oddest level, and 7 times in 10 in new genres.
+VOTES = np.log([0.3 / 0.8, 0.7 / 0.2])
+# The log odds at which a folder is settled.
+REDDIT = np.log(1 / 20)
+NOT_REDDIT = np.log(1000)
 
 
 def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, float]:
-    """The trunk's two layers averaged over a document, (2 * width,), and the log of its length."""
+    """Returns a document's mean state in the trunk's two layers, and the log of its length.
+
+    The mean is (2 * width,), and weighs each unit by its characters.
+    """
     sizes = np.array([min(len(unit), 1000) for unit in units], dtype=np.float32)
-    return sizes @ states[:, :2].reshape(len(units), -1).astype(np.float32) / sizes.sum(), float(
-        np.log(sizes.sum())
-    )
+    unit_means = states[:, :2].reshape(len(units), -1).astype(np.float32)
+    length = sizes.sum()
+    return sizes @ unit_means / length, float(np.log(length))
 
 
 def order_signs(encoded: Encoded) -> np.ndarray:
-    """(2 * heads + 1,): each head's attention between neighbours, beyond that between sentences further off."""
-    paid = np.ma.masked_invalid(attention_ahead(encoded))
-    return np.append((paid[:, 1].mean(0) - paid[:, 3:].mean((0, 1))).filled(0), 1)
+    """Returns the features that show whether sentences follow on, (2 * heads + 1,).
+
+    They are each head's attention between neighbours, less that between sentences further apart,
+    and then a constant.
+    """
+    attention = np.ma.masked_invalid(attention_ahead(encoded))
+    neighbours = attention[:, 1].mean(0)
+    distant = attention[:, 3:].mean((0, 1))
+    return np.append((neighbours - distant).filled(0), 1)
 
 
 @dataclass(frozen=True)
 class Router:
-    """Weighs two signs. A discriminant knows the genres of training; the distance from PAN's texts catches others.
+    """A linear classifier of whether a text is of another kind than PAN's.
 
-    centre, spread, discriminant: (2 * width,). components: (2 * width, rank), along which PAN's texts vary most.
-    weights: (4,), on `signs`. margins: (2,), how much surer it must be under a level's folder, of sentences and of
-    paragraphs. `order` weighs `order_signs`, and `story` the scaled mean state, to the logit of shuffled text.
-    unusual: (2,), the scores, 0 at most, that UNUSUAL of PAN's problems exceed. Format 1 has neither it nor `order`.
+    A discriminant knows the genres of training, and the distance from PAN's texts catches others.
+
+    centre, spread, discriminant: (2 * width,).
+    components: (2 * width, rank), the directions in which PAN's texts vary most.
+    weights: (4,), of the features that `signs` returns.
+    margins: (2,), how much surer it must be in a level's folder, for sentences and for paragraphs.
+    order, story: the weights of `order_signs` and of the scaled mean state, in the logit of
+        shuffled text. A router without them never finds a text shuffled.
+    unusual: (2,), the scores, 0 at most, that the UNUSUAL shares of PAN's problems exceed. A
+        router without them judges each problem alone, whatever its folder holds.
     """
 
     centre: np.ndarray
@@ -57,51 +72,58 @@ class Router:
     unusual: np.ndarray | None = None
 
     def signs(self, mean: np.ndarray, log_length: float) -> np.ndarray:
-        """Short texts lie further out whatever their kind, so the length is one of the signs."""
-        x = (mean - self.centre) / self.spread
-        unexplained = x - self.components @ (x @ self.components)
-        return np.array(
-            [
-                x @ self.discriminant,
-                np.log(unexplained @ unexplained + 1e-6),
-                min(log_length, 8.5),
-                1,
-            ]
-        )
+        """Returns the features: the discriminant, the distance, the length and a constant.
+
+        The length is among them because short texts lie further out, whatever their kind.
+        """
+        scaled = self._scaled(mean)
+        residual = scaled - self.components @ (scaled @ self.components)
+        log_distance = np.log(residual @ residual + 1e-6)
+        return np.array([scaled @ self.discriminant, log_distance, min(log_length, 8.5), 1])
 
     def score(self, mean: np.ndarray, log_length: float) -> float:
-        """Above 0, the text is taken for another kind than PAN's."""
+        """Returns a score, which is above 0 for a text of another kind than PAN's."""
         return float(self.signs(mean, log_length) @ self.weights)
 
     def among(self, sample: Iterable[tuple[Sequence[str], np.ndarray]]) -> "Router":
-        """The router for a folder, from the sentences and states of as many of its problems as Wald's test needs.
+        """Returns the router for a folder, given the sentences and states of its problems.
 
-        One article on politics often passes for Reddit, which quotes them. A folder of them does not.
+        It reads only as many as Wald's sequential test needs. One article on politics often passes
+        for Reddit, which quotes such articles, but a folder of them does not.
         """
         if self.unusual is None:
             return self
-        odds = 0.0
+        unusual_score, routing_score = self.unusual
+        log_odds = 0.0
         for units, states in sample:
-            odds += VOTES[int(self.score(*mean_state(units, states)) > self.unusual[0])]
-            if odds >= NOT_REDDIT:
-                return replace(self, weights=self.weights - [0, 0, 0, self.unusual[1]])
-            if odds <= REDDIT:
+            is_unusual = self.score(*mean_state(units, states)) > unusual_score
+            log_odds += VOTES[int(is_unusual)]
+            if log_odds >= NOT_REDDIT:
+                return replace(self, weights=self.weights - [0, 0, 0, routing_score])
+            if log_odds <= REDDIT:
                 break
         return self
 
     def route(self, lines: Lines, encoded: Encoded, *, hinted: bool) -> str | None:
-        """The expert that should answer in place of PAN's. Reddit is never shuffled, so disorder settles a doubt."""
+        """Names the expert that should answer in place of PAN's, if any.
+
+        `hinted` says that the problem lies in a level's folder. Reddit is never shuffled, so
+        disorder settles a doubt.
+        """
         mean, log_length = mean_state(lines.sentences, encoded.units)
         score = self.score(mean, log_length)
         if self.unusual is not None and score <= self.unusual[0]:
             return None
-        if self._disorder(lines, encoded, mean) > (0 if hinted else UNHINTED_SHUFFLED):
+        shuffled_threshold = 0 if hinted else UNHINTED_SHUFFLED
+        if self._shuffled_logit(lines, encoded, mean) > shuffled_threshold:
             return SHUFFLED
-        return EVERYDAY if score > hinted * self.margins[int(lines.paragraphs)] else None
+        margin = self.margins[int(lines.paragraphs)] if hinted else 0
+        return EVERYDAY if score > margin else None
 
-    def _disorder(self, lines: Lines, encoded: Encoded, mean: np.ndarray) -> float:
+    def _shuffled_logit(self, lines: Lines, encoded: Encoded, mean: np.ndarray) -> float:
         if self.order is None or self.story is None or len(lines.units) < LEAST_SHUFFLED:
             return -np.inf
-        return float(
-            order_signs(encoded) @ self.order + (mean - self.centre) / self.spread @ self.story
-        )
+        return float(order_signs(encoded) @ self.order + self._scaled(mean) @ self.story)
+
+    def _scaled(self, mean: np.ndarray) -> np.ndarray:
+        return (mean - self.centre) / self.spread

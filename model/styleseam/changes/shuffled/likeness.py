@@ -1,4 +1,4 @@
-"""Describes each sentence on its own, and measures how alike any two of a problem are."""
+"""A description of each sentence on its own, and how alike any two of a problem are."""
 
 import functools
 import itertools
@@ -12,18 +12,19 @@ from scipy import sparse
 
 from styleseam.stylometry.tokens import character_ngrams, plain, tokenize, word_code
 
-SLOTS = 2**20
+SLOTS = 2**20  # the columns into which a bag's items are hashed
 COMMON = 150  # tokens, which are a matter of grammar and not of subject
 SENTENCE_CHARACTERS = 1000
 LEADING = 12  # of a projection's directions, which are also compared without the rest
 SPEECH = re.compile(r'"[^"]*(?:"|$)')
-# Either-or habits: of the keyboard, in the text as it is; and of the narrator, outside quotation marks.
+# Either-or habits of the keyboard, which are sought in the text as it is.
 TYPING = (
     (r"[“”]|\w’\w", r"\"|\w'\w"),
     (r"…", r"\.\.\."),
     (r"[—–]", r"--| - "),
     (r"\w[—–]\w|\w--\w", r" [—–-]+ "),
 )
+# Either-or habits of the narrator, which are sought outside quotation marks.
 TELLING = (
     (
         r"\b(?:is|are|has|does|says|looks|knows|feels|thinks|can't)\b",
@@ -33,14 +34,21 @@ TELLING = (
     (r"\b[Yy]ou(?:rs?|rself)?\b", r"\b(?:I|[Mm]y|me|[Hh]e|[Ss]he)\b"),
     (r"(?i)\b(?:she|her|herself)\b", r"(?i)\b(?:he|him|his|himself)\b"),
 )
-MEASURES = (
-    2 * 3 + 2 + 5 + 1 + 4 + 2
-)  # projections, layers, bags, having names, habits, and the two lengths
+# Two projections in three forms, two layers, five bags, having names, four habits and two lengths.
+MEASURES = 2 * 3 + 2 + 5 + 1 + 4 + 2
+
+Bag = Mapping[int, float]  # each item's code, and its weight
 
 
 @dataclass(frozen=True)
 class Sentences:
-    """vectors: (sentences, size) each. bags: (sentences, SLOTS) each, the names first. typing, telling: -1, 0 or 1."""
+    """The descriptions of some sentences, with one row for each.
+
+    vectors: (sentences, size) each, as `Describer.vectors` returns them.
+    bags: (sentences, SLOTS) each, with the bag of names first.
+    typing, telling: for each habit, 1 for its first form, -1 for its second, or else 0.
+    words: (sentences,), the lengths.
+    """
 
     vectors: Sequence[np.ndarray]
     bags: Sequence[sparse.csr_array]
@@ -49,36 +57,56 @@ class Sentences:
     words: np.ndarray
 
     def __getitem__(self, rows: np.ndarray) -> "Sentences":
-        vectors, bags = [each[rows] for each in self.vectors], [each[rows] for each in self.bags]
-        return Sentences(vectors, bags, self.typing[rows], self.telling[rows], self.words[rows])
+        return Sentences(
+            vectors=[matrix[rows] for matrix in self.vectors],
+            bags=[bag[rows] for bag in self.bags],
+            typing=self.typing[rows],
+            telling=self.telling[rows],
+            words=self.words[rows],
+        )
 
     def likeness(self) -> np.ndarray:
-        """(sentences, sentences, MEASURES). What every sentence of the problem shares counts for little."""
-        writer, scene, *layers = (each.astype(np.float32) for each in self.vectors)
-        centred = [
-            x - x.mean(0) for x in (writer, writer[:, :LEADING], scene, scene[:, :LEADING], *layers)
+        """Returns the measures of every two sentences, (sentences, sentences, MEASURES).
+
+        What every sentence of the problem shares counts for little.
+        """
+        lengths = np.log(self.words / 20)
+        measures = [
+            *self._vector_likeness(),
+            *self._bag_likeness(),
+            *self._habit_likeness(),
+            np.minimum.outer(lengths, lengths),
+            np.maximum.outer(lengths, lengths),
         ]
-        dense = [_cosines(x @ x.T) * 4 for x in (writer, scene, *centred)]
-        shared = [np.sqrt(_cosines(_inner(bag))) * 3 for bag in self.bags]
-        named, lengths = np.diff(self.bags[0].indptr)[:, None] > 0, np.log(self.words / 20)
-        habits = [
-            x @ x.T
-            for x in (
-                named,
-                self.typing[:, :1],
-                self.typing[:, 1:],
-                self.telling[:, :1],
-                self.telling[:, 1:],
-            )
-        ]
-        sizes = [np.minimum.outer(lengths, lengths), np.maximum.outer(lengths, lengths)]
-        return np.stack([*dense, *shared, *habits, *sizes], axis=-1, dtype=np.float32)
+        return np.stack(measures, axis=-1, dtype=np.float32)
+
+    def _vector_likeness(self) -> list[np.ndarray]:
+        """Returns cosines of the projections as they are, and of all vectors less their mean."""
+        writer, scene, *layers = (matrix.astype(np.float32) for matrix in self.vectors)
+        uncentred = (writer, writer[:, :LEADING], scene, scene[:, :LEADING], *layers)
+        centred = [matrix - matrix.mean(0) for matrix in uncentred]
+        return [_cosines(matrix @ matrix.T) * 4 for matrix in (writer, scene, *centred)]
+
+    def _bag_likeness(self) -> list[np.ndarray]:
+        return [np.sqrt(_cosines(_weighted_gram(bag))) * 3 for bag in self.bags]
+
+    def _habit_likeness(self) -> list[np.ndarray]:
+        """Returns whether both sentences hold names, and how far their habits agree."""
+        has_names = np.diff(self.bags[0].indptr)[:, None] > 0
+        quote_shape = self.typing[:, :1]
+        other_typing = self.typing[:, 1:]
+        tense = self.telling[:, :1]
+        pronouns = self.telling[:, 1:]
+        groups = (has_names, quote_shape, other_typing, tense, pronouns)
+        return [group @ group.T for group in groups]
 
 
 @dataclass(frozen=True, eq=False)
 class Describer:
-    """`vocabulary` is commonest first. centre, spread: (2 * width,), of two layers' mean states.
+    """What is learned in order to describe a sentence.
 
+    vocabulary: tokens, commonest first.
+    centre, spread: (2 * width,), of two layers' mean states.
     writer, scene: (2 * width, rank), the directions that best tell apart writers, and passages.
     """
 
@@ -89,51 +117,47 @@ class Describer:
     scene: np.ndarray
 
     def vectors(self, states: np.ndarray) -> list[np.ndarray]:
+        """Returns the states' projections for writer and for scene, and then each layer's own."""
         scaled = (states - self.centre) / self.spread
-        return [
-            each.astype(np.float16)
-            for each in (scaled @ self.writer, scaled @ self.scene, *np.hsplit(scaled, 2))
-        ]
+        vectors = (scaled @ self.writer, scaled @ self.scene, *np.hsplit(scaled, 2))
+        return [matrix.astype(np.float16) for matrix in vectors]
 
     def describe(self, sentences: Sequence[str], states: np.ndarray) -> Sentences:
-        read = [as_read(sentence) for sentence in sentences]
-        bags = [
-            _matrix(each) for each in zip(*(self._bags(sentence) for sentence in read), strict=True)
-        ]
-        typing = _habits([sentence[:SENTENCE_CHARACTERS] for sentence in sentences], TYPING)
-        telling = _habits([SPEECH.sub(" ", sentence) for sentence in read], TELLING)
+        """Describes sentences from their text and their mean states, (sentences, 2 * width)."""
+        as_typed = [sentence[:SENTENCE_CHARACTERS] for sentence in sentences]
+        texts = [as_read(sentence) for sentence in sentences]
+        narration = [SPEECH.sub(" ", text) for text in texts]
+        bags_by_kind = zip(*map(self._bags, texts), strict=True)
         return Sentences(
-            self.vectors(states),
-            bags,
-            typing,
-            telling,
-            np.array([len(each.split()) for each in read]),
+            vectors=self.vectors(states),
+            bags=[_bag_matrix(bags) for bags in bags_by_kind],
+            typing=_habits(as_typed, TYPING),
+            telling=_habits(narration, TELLING),
+            words=np.array([len(text.split()) for text in texts]),
         )
 
-    def _bags(self, sentence: str) -> list[Mapping[int, float]]:
-        """Names, content words, common tokens, pairs of tokens, and runs of four characters."""
-        tokens, unknown = (
-            [token.removesuffix("'s") for token in tokenize(sentence)],
-            3 * len(self.vocabulary) + COMMON,
-        )
-        ranks = {token.lower(): self._ranks.get(token.lower(), unknown) for token in tokens}
-        names = {
-            word_code(t.lower()): 1.0
-            for t in tokens
-            if t[:1].isupper() and ranks[t.lower()] == unknown
-        }
-        content = {
-            word_code(t): float(np.log(rank / 50)) for t, rank in ranks.items() if rank >= COMMON
-        }
-        common = {word_code(t): 1.0 for t, rank in ranks.items() if rank < COMMON}
-        pairs = {word_code(f"{a} {b}".lower()): 1.0 for a, b in itertools.pairwise(tokens)}
-        return [
-            names,
-            content,
-            common,
-            pairs,
-            dict.fromkeys((character_ngrams(sentence, 4) % 1_000_003).tolist(), 1.0),
-        ]
+    def _bags(self, sentence: str) -> list[Bag]:
+        """Returns bags of names, content words, common tokens, bigrams and character 4-grams."""
+        tokens = [token.removesuffix("'s") for token in tokenize(sentence)]
+        unknown_rank = 3 * len(self.vocabulary) + COMMON
+        ranks = {token.lower(): self._ranks.get(token.lower(), unknown_rank) for token in tokens}
+
+        names = {}
+        for token in tokens:
+            if token[:1].isupper() and ranks[token.lower()] == unknown_rank:
+                names[word_code(token.lower())] = 1.0
+
+        content = {}
+        common = {}
+        for token, rank in ranks.items():
+            if rank < COMMON:
+                common[word_code(token)] = 1.0
+            else:
+                content[word_code(token)] = float(np.log(rank / 50))
+
+        bigrams = {word_code(" ".join(pair).lower()): 1.0 for pair in itertools.pairwise(tokens)}
+        ngram_codes = character_ngrams(sentence, 4) % 1_000_003
+        return [names, content, common, bigrams, dict.fromkeys(ngram_codes.tolist(), 1.0)]
 
     @functools.cached_property
     def _ranks(self) -> dict[str, int]:
@@ -141,44 +165,43 @@ class Describer:
 
 
 def as_read(sentence: str) -> str:
-    """Typography has measures of its own, so the others do not see it."""
+    """Returns a sentence cut to length and without typography, which has measures of its own."""
     return plain(sentence[:SENTENCE_CHARACTERS]) or "."
 
 
 def learn_vocabulary(sentences: Sequence[str], size: int = 3000) -> list[str]:
-    """Only forms in lower case count, which keeps names out."""
-    counts = Counter(
-        token for each in sentences for token in tokenize(as_read(each)) if token == token.lower()
-    )
-    return [
-        "i",
-        *sorted(counts.keys() - {"i"}, key=lambda token: (-counts[token], token))[: size - 1],
-    ]
+    """Returns the commonest tokens. Only forms in lower case count, which keeps names out."""
+    counts: Counter[str] = Counter()
+    for sentence in sentences:
+        counts.update(token for token in tokenize(as_read(sentence)) if token == token.lower())
+    # "I" is common, but is seldom in lower case.
+    others = sorted(counts.keys() - {"i"}, key=lambda token: (-counts[token], token))
+    return ["i", *others[: size - 1]]
 
 
 def _habits(sentences: Sequence[str], choices: Sequence[tuple[str, str]]) -> np.ndarray:
-    rows = [
-        [bool(re.search(a, each)) - bool(re.search(b, each)) for a, b in choices]
-        for each in sentences
-    ]
+    """Returns (sentences, choices): 1 for the first form, -1 for the second, or else 0."""
+    rows = []
+    for text in sentences:
+        row = [bool(re.search(one, text)) - bool(re.search(other, text)) for one, other in choices]
+        rows.append(row)
     return np.array(rows, dtype=np.float32)
 
 
-def _matrix(bags: Sequence[Mapping[int, float]]) -> sparse.csr_array:
+def _bag_matrix(bags: Sequence[Bag]) -> sparse.csr_array:
+    """Hashes the sentences' bags into one matrix, (sentences, SLOTS)."""
     weights = np.array([weight for bag in bags for weight in bag.values()], dtype=np.float32)
     slots = np.array([code % SLOTS for bag in bags for code in bag], dtype=np.int32)
-    return sparse.csr_array(
-        (weights, slots, np.cumsum([0, *map(len, bags)])), shape=(len(bags), SLOTS)
-    )
+    row_starts = np.cumsum([0, *map(len, bags)])
+    return sparse.csr_array((weights, slots, row_starts), shape=(len(bags), SLOTS))
 
 
-def _inner(bag: sparse.csr_array) -> np.ndarray:
-    """An item weighs less, the more of the problem's sentences have it."""
+def _weighted_gram(bag: sparse.csr_array) -> np.ndarray:
+    """Returns the sentences' inner products. An item weighs less, the more sentences have it."""
+    sentences = bag.shape[0]
     _, columns, counts = np.unique(bag.indices, return_inverse=True, return_counts=True)
-    weights = bag.data * np.log((bag.shape[0] + 1) / counts[columns]).astype(np.float32)
-    weighted = sparse.csr_array(
-        (weights, columns, bag.indptr), shape=(bag.shape[0], len(counts) + 1)
-    )
+    weights = bag.data * np.log((sentences + 1) / counts[columns]).astype(np.float32)
+    weighted = sparse.csr_array((weights, columns, bag.indptr), shape=(sentences, len(counts) + 1))
     return (weighted @ weighted.T).toarray()
 
 
