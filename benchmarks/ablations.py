@@ -7,10 +7,11 @@ import torch
 
 from benchmarks.bench import Bench
 from pan_eval.measures import confusion, f1_macro
-from styleseam import model_folder
 from styleseam.changes.ensemble import Expert
 from styleseam.changes.features import Reading
 from styleseam.changes.head import Head
+from styleseam.model.loader import Model
+from styleseam.model.weights import CHANGES
 from train.card import table
 from train.changes import experts
 from train.changes.calibration import calibrate
@@ -32,8 +33,9 @@ def parts(bench: Bench) -> str:
             for part in vars(whole).values()
         )
     )
-    shipped = model_folder.read(None, "changes")
-    run = Run(splits, Settings(adapt_epochs=0), bench.space, shipped.backbone(None), shipped)
+    model = Model.load()
+    shipped = model.part(CHANGES)
+    run = Run(splits, Settings(adapt_epochs=0), bench.space, model.backbone(shipped), shipped)
     fit, tests = run.examples(splits.fit), [run.held_out, run.examples(splits.validation)]
     expert = run.ensemble.expert("hard").eval()
     heads = [head for head in expert.heads if isinstance(head, Head)]

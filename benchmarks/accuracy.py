@@ -10,15 +10,15 @@ import torch
 
 from benchmarks.bench import Bench
 from pan_eval.measures import calibration_error, confusion, f1_macro
-from styleseam import Changes, model_folder
-from styleseam.changes.experts import Experts
+from styleseam import ChangeDetector, Changes
 from styleseam.formats.layout import LEVELS
+from styleseam.model.loader import Adaptations, Model
+from styleseam.model.weights import Part
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.torch_backend import TorchBackend
 from train.card import table
 from train.changes import scoring
 from train.corpus.problems import KEY_CHARACTERS, Document, read_split
-from train.states import Adaptations
 
 TORCH_PROBLEMS = 80  # a level
 
@@ -118,17 +118,19 @@ def _unseen(
     return [f"{new.mean():.0%}", first, f"{1 - wholly.sum() / new.sum():.0%}", second]
 
 
-def back_ends(bench: Bench) -> str:
-    """The CUDA path's code against int8. Without a card, that code runs on the CPU in fp32."""
-    folder = model_folder.read(None, "changes")
+class _TorchModel(Model):
+    """A model whose trunk runs in torch, even on the CPU."""
 
-    def in_torch(adaptations: Adaptations) -> Encoder:
-        encoder = Encoder(folder.backbone(None), adaptations, device="cpu")
-        encoder.backend = TorchBackend(encoder.backbone, adaptations, bench.space.device.type)
+    def encoder(self, part: Part, adaptations: Adaptations) -> Encoder:
+        encoder = Encoder(self.backbone(part), adaptations, device="cpu")
+        encoder.backend = TorchBackend(encoder.backbone, adaptations, self.device)
         return encoder
 
+
+def back_ends(bench: Bench) -> str:
+    """The CUDA path's code against int8. Without a card, that code runs on the CPU in fp32."""
     int8 = scoring.cached_detector(None, replace(bench.space, device=torch.device("cpu")))
-    detectors = [int8, scoring.detector(Experts.read(folder, in_torch))]
+    detectors = [int8, ChangeDetector(_TorchModel.load(device=bench.space.device.type))]
     rows = []
     for (_, level), group in scoring.groups(
         read_split(bench.corpus("pan25"), "validation")

@@ -1,19 +1,14 @@
-"""What the verifier is set against: Cosine Delta, the impostors method, and the release before the style encoder."""
+"""What the verifier is set against: Cosine Delta and the impostors method."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from safetensors.numpy import load_file, save
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler, normalize
 
-from benchmarks.bench import RELEASE, Bench
 from benchmarks.cases import reference
-from styleseam import atomic, model_folder
-from styleseam.console import progress
-from styleseam.frozen.hybrid import Hybrid
 from styleseam.stylometry.tokens import plain, tokenize
 from train.corpus.genre import Genre
 from train.corpus.samples import draw_trials
@@ -101,29 +96,3 @@ def calibrated(
     return lambda genre, pairs: (
         model.decision_function(np.array(answer(genre, pairs))[:, None]) / np.log(10)
     )
-
-
-def released(bench: Bench) -> Answer:
-    """Its answers are kept, because they take the longest."""
-    folder, space = model_folder.read(bench.released("verifier"), "verifier"), bench.space
-    hybrid = Hybrid.load(folder, device=space.device.type, threads=space.threads, backbone=None)
-
-    def answer(genre: str, pairs: list[Sequence[str]]) -> Sequence[float]:
-        if not (kept := space.file(RELEASE, pairs)).exists():
-            texts = progress(
-                {text for pair in pairs for text in pair}, desc=f"{RELEASE}, {genre}", unit="text"
-            )
-            profiles = {text: hybrid.profiler.read(hybrid.encoder, [text])[0] for text in texts}
-            atomic.write_bytes(
-                kept,
-                save(
-                    {
-                        "ratios": np.array(
-                            [hybrid.ratio(*map(profiles.__getitem__, p)) for p in pairs]
-                        )
-                    }
-                ),
-            )
-        return load_file(kept)["ratios"].tolist()
-
-    return answer

@@ -10,12 +10,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from styleseam import atomic
 from styleseam.errors import StyleseamError
 from train.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "b98475f"
 
 
 @dataclass(frozen=True)
@@ -37,15 +35,6 @@ class Bench:
                 f"{self.data / name}: no such folder; docs/training.md says where to get it"
             )
         return self.data / name
-
-    def released(self, kind: str) -> Path:
-        """A model folder of RELEASE, from git. It is in format 1, and so gives that release's answers."""
-        for name in ("config.json", "model.safetensors"):
-            command = ["git", "show", f"{RELEASE}:model/styleseam/weights/{kind}/{name}"]
-            if (shown := subprocess.run(command, cwd=ROOT, capture_output=True)).returncode:
-                raise StyleseamError(f"this part needs a git checkout with the commit {RELEASE}")
-            atomic.write_bytes(self.space.output / RELEASE / kind / name, shown.stdout)
-        return self.space.output / RELEASE / kind
 
 
 @dataclass(frozen=True)
@@ -79,14 +68,14 @@ def timed(*arguments: object, **variables: str) -> Usage:
         }
         start = time.perf_counter()
         done = subprocess.run(
-            command, cwd=ROOT, env=environment | variables, capture_output=True, text=True
+            command, cwd=ROOT, env=environment | variables, capture_output=True, encoding="utf-8"
         )
         seconds = time.perf_counter() - start
         if done.returncode:
             raise StyleseamError(
                 f"python {' '.join(map(str, arguments))} failed: {done.stderr[-500:]}"
             )
-        return Usage(seconds, int(report.read_text()) * 1024 / 1e6, done.stdout)
+        return Usage(seconds, int(report.read_text(encoding="utf-8")) * 1024 / 1e6, done.stdout)
 
 
 def write_jsonl(path: Path, records: Iterable[dict]) -> Path:

@@ -1,13 +1,12 @@
 """A class of unseen writers: how many pairs by one hand are listed, how many strangers, and what it costs."""
 
-import itertools
 import json
 from pathlib import Path
 
 from benchmarks.bench import Bench, styleseam
 from styleseam import atomic
 from train.card import table
-from train.corpus.writers import Writer, by_genre, read_genres
+from train.corpus.writers import by_genre, read_genres
 
 GENRES, GHOSTS, SIZE = ("essays", "papers", "news"), 10, 200
 
@@ -51,20 +50,16 @@ def one_hand(bench: Bench) -> str:
 
 
 def cost(bench: Bench) -> str:
-    """There are too few writers, so each stands in for several."""
-    out, writers = (
-        bench.space.output,
-        by_genre(read_genres([bench.corpus("genres") / "measure"]))["essays"],
-    )
-    chosen: list[Writer] = list(
-        itertools.islice(itertools.cycle(w for w in writers if len(w.passages) > 1), SIZE)
-    )
-    for name, passage in (("class", 0), ("earlier", 1)):
-        _write(
-            out / name,
-            {f"{number}": writer.passages[passage] for number, writer in enumerate(chosen)},
-        )
-    words = sum(len(writer.passages[0].split()) for writer in chosen) // SIZE
+    """Times a class of essays.
+
+    There are too few writers, so some stand in for several. No essay is repeated, because a copy
+    would be set aside.
+    """
+    out = bench.space.output
+    pairs = _essay_pairs(bench)[:SIZE]
+    _write(out / "class", {str(number): new for number, (new, _) in enumerate(pairs)})
+    _write(out / "earlier", {str(number): earlier for number, (_, earlier) in enumerate(pairs)})
+    words = sum(len(new.split()) for new, _ in pairs) // len(pairs)
     asked: list[object] = [
         "analyze",
         out / "class",
@@ -80,7 +75,16 @@ def cost(bench: Bench) -> str:
     rows = (
         [name, f"{usage.seconds:.1f}", f"{usage.megabytes:,.0f}"] for name, usage in usages.items()
     )
-    return table([f"{SIZE} essays of about {words} words", "Seconds", "Peak MB"], rows)
+    return table([f"{len(pairs)} essays of about {words} words", "Seconds", "Peak MB"], rows)
+
+
+def _essay_pairs(bench: Bench) -> list[tuple[str, str]]:
+    """Returns pairs of essays by one writer, with no essay in two pairs."""
+    pairs: list[tuple[str, str]] = []
+    for split in ("measure", "train"):
+        for writer in by_genre(read_genres([bench.corpus("genres") / split]))["essays"]:
+            pairs += zip(writer.passages[::2], writer.passages[1::2], strict=False)
+    return pairs
 
 
 def _write(folder: Path, texts: dict[str, str]) -> None:

@@ -7,10 +7,13 @@ import numpy as np
 
 from benchmarks import segmentation
 from benchmarks.bench import Bench
-from styleseam import ChangeDetector, model_folder
+from styleseam import ChangeDetector
 from styleseam.changes.everyday import EVERYDAY
 from styleseam.formats import layout, problems
 from styleseam.formats.text import read_text
+from styleseam.model.loader import Model
+from styleseam.model.weights import CHANGES, STYLE
+from train import parts
 from train.card import table
 from train.changes import scoring
 from train.corpus.problems import Document, read_splits
@@ -37,13 +40,13 @@ def unseen_genre(bench: Bench) -> str:
     """The style model, the everyday expert and the router are trained again without the genres. PAN's experts stay."""
     editions = [bench.corpus(name) for name in ("pan25", "pan24", "pan23")]
     pan = read_splits(editions[0], editions[1:], limit=None, extra_limit=None)
-    base = model_folder.read(None, "changes")
+    base = Model.load().part(CHANGES)
     writers = read_writers([bench.corpus("genres") / "train", bench.corpus("writers")]).without(
         LEFT_OUT
     )
-    style = default_recipe.learn_style(writers, default_recipe.Settings(), bench.space)[0]
-    stored = recipe.train(base, pan, writers, style, recipe.Settings(), bench.space)
-    model_folder.save(bench.space.output, "changes", *stored)
+    style = default_recipe.learn_style(writers, default_recipe.Settings(), bench.space)[0].style
+    changes = recipe.train(base, pan, writers, style, recipe.Settings(), bench.space)
+    parts.save_weights(bench.space, {STYLE: style.weights(), CHANGES: changes})
     splicer = Splicer(read_genres([bench.corpus("genres") / "measure"]))
     groups = [of_genre(splicer, genre, PROBLEMS, "measure") for genre in LEFT_OUT]
     return _table(

@@ -3,12 +3,11 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.bench import RELEASE, Bench
+from benchmarks.bench import Bench
 from styleseam import AuthorIndex
 from styleseam.attribution.check import check
 from styleseam.formats.arguments import Text
@@ -30,7 +29,7 @@ def federalist(bench: Bench) -> str:
     known = list(read_corpus(folder / "known"))
     papers = sorted((folder / "questioned").glob("*.txt"))
     rows = []
-    for name, index in _indexes(bench, bench.released("attribution"), "federalist", known).items():
+    for name, index in _indexes(bench, "federalist", known).items():
         answers = dict(
             zip((paper.stem for paper in papers), index.attribute_many(papers, top=1), strict=True)
         )
@@ -69,7 +68,6 @@ def unequal(bench: Bench) -> str:
     An outcome is the genre, the author's number of texts (0 for a stranger), and whether the answer
     was right, was sure, and was "none".
     """
-    released = bench.released("attribution")
     outcomes = defaultdict(list)
     genres = by_genre(prolific(read_genres([bench.corpus("genres") / "measure"])))
     genres = {genre: writers for genre, writers in genres.items() if len(writers) > len(TEXTS)}
@@ -83,7 +81,7 @@ def unequal(bench: Bench) -> str:
                 for text in questions
             ]
             with threadpool_limits(1):  # the matrices are small
-                for name, index in _indexes(bench, released, f"{genre}-{number}", known).items():
+                for name, index in _indexes(bench, f"{genre}-{number}", known).items():
                     answers = index.attribute_many((text for *_, text in asked), top=1)
                     for (author, count, _), answer in zip(asked, answers, strict=True):
                         best = answer.candidates[0]
@@ -141,15 +139,9 @@ def _draw(
         yield writer.name, texts[:count], texts[count:][:QUESTIONS]
 
 
-def _indexes(
-    bench: Bench, released: Path, name: str, known: Sequence[tuple[str, Text]]
-) -> dict[str, AuthorIndex]:
+def _indexes(bench: Bench, name: str, known: Sequence[tuple[str, Text]]) -> dict[str, AuthorIndex]:
     """Enrols the texts in each kind of index that is compared."""
     path = bench.space.output / name
-    indexes = {
-        f"Release {RELEASE}": AuthorIndex(f"{path}-1", model=released),
-        "Default": AuthorIndex(path),
-    }
-    for index in indexes.values():
-        index.add(known)
-    return indexes | {"`--style-only`": AuthorIndex(path, style_only=True)}
+    index = AuthorIndex(path)
+    index.add(known)
+    return {"Default": index, "`--style-only`": AuthorIndex(path, style_only=True)}

@@ -12,9 +12,11 @@ import numpy as np
 
 from benchmarks.bench import Bench
 from benchmarks.cases import Cases, training_writers
-from styleseam import ChangeDetector, Verifier, model_folder, own_words
+from styleseam import ChangeDetector, Verifier, assembly, own_words
 from styleseam.formats.document import Document
 from styleseam.formats.records import read_jsonl
+from styleseam.model.loader import Model
+from styleseam.model.weights import VERIFICATION
 from styleseam.verification.hybrid import Hybrid
 from train.card import table
 from train.corpus.writers import by_genre, read_genres
@@ -87,7 +89,9 @@ def far_genres(bench: Bench) -> str:
             verifier, itertools.product(by_author["Hamilton"], by_author["Madison"])
         )
     }
-    hybrid = Hybrid.read(model_folder.read(None, "verifier"))
+    model = Model.load()
+    part = model.part(VERIFICATION)
+    hybrid = Hybrid.read(assembly.style_model(model, part), part)
     genres = list(
         by_genre(read_genres([bench.corpus("genres") / "train", bench.corpus("writers")]))
     )

@@ -11,6 +11,8 @@ from pan_eval.verification import auc
 from styleseam import ChangeDetector, Verifier
 from styleseam.formats.layout import LEVELS
 from styleseam.formats.pairs import read_labelled
+from styleseam.model import weights
+from train import parts
 from train.card import table
 from train.changes import baselines, paper_recipe, scoring
 from train.corpus.problems import read_splits
@@ -35,10 +37,14 @@ def changes(bench: Bench) -> str:
             for g in groups
         ]
 
-    paper_recipe.train(splits, replace(CHANGES, augment=False), bench.space)
+    def train(settings: paper_recipe.Settings) -> None:
+        trained = paper_recipe.train(splits, settings, bench.space)
+        parts.save_weights(bench.space, {weights.CHANGES: trained})
+
+    train(replace(CHANGES, augment=False))
     rows["Experts, level known"] = scores(known=True)
     rows["Gated, without augmentation"] = scores(known=False)
-    paper_recipe.train(splits, CHANGES, bench.space)
+    train(CHANGES)
     rows["Gated, with augmentation"] = scores(known=False)
     setting = (
         f"`{SMALL}`, the first {PROBLEMS} training and validation problems of each level, {CHANGES.epochs} epochs, "
@@ -65,7 +71,8 @@ def verifier(bench: Bench) -> str:
             plain, class_weights=True, focal_gamma=2, learning_rate=3e-4
         ),
     }.items():
-        report_recipe.train(fit, settings, bench.space)
+        trained = report_recipe.train(fit, settings, bench.space)
+        parts.save_weights(bench.space, {weights.VERIFICATION: trained})
         model = Verifier.load(bench.space.output, device=bench.space.device.type)
         results = list(model.verify_many((pair.texts for pair, _ in test), prior=None))
         said = np.array([result.same for result in results])

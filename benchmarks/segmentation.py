@@ -10,16 +10,16 @@ import numpy as np
 from benchmarks.bench import Bench
 from benchmarks.cases import Cases
 from pan_eval.verification import auc, cllr
-from styleseam import Analysis, ChangeDetector, model_folder
+from styleseam import Analysis, ChangeDetector, assembly
 from styleseam.changes.experts import Experts
 from styleseam.console import progress
+from styleseam.detector import with_experts
 from styleseam.formats.text import read_text
 from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND
 from styleseam.segmentation.scan import overlaps
-from styleseam.segmentation.segmenter import Segmenter
 from train.card import table
-from train.changes import scoring
 from train.corpus.writers import read_genres
+from train.parts import CachedModel
 from train.splicing.cuts import excerpt
 from train.splicing.documents import inserted
 from train.splicing.splicer import Run, Splicer, join
@@ -145,10 +145,8 @@ def long_documents(bench: Bench) -> str:
 
 def cached(bench: Bench) -> ChangeDetector:
     """The shipped segmenter, with the trunk's states kept on disk."""
-    folder = model_folder.read(None, "segmentation")
-    cache = bench.space.states(folder.backbone(None))
-    segmenter = Segmenter.read(folder, lambda: cache)
-    return scoring.detector(Experts(everyday=segmenter), segmenter)
+    model = CachedModel(None, bench.space)
+    return with_experts(model, Experts(everyday=assembly.segmenter(model)))
 
 
 def _analyzed(detector: ChangeDetector, texts: Sequence[str], **options: Any) -> list[Analysis]:

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from benchmarks.bench import RELEASE, Bench
+from benchmarks.bench import Bench
 from styleseam.changes.everyday import SHUFFLED
 from styleseam.formats.layout import LEVELS
 from train.card import table
@@ -15,7 +15,6 @@ from train.shuffled.pool import Pool
 from train.shuffled.problems import LINES, Drawer
 
 PROBLEMS = 40  # a level
-RELEASED = 12  # of each level's problems, because the release takes four times as long
 WORDS = 300_000
 
 
@@ -24,19 +23,12 @@ def scores(bench: Bench) -> str:
         "fan fiction": by_genre(read_genres([bench.corpus("genres") / "measure"]))["fanfiction"],
         "fiction": by_genre(read_writers([bench.corpus("writers")]).held_out)["fiction"],
     }
-    shipped, release = (
-        scoring.cached_detector(model, bench.space) for model in (None, bench.released("changes"))
-    )
+    detector = scoring.cached_detector(None, bench.space)
     rows = []
     for name, writers in genres.items():
         levels = problems(writers)
-        for title, detector, known, count in (
-            (f"{name}, level known", shipped, True, None),
-            ("… in a flat folder", shipped, False, None),
-            (f"… on the first {RELEASED} a level", shipped, True, RELEASED),
-            (f"… and {RELEASE} on those", release, True, RELEASED),
-        ):
-            groups = [levels[level][:count] for level in LEVELS]
+        for title, known in ((f"{name}, level known", True), ("… in a flat folder", False)):
+            groups = [levels[level] for level in LEVELS]
             answers = [
                 scoring.answers(detector, group, group[0].level if known else None)
                 for group in groups

@@ -7,9 +7,10 @@ import numpy as np
 
 from benchmarks.bench import Bench, Usage, styleseam, timed
 from pan_eval.changes import evaluate
-from styleseam import model_folder
 from styleseam.changes.gate import Gate
 from styleseam.formats import layout
+from styleseam.model.folder import save
+from styleseam.model.weights import CHANGES, Weights
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.pair_encoder import PairEncoder
 from train.card import table
@@ -106,8 +107,11 @@ def side_by_side(bench: Bench) -> str:
 
 def pairs(bench: Bench) -> str:
     labels = bench.space.output / "labels.csv"
-    (bench.space.output / "a.txt").write_text("A few words. " * 10, encoding="utf-8")
-    styleseam("verify", *[bench.space.output / "a.txt"] * 2, *bench.where)  # builds the int8 graphs
+    # This builds the int8 graphs. The texts differ, because a copy would be set aside unread.
+    files = [bench.space.output / "a.txt", bench.space.output / "b.txt"]
+    files[0].write_text("It rained all day, and the boats stayed in. " * 5, encoding="utf-8")
+    files[1].write_text("We took the late train home from the coast. " * 5, encoding="utf-8")
+    styleseam("verify", *files, *bench.where)
     usage = styleseam(
         "verify", "--csv", bench.corpus("ling582") / "test.csv", "-o", labels, *bench.where
     )
@@ -146,7 +150,6 @@ def _untrained_paper_model(folder: Path) -> Path:
         encoder.save(folder / level)
     gate = Gate(3 * encoder.width, 3)
     config = {"recipe": "paper", "levels": layout.LEVELS, "max_tokens": 512, "gate_size": 128}
-    model_folder.save(
-        folder, "changes", config, {f"gate.{k}": v.numpy() for k, v in gate.state_dict().items()}
-    )
+    arrays = {name: value.numpy() for name, value in gate.state_dict().items()}
+    save(folder, {CHANGES: Weights(config).with_arrays("gate", arrays)})
     return folder

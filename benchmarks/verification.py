@@ -25,7 +25,8 @@ FIGURES = ["AUC", "Cllr", "Worst genre's Cllr", "Strangers called the same", "â€
 
 
 def scores(bench: Bench) -> str:
-    writers, verifier, release = training_writers(bench), _shipped(bench), baselines.released(bench)
+    writers = training_writers(bench)
+    verifier = _shipped(bench)
     delta, tables, ratios = baselines.cosine_delta(writers), [], {}
     for name, words in WORDS.items():
         cases = Cases.read(bench, name)
@@ -35,7 +36,6 @@ def scores(bench: Bench) -> str:
             REFERENCED: _answer(verifier, writers),
             "Cosine Delta": baselines.calibrated(delta, own, words),
             "Impostors": baselines.calibrated(baselines.impostors(writers), own, words),
-            baselines.RELEASE: release,
         }
         ratios = {system: cases.answered(answer) for system, answer in systems.items()}
         rows = [
