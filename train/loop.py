@@ -27,7 +27,11 @@ ADAMW = functools.partial(torch.optim.AdamW, fused=True)
 
 @dataclass(frozen=True)
 class Schedule:
-    """With `anneal`, the rate rises over the first twentieth of the steps and then falls in a line to zero."""
+    """The length and pace of a training run.
+
+    With `anneal`, the rate rises over the first twentieth of the steps, and then falls in a line
+    to zero.
+    """
 
     epochs: float
     batch_size: int
@@ -36,9 +40,22 @@ class Schedule:
     seed: int = 0
     anneal: bool = True
 
+    def rate_share(self, step: int, steps: int) -> float:
+        """Returns the share of the learning rate that applies at one of `steps`."""
+        if not self.anneal:
+            return 1
+        rising = (step + 1) / math.ceil(steps / 20)
+        falling = 1 - step / steps
+        return min(rising, falling)
+
+    def batches(self, examples: int, epoch: int) -> list[list[int]]:
+        """Shuffles the numbers of the examples into one epoch's batches."""
+        order = random.Random(f"{self.seed} {epoch}").sample(range(examples), examples)
+        return [order[i : i + self.batch_size] for i in range(0, examples, self.batch_size)]
+
 
 def fast_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has it; elsewhere it is emulated, and slower than float32."""
+    """Returns bfloat16 where the hardware has it. Emulated, it is slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -47,11 +64,15 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 
 
 def autocast(device: torch.device) -> torch.autocast:
+    """Returns a context that computes in the device's `fast_dtype`."""
     return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) is torch.bfloat16)
 
 
 def halved(model: nn.Module) -> dict[str, np.ndarray]:
-    """The model as it is stored, with parameters in half precision. It is rounded to match, and moved to the CPU."""
+    """Returns a model's arrays as they are stored, with its parameters in half precision.
+
+    The model itself is rounded to match, and moved to the CPU.
+    """
     for parameter in model.cpu().eval().parameters():
         parameter.data = parameter.data.half().float()
     names = {name for name, _ in model.named_parameters()}
@@ -72,111 +93,124 @@ def fit(
     rates: Callable[[str], float] = lambda _: 1.0,
     optimizer: Callable[..., torch.optim.Optimizer] = ADAMW,
 ) -> None:
-    """Train the parameters that require gradients, and leave the model at its highest-scoring epoch (or its last).
+    """Trains the parameters that require gradients.
 
-    `rates` gives a factor on the learning rate for each parameter's name. A finished checkpoint is simply loaded.
+    The model is left at its highest-scoring epoch or, without `score`, at its last. `rates` gives a
+    factor on the learning rate for each parameter's name. A finished checkpoint is simply loaded.
     """
-    weights = {name: value for name, value in model.named_parameters() if value.requires_grad}
-    factors = sorted({rates(name) for name in weights})
-    groups = [
-        {"params": [value for name, value in weights.items() if rates(name) == factor]}
-        for factor in factors
-    ]
-    stepper = optimizer(groups, weight_decay=schedule.weight_decay)
-    state = _State(weights, stepper, checkpoint)
+    run = _Run(model, schedule, rates, optimizer, checkpoint)
     per_epoch = math.ceil(len(examples) / schedule.batch_size)
     steps = math.ceil(per_epoch * schedule.epochs)
-    saved = time.monotonic()
-    with tqdm(
-        desc=checkpoint.stem, initial=state.step, total=steps, disable=state.step >= steps or None
-    ) as bar:
-        while state.step < steps:
-            epoch, position = divmod(state.step, per_epoch)
-            order = random.Random(f"{schedule.seed} {epoch}").sample(
-                range(len(examples)), len(examples)
-            )
+    hidden = True if run.step >= steps else None  # None hides the bar unless there is a terminal
+    with tqdm(desc=checkpoint.stem, initial=run.step, total=steps, disable=hidden) as bar:
+        while run.step < steps:
+            epoch, first = divmod(run.step, per_epoch)
+            epoch_end = min(steps, (epoch + 1) * per_epoch)
+            batches = schedule.batches(len(examples), epoch)
             model.train()
-            for start in range(position, min(per_epoch, steps - epoch * per_epoch)):
-                torch.manual_seed(
-                    schedule.seed * 1_000_003 + state.step
-                )  # so that a resumed run draws the same
-                share = (
-                    min((state.step + 1) / math.ceil(steps / 20), 1 - state.step / steps)
-                    if schedule.anneal
-                    else 1
-                )
-                for group, factor in zip(stepper.param_groups, factors, strict=True):
-                    group["lr"] = schedule.learning_rate * factor * share
-                value = loss(
-                    [
-                        examples[i]
-                        for i in order[start * schedule.batch_size :][: schedule.batch_size]
-                    ]
-                )
-                if not value.isfinite():
-                    raise StyleseamError(
-                        f"{checkpoint.stem}: the loss is no longer finite; lower the learning rate"
-                    )
-                stepper.zero_grad()
-                value.backward()
-                nn.utils.clip_grad_norm_(weights.values(), 1.0)
-                stepper.step()
-                state.step += 1
-                bar.set_postfix(loss=f"{value.item():.3f}", refresh=False)
+            for batch in batches[first : epoch_end - epoch * per_epoch]:
+                # Each step has its own seed, so that a resumed run draws the same.
+                torch.manual_seed(schedule.seed * 1_000_003 + run.step)
+                batch_loss = loss([examples[i] for i in batch])
+                run.descend(batch_loss, steps)
+                bar.set_postfix(loss=f"{batch_loss.item():.3f}", refresh=False)
                 bar.update()
-                if (
-                    time.monotonic() - saved > SAVE_SECONDS
-                    and state.step % per_epoch
-                    and state.step < steps
-                ):
-                    state.save()
-                    saved = time.monotonic()
+                # An epoch's last step is saved only once the epoch has been scored.
+                if run.step < epoch_end:
+                    run.save_if_due()
             model.eval()
-            with torch.no_grad():
-                result = score() if score else float(state.step)
             if score:
-                log.info("%s: epoch %d scores %.4f", checkpoint.stem, epoch + 1, result)
-            state.offer(result)
-            if time.monotonic() - saved > SAVE_SECONDS or state.step == steps:
-                state.save(finished=state.step == steps)
-                saved = time.monotonic()
-    model.load_state_dict(state.best, strict=False)
+                with torch.no_grad():
+                    epoch_score = score()
+                log.info("%s: epoch %d scores %.4f", checkpoint.stem, epoch + 1, epoch_score)
+            else:
+                epoch_score = float(run.step)
+            run.keep_if_best(epoch_score)
+            if run.step < steps:
+                run.save_if_due()
+            else:
+                run.save(finished=True)
+    model.load_state_dict(run.best, strict=False)
     model.eval()
 
 
-class _State:
-    """Everything that a resumed run needs, as one safetensors file."""
+class _Run:
+    """A run's optimizer, progress and best weights, kept in one safetensors file for resuming."""
 
     def __init__(
-        self, weights: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer, path: Path
+        self,
+        model: nn.Module,
+        schedule: Schedule,
+        rates: Callable[[str], float],
+        optimizer: Callable[..., torch.optim.Optimizer],
+        checkpoint: Path,
     ) -> None:
-        self._weights, self._optimizer, self._path = weights, optimizer, path
-        self.step, self._best_score = 0, -math.inf
+        self._schedule = schedule
+        self._checkpoint = checkpoint
+        self._weights = {
+            name: weight for name, weight in model.named_parameters() if weight.requires_grad
+        }
+        self._factors = sorted({rates(name) for name in self._weights})
+        groups = [
+            {"params": [weight for name, weight in self._weights.items() if rates(name) == factor]}
+            for factor in self._factors
+        ]
+        self._optimizer = optimizer(groups, weight_decay=schedule.weight_decay)
+        self.step = 0
         self.best: dict[str, torch.Tensor] = {}
-        for key, value in (load_file(path) if path.exists() else {}).items():
-            kind, _, name = key.partition("/")
-            if kind == "progress":
-                self.step, self._best_score = int(value[0]), float(value[1])
-            elif kind == "best":
-                self.best[name] = value
-            elif kind == "weights":
-                weights[name].data.copy_(value)
-            else:
-                optimizer.state[weights[name]][kind] = value.to(weights[name].device, copy=True)
+        self._best_score = -math.inf
+        if checkpoint.exists():
+            self._resume()
+        self._saved_at = time.monotonic()
 
-    def offer(self, score: float) -> None:
+    def descend(self, loss: torch.Tensor, steps: int) -> None:
+        """Takes one of `steps` down the gradient of `loss`."""
+        if not loss.isfinite():
+            raise StyleseamError(
+                f"{self._checkpoint.stem}: the loss is no longer finite; lower the learning rate"
+            )
+        share = self._schedule.rate_share(self.step, steps)
+        for group, factor in zip(self._optimizer.param_groups, self._factors, strict=True):
+            group["lr"] = self._schedule.learning_rate * factor * share
+        self._optimizer.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(self._weights.values(), 1.0)
+        self._optimizer.step()
+        self.step += 1
+
+    def keep_if_best(self, score: float) -> None:
         if score > self._best_score or not self.best:
             self._best_score = score
             self.best = {
-                name: value.detach().to("cpu", copy=True) for name, value in self._weights.items()
+                name: weight.detach().to("cpu", copy=True) for name, weight in self._weights.items()
             }
 
-    def save(self, *, finished: bool = False) -> None:
+    def save_if_due(self) -> None:
+        if time.monotonic() - self._saved_at > SAVE_SECONDS:
+            self.save(finished=False)
+
+    def save(self, *, finished: bool) -> None:
+        """Writes the checkpoint. A finished run needs only its best weights."""
         tensors = {"progress": torch.tensor([self.step, self._best_score], dtype=torch.float64)}
-        tensors |= {f"best/{name}": value for name, value in self.best.items()}
-        for name, weight in ({} if finished else self._weights).items():
-            parts = {"weights": weight, **self._optimizer.state.get(weight, {})}
-            tensors |= {
-                f"{kind}/{name}": value.detach().cpu().contiguous() for kind, value in parts.items()
-            }
-        atomic.write_bytes(self._path, save(tensors))
+        tensors |= {f"best/{name}": weight for name, weight in self.best.items()}
+        if not finished:
+            for name, weight in self._weights.items():
+                state = {"weights": weight, **self._optimizer.state.get(weight, {})}
+                for kind, tensor in state.items():
+                    tensors[f"{kind}/{name}"] = tensor.detach().cpu().contiguous()
+        atomic.write_bytes(self._checkpoint, save(tensors))
+        self._saved_at = time.monotonic()
+
+    def _resume(self) -> None:
+        for key, tensor in load_file(self._checkpoint).items():
+            kind, _, name = key.partition("/")
+            if kind == "progress":
+                self.step = int(tensor[0])
+                self._best_score = float(tensor[1])
+            elif kind == "best":
+                self.best[name] = tensor
+            elif kind == "weights":
+                self._weights[name].data.copy_(tensor)
+            else:
+                weight = self._weights[name]
+                self._optimizer.state[weight][kind] = tensor.to(weight.device, copy=True)

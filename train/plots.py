@@ -10,6 +10,7 @@ from styleseam import atomic
 
 @contextmanager
 def plot(path: Path, x: str, y: str) -> Iterator[Any]:
+    """Yields axes with the labels `x` and `y`, and saves what was drawn on them."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(6.4, 3.8), dpi=110, layout="constrained")

@@ -19,10 +19,11 @@ Adaptations = Mapping[str, Mapping[str, np.ndarray]]
 
 
 class StateCache(Encoder):
-    """An encoder that remembers: a file a document, named by its tokens, so a killed run loses nothing.
+    """An encoder that keeps a file for each document, so that a killed run loses nothing.
 
-    It takes 10 kB a unit. With `tokens`, which only the top layers need, it takes a further 1.5 kB a token. States are
-    computed by the back end that will serve users, and rounded to half precision.
+    A file is named by its document's tokens, and takes 10 kB a unit. With `tokens`, which only the
+    top layers need, it takes a further 1.5 kB a token. States are computed by the back end that
+    will serve users, and rounded to half precision.
     """
 
     def __init__(
@@ -37,93 +38,92 @@ class StateCache(Encoder):
     ) -> None:
         super().__init__(backbone, adaptations, device=device, threads=threads)
         source = f"{backbone.fingerprint()}:{type(self.backend).__name__}:{GRAPH_VERSION}:{tokens}"
-        self._folder, self._tokens = (
-            folder / f"states-{hashlib.sha256(source.encode()).hexdigest()[:12]}",
-            tokens,
-        )
-        self._tops = {
-            name: hashlib.sha256(
-                b"".join(value.tobytes() for _, value in sorted(arrays.items()))
-            ).hexdigest()[:12]
-            for name, arrays in self.adaptations.items()
-        }
+        self._folder = folder / f"states-{_short_digest(source.encode())}"
+        self._keeps_tokens = tokens
+        self._adaptation_digests = {}
+        for name, arrays in self.adaptations.items():
+            content = b"".join(arrays[key].tobytes() for key in sorted(arrays))
+            self._adaptation_digests[name] = _short_digest(content)
 
     def encode(
         self, documents: Sequence[list[Window]], *, attention: bool = False
     ) -> list[Encoded]:
+        """Returns the trunk's states, computing only those that are not on disk."""
         self._store(self._missing(documents, attention), attention)
         return [self.read(windows, attention=attention) for windows in documents]
 
     def adapt(self, adaptation: str, documents: Sequence[Encoded]) -> list[np.ndarray]:
+        """Returns the top layers' states, computing only those that are not on disk."""
+        digest = self._adaptation_digests[adaptation]
         paths = [
-            self._path(each.windows, bool(each.attention), self._tops[adaptation])
-            for each in documents
+            self._path(document.windows, bool(document.attention), digest) for document in documents
         ]
         missing = {
-            path: each for path, each in zip(paths, documents, strict=True) if not path.exists()
+            path: document
+            for path, document in zip(paths, documents, strict=True)
+            if not path.exists()
         }
-        for path, units in zip(
-            missing, super().adapt(adaptation, [*missing.values()]), strict=True
-        ):
-            atomic.write_bytes(path, save({"units": units.astype(np.float16)}))
+        computed = super().adapt(adaptation, list(missing.values()))
+        for path, units in zip(missing, computed, strict=True):
+            _write_halved(path, {"units": units})
         return [load_file(path)["units"] for path in paths]
 
     def fill(self, documents: Sequence[list[Window]], *, attention: bool = False) -> None:
+        """Puts the states of any number of documents on disk, showing progress."""
         missing = self._missing(documents, attention)
         done = map_batches(lambda batch: self._store(batch, attention), missing, size=len, limit=24)
         for _ in progress(done, desc="trunk", total=len(missing), unit="doc", disable=not missing):
             pass
 
     def read(self, windows: list[Window], *, attention: bool = False) -> Encoded:
+        """Reads the states of a document that is already on disk."""
         arrays = load_file(self._path(windows, attention))
-        tokens, paid = (
-            [arrays[f"{name}.{i}"] for i in range(len(windows) * wanted)]
-            for name, wanted in (("tokens", self._tokens), ("attention", attention))
-        )
-        return Encoded(windows, tokens, arrays["units"], paid)
+
+        def by_window(name: str) -> list[np.ndarray]:
+            return [arrays[f"{name}.{i}"] for i in range(len(windows))]
+
+        tokens = by_window("tokens") if self._keeps_tokens else []
+        attention_weights = by_window("attention") if attention else []
+        return Encoded(windows, tokens, arrays["units"], attention_weights)
 
     def units(self, windows: list[Window]) -> np.ndarray:
+        """Reads only the units' states of a document that is already on disk."""
         return self.read(windows).units
 
     def adapted(
         self, adaptation: str, documents: Sequence[list[Window]], *, attention: bool
     ) -> list[np.ndarray]:
-        """`adapt` for any number of documents."""
+        """Encodes and adapts any number of documents, showing progress."""
 
         def work(batch: list[list[Window]]) -> list[np.ndarray]:
             return self.adapt(adaptation, self.encode(batch, attention=attention))
 
         done = map_batches(work, documents, size=len, limit=24)
-        return list(
-            progress(done, desc=f"top layers ({adaptation})", total=len(documents), unit="doc")
-        )
+        label = f"top layers ({adaptation})"
+        return list(progress(done, desc=label, total=len(documents), unit="doc"))
 
     def _missing(self, documents: Sequence[list[Window]], attention: bool) -> list[list[Window]]:
         return [windows for windows in documents if not self._path(windows, attention).exists()]
 
     def _store(self, batch: list[list[Window]], attention: bool) -> list[list[Window]]:
         for encoded in super().encode(batch, attention=attention):
-            lists = {
-                "tokens": encoded.tokens if self._tokens else [],
-                "attention": encoded.attention,
-            }
-            arrays = {
-                f"{name}.{i}": each
-                for name, values in lists.items()
-                for i, each in enumerate(values)
-            }
-            halved = {
-                name: value.astype(np.float16)
-                for name, value in {"units": encoded.units, **arrays}.items()
-            }
-            atomic.write_bytes(self._path(encoded.windows, attention), save(halved))
+            arrays = {"units": encoded.units}
+            if self._keeps_tokens:
+                arrays |= {f"tokens.{i}": states for i, states in enumerate(encoded.tokens)}
+            arrays |= {f"attention.{i}": weights for i, weights in enumerate(encoded.attention)}
+            _write_halved(self._path(encoded.windows, attention), arrays)
         return batch
 
-    def _path(self, windows: list[Window], attention: bool, top: str = "") -> Path:
-        digest = hashlib.sha256(b"".join(window.ids.tobytes() for window in windows))
-        return (
-            self._folder
-            / ("attention" if attention else "")
-            / top
-            / f"{digest.hexdigest()[:32]}.safetensors"
-        )
+    def _path(self, windows: list[Window], attention: bool, adaptation_digest: str = "") -> Path:
+        digest = hashlib.sha256(b"".join(window.ids.tobytes() for window in windows)).hexdigest()
+        folder = self._folder / "attention" if attention else self._folder
+        return folder / adaptation_digest / f"{digest[:32]}.safetensors"
+
+
+def _short_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
+def _write_halved(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
+    halved = {name: array.astype(np.float16) for name, array in arrays.items()}
+    atomic.write_bytes(path, save(halved))

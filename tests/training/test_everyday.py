@@ -85,7 +85,7 @@ def test_the_router_is_surer_under_a_levels_folder_and_learns_order():
     shuffled = np.arange(200) < 50
     pan, other = summaries(2000, 0, np.zeros(2000)), summaries(200, 3, shuffled)
     router = fit_router(pan, other, shuffled)
-    inside, outside = (each.signs(router) @ router.weights for each in (pan, other))
+    inside, outside = (each.features(router) @ router.weights for each in (pan, other))
     assert (inside > 0).mean() < 0.006
     assert (inside[pan.paragraphs] > router.margins[1]).sum() < (inside[pan.paragraphs] > 0).sum()
     assert (outside > router.margins.max()).all()

@@ -1,5 +1,6 @@
-"""Turns documents into what the heads read, and learns the reader's scales."""
+"""Turns problems into what the heads read, and learns the reader's scales."""
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,98 +19,104 @@ from train.corpus.problems import Document
 from train.states import StateCache
 
 VOCABULARY = 3000
-SAMPLE = 1000  # documents, for means and quantiles
+SAMPLE = 1000  # problems, for means and quantiles
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    """A problem, with its windows for the trunk and its features for the heads."""
+
     document: Document
     windows: list[Window]
     reading: Reading
 
 
 def labels(examples: Sequence[Example]) -> torch.Tensor:
-    return torch.tensor(
-        [change for example in examples for change in example.document.changes], dtype=torch.float32
-    )
+    """Returns whether each boundary is a change, with the problems end to end."""
+    changes = [change for example in examples for change in example.document.changes]
+    return torch.tensor(changes, dtype=torch.float32)
 
 
 def pair_labels(examples: Sequence[Example]) -> torch.Tensor:
-    """Whether a change lies between the sentences of each pair, in the order of `PairLayer`'s logits."""
-    band = Band.of([e.reading.pairs for e in examples if e.reading.pairs], torch.device("cpu"))
-    runs = torch.tensor([change for e in examples for change in (1, *e.document.changes)]).cumsum(
-        0
-    )[band.unit]
-    return (runs[band.other] != runs[:, None])[band.real].float()
+    """Returns whether a change lies between the sentences of each of `PairLayer`'s pairs."""
+    pairs = [example.reading.pairs for example in examples if example.reading.pairs]
+    band = Band.of(pairs, torch.device("cpu"))
+    opens_segment = [change for example in examples for change in (1, *example.document.changes)]
+    segments = torch.tensor(opens_segment).cumsum(0)[band.unit]
+    return (segments[band.other] != segments[:, None])[band.real].float()
 
 
-def learn_vocabulary(documents: Sequence[Document]) -> list[str]:
-    return commonest(
-        (tokenize(" ".join(document.units).lower()) for document in documents), VOCABULARY
-    )
+def learn_vocabulary(problems: Sequence[Document]) -> list[str]:
+    """Finds the tokens that occur in the most problems."""
+    texts = (tokenize(" ".join(problem.units).lower()) for problem in problems)
+    return commonest(texts, VOCABULARY)
+
+
+def evenly_spaced(examples: Sequence[Example], most: int) -> Sequence[Example]:
+    """Returns at most so many of the examples, at even steps."""
+    return examples[:: math.ceil(len(examples) / most)]
 
 
 def moments(states: Sequence[np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
-    """The centre and spread of each column. NaN counts for nothing."""
+    """Returns the centre and spread of each column. NaN counts for nothing."""
     values = np.ma.masked_invalid(np.concatenate(states, dtype=np.float32))
-    centre, spread = values.mean(0).filled(0), values.std(0).filled(1) + 1e-3
+    centre = values.mean(0).filled(0)
+    spread = values.std(0).filled(1) + 1e-3
     return torch.from_numpy(centre).float(), torch.from_numpy(spread).float()
 
 
 def new_head(
     reader: Reader, examples: Sequence[Example], seed: int, *, recurrent: bool = True
 ) -> Head:
+    """Makes an untrained head that standardises states like those of `examples`."""
     torch.manual_seed(seed)
     head = Head(reader.centre.shape[1], reader.features, reader.attention, recurrent=recurrent)
-    head.centre, head.spread = moments(
-        [e.reading.units.numpy() for e in examples[:: -(-len(examples) // SAMPLE)]]
-    )
+    states = [example.reading.units.numpy() for example in evenly_spaced(examples, SAMPLE)]
+    head.centre, head.spread = moments(states)
     return head
 
 
-def fit_reader(reader: PairReader, documents: Sequence[Document], cache: StateCache) -> None:
-    sample = random.Random(0).sample(documents, min(SAMPLE, len(documents)))
-    lines, windows = _laid_out(reader, sample, cache)
-    encoded = [cache.read(each, attention=True) for each in windows]
-    reader.centre, reader.spread = moments([each.units[:, :2] for each in encoded])
-    counts = [reader.counts(a.sentences, b.units) for a, b in zip(lines, encoded, strict=True)]
-    reader.attention_scale = torch.stack(moments([attention_ahead(each) for each in encoded]))
-    reader.counted_scale = torch.stack(
-        moments([counted_ahead(each.units, each.grams)[:-1, 0] for each in counts])
-    )
-    counts = [
-        reader.unit_counts(a, b) if a.paragraphs else c
-        for a, b, c in zip(lines, encoded, counts, strict=True)
+def fit_reader(reader: PairReader, problems: Sequence[Document], cache: StateCache) -> None:
+    """Sets the reader's centres, spreads and quantiles from a sample of the problems."""
+    sample = random.Random(0).sample(problems, min(SAMPLE, len(problems)))
+    all_lines, all_windows = _lay_out(reader, sample, cache)
+    all_encoded = [cache.read(windows, attention=True) for windows in all_windows]
+    # The counts take in the standardised states, so these two come first.
+    reader.centre, reader.spread = moments([encoded.units[:, :2] for encoded in all_encoded])
+    sentence_counts = [
+        reader.counts(lines.sentences, encoded.units)
+        for lines, encoded in zip(all_lines, all_encoded, strict=True)
     ]
-    values, steps = (
-        np.concatenate([each.placed() for each in counts]),
-        (np.arange(QUANTILES) + 0.5) / QUANTILES,
-    )
-    reader.quantiles = torch.from_numpy(
-        np.quantile(values, steps, axis=0, method="nearest").T.copy()
-    )
+    attention = [attention_ahead(encoded) for encoded in all_encoded]
+    reader.attention_scale = torch.stack(moments(attention))
+    counted = [counted_ahead(counts.units, counts.grams)[:-1, 0] for counts in sentence_counts]
+    reader.counted_scale = torch.stack(moments(counted))
+
+    features = []
+    for lines, encoded, counts in zip(all_lines, all_encoded, sentence_counts, strict=True):
+        unit_counts = reader.unit_counts(lines, encoded) if lines.paragraphs else counts
+        features.append(unit_counts.placed())
+    steps = (np.arange(QUANTILES) + 0.5) / QUANTILES
+    quantiles = np.quantile(np.concatenate(features), steps, axis=0, method="nearest")
+    reader.quantiles = torch.from_numpy(quantiles.T.copy())
 
 
-def read_examples(
-    reader: Reader, documents: Sequence[Document], cache: StateCache
-) -> list[Example]:
-    rows = zip(documents, *_laid_out(reader, documents, cache), strict=True)
-    return [
-        Example(
-            document,
-            windows,
-            reader.read(lines, cache.read(windows, attention=bool(reader.attention))),
-        )
-        for document, lines, windows in progress(
-            rows, desc="features", total=len(documents), unit="doc"
-        )
-    ]
+def read_examples(reader: Reader, problems: Sequence[Document], cache: StateCache) -> list[Example]:
+    """Runs the trunk and the reader on each problem."""
+    all_lines, all_windows = _lay_out(reader, problems, cache)
+    rows = zip(problems, all_lines, all_windows, strict=True)
+    examples = []
+    for problem, lines, windows in progress(rows, desc="features", total=len(problems), unit="doc"):
+        encoded = cache.read(windows, attention=bool(reader.attention))
+        examples.append(Example(problem, windows, reader.read(lines, encoded)))
+    return examples
 
 
-def _laid_out(
-    reader: Reader, documents: Sequence[Document], cache: StateCache
+def _lay_out(
+    reader: Reader, problems: Sequence[Document], cache: StateCache
 ) -> tuple[list[Lines], list[list[Window]]]:
-    lines = [reader.lines(document.units) for document in documents]
-    windows = [cache.windower.windows(each.sentences) for each in lines]
-    cache.fill(windows, attention=bool(reader.attention))
-    return lines, windows
+    """Returns each problem's lines and windows, once their states are in the cache."""
+    all_lines = [reader.lines(problem.units) for problem in problems]
+    all_windows = [cache.windower.windows(lines.sentences) for lines in all_lines]
+    cache.fill(all_windows, attention=bool(reader.attention))
+    return all_lines, all_windows

@@ -13,9 +13,10 @@ from train.loop import Schedule, fit
 
 @dataclass(frozen=True)
 class GateExample:
-    """Boundaries that share one set of weights: a whole document, or the paper's single pair.
+    """Boundaries that share one set of weights: a whole problem, or the paper's single pair.
 
-    states: (inputs,). logits: (boundaries, experts). changes: (boundaries,). level: the right expert's number.
+    states: (inputs,). logits: (boundaries, experts). changes: (boundaries,). `level` is the right
+    expert's number.
     """
 
     states: torch.Tensor
@@ -25,23 +26,21 @@ class GateExample:
 
 
 def gated(gate: Gate, examples: Sequence[GateExample]) -> tuple[torch.Tensor, torch.Tensor]:
-    """The mixed logits, end to end, and each example's log weights."""
-    weights = gate(torch.stack([example.states for example in examples]))
-    repeated = weights.exp().repeat_interleave(
-        torch.tensor([len(example.logits) for example in examples]), dim=0
-    )
-    return mix(repeated, torch.cat([example.logits for example in examples])), weights
+    """Returns the mixed logits, end to end, and each example's log weights."""
+    log_weights = gate(torch.stack([example.states for example in examples]))
+    sizes = torch.tensor([len(example.logits) for example in examples])
+    boundary_weights = log_weights.exp().repeat_interleave(sizes, dim=0)
+    logits = torch.cat([example.logits for example in examples])
+    return mix(boundary_weights, logits), log_weights
 
 
 def gate_loss(gate: Gate, examples: Sequence[GateExample], level_weight: float) -> torch.Tensor:
-    """NLL of the changes + λ · CE of the level."""
-    logits, weights = gated(gate, examples)
-    changes = binary_cross_entropy_with_logits(
-        logits, torch.cat([example.changes for example in examples])
-    )
-    return changes + level_weight * nll_loss(
-        weights, torch.tensor([example.level for example in examples])
-    )
+    """Returns the paper's loss: NLL of the changes + λ · CE of the level."""
+    logits, log_weights = gated(gate, examples)
+    changes = torch.cat([example.changes for example in examples])
+    levels = torch.tensor([example.level for example in examples])
+    change_loss = binary_cross_entropy_with_logits(logits, changes)
+    return change_loss + level_weight * nll_loss(log_weights, levels)
 
 
 def fit_gate(
@@ -51,10 +50,9 @@ def fit_gate(
     schedule: Schedule,
     checkpoint: Path,
 ) -> None:
-    fit(
-        gate,
-        examples,
-        lambda batch: gate_loss(gate, batch, level_weight),
-        schedule,
-        checkpoint=checkpoint,
-    )
+    """Trains the gate on `gate_loss`."""
+
+    def loss(batch: list[GateExample]) -> torch.Tensor:
+        return gate_loss(gate, batch, level_weight)
+
+    fit(gate, examples, loss, schedule, checkpoint=checkpoint)

@@ -1,4 +1,4 @@
-"""Trains the everyday expert's heads, from the one that learned all of PAN's levels, and calibrates them."""
+"""Trains the everyday expert's heads, and calibrates them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,39 +23,47 @@ FALSE_ALARMS = 0.15
 def fit_head(
     head: Generalist, examples: Sequence[Example], schedule: Schedule, checkpoint: Path
 ) -> None:
+    """Trains a head to find the changes, and to tell whether a problem has several authors."""
     device = head.head.centre.device
 
     def loss(batch: list[Example]) -> torch.Tensor:
         with autocast(device):
-            logits, several, apart = head([example.reading for example in batch])
-        truth = torch.tensor(
-            [[float(any(example.document.changes))] for example in batch], device=device
+            logits, several_logits, pair_logits = head([example.reading for example in batch])
+        several = [[float(any(example.document.changes))] for example in batch]
+        boundary_loss = change_loss(logits, pair_logits, batch)
+        several_loss = binary_cross_entropy_with_logits(
+            several_logits.float(), torch.tensor(several, device=device)
         )
-        return change_loss(logits, apart, batch) + SEVERAL_LOSS * binary_cross_entropy_with_logits(
-            several.float(), truth
-        )
+        return boundary_loss + SEVERAL_LOSS * several_loss
 
     fit(head, examples, loss, schedule, checkpoint=checkpoint)
 
 
 def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> Calibration:
+    """Fits the decisions: whether a problem has several authors and, if so, where they change."""
     several = np.array([any(truth) for truth in truths])
     if several.all() or not several.any():
         raise StyleseamError(
             "the held-out writers gave too few documents; add writers, or raise --held-out"
         )
-    signs = np.array([each.document_signs() for each in opinions])
-    document, alone = _weights(signs, several), signs[~several]
-    # The odds of a high boundary by chance go with their number. Too few documents are long to fit that slope.
-    alarm = np.array([1, np.quantile(alone @ document - alone[:, -2], 1 - FALSE_ALARMS)])
+    document_features = np.array([opinion.document_signs() for opinion in opinions])
+    document_weights = _fit_logistic(document_features, several)
+    # The odds of a high boundary by chance go with their number. Too few problems are long to fit
+    # that slope, so it is 1.
+    one_author = document_features[~several]
+    excess = one_author @ document_weights - one_author[:, -2]
+    alarm = np.array([1, np.quantile(excess, 1 - FALSE_ALARMS)])
+
     mixed = np.flatnonzero(several).tolist()
-    signs = np.concatenate([opinions[i].boundary_signs() for i in mixed])
-    boundary = _weights(signs, np.concatenate([truths[i] for i in mixed]))
-    threshold = best_threshold(1 / (1 + np.exp(-signs @ boundary)))
-    return Calibration(document, alarm, boundary, np.array(threshold))
+    boundary_features = np.concatenate([opinions[i].boundary_signs() for i in mixed])
+    changes = np.concatenate([truths[i] for i in mixed])
+    boundary_weights = _fit_logistic(boundary_features, changes)
+    probabilities = 1 / (1 + np.exp(-boundary_features @ boundary_weights))
+    threshold = np.array(best_threshold(probabilities))
+    return Calibration(document_weights, alarm, boundary_weights, threshold)
 
 
-def _weights(signs: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """The last sign is the constant."""
-    model = LogisticRegression(max_iter=500).fit(signs[:, :-1], truth)
+def _fit_logistic(features: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Returns the weights of a logistic regression whose last feature is the constant."""
+    model = LogisticRegression(max_iter=500).fit(features[:, :-1], truth)
     return np.append(model.coef_[0], model.intercept_)

@@ -1,4 +1,4 @@
-"""Fits the router, which tells Reddit from every other kind of text, and shuffled sentences from ordered ones."""
+"""Fits the router, which tells Reddit from all other text, and shuffled sentences from ordered."""
 
 import random
 import re
@@ -27,17 +27,16 @@ TYPESET = 0.12  # the share of other documents that are read again with curly qu
 SHUFFLED_LINES = (LEAST_SHUFFLED, 30)
 RANK = 128
 FOLDS = 10
-KEPT = (
-    0.997,
-    0.999,
-    1,
-)  # of PAN's problems: in a flat folder; and under a level's, with sentences and with paragraphs
+POOL_WORDS = 300_000  # from each genre, for shuffled problems
+KEPT = 0.997  # the share of PAN's problems that are left to its experts, in a flat folder
+KEPT_UNDER_LEVEL = (0.999, 1)  # under a level's folder, with sentences and with paragraphs
 SHARES = (1, 0.35)  # of the discriminant and the distance, which PAN's own odd problems inflate
+STATE_SCALE = 0.1  # against 1 for the features of order, so that order decides and genre only helps
 
 
 @dataclass(frozen=True)
 class Summaries:
-    """What the router reads of each document: its `mean_state` and `order_signs`, and its number and kind of units."""
+    """What the router reads of each problem: its mean state, length, order and units."""
 
     states: np.ndarray
     log_lengths: np.ndarray
@@ -46,109 +45,131 @@ class Summaries:
     paragraphs: np.ndarray
 
     @classmethod
-    def of(cls, documents: Sequence[Document], reader: Reader, cache: StateCache) -> "Summaries":
-        def work(batch: list[Document]) -> list[tuple]:
-            return [
-                (
-                    *mean_state(a.sentences, b.units),
-                    order_signs(b) if b.attention else [],
-                    len(a.units),
-                    a.paragraphs,
-                )
-                for a, b in zip(
-                    *reader.encode([document.units for document in batch], cache), strict=True
-                )
-            ]
+    def of(cls, problems: Sequence[Document], reader: Reader, cache: StateCache) -> "Summaries":
+        """Runs the trunk on the problems, and summarises each."""
 
-        rows = map_batches(work, documents, size=lambda _: 1, limit=24)
-        return cls(
-            *map(
-                np.array,
-                zip(*progress(rows, desc="router", total=len(documents), unit="doc"), strict=True),
-            )
-        )
+        def summarise(batch: list[Document]) -> list[tuple]:
+            all_lines, all_encoded = reader.encode([problem.units for problem in batch], cache)
+            rows = []
+            for lines, encoded in zip(all_lines, all_encoded, strict=True):
+                state, log_length = mean_state(lines.sentences, encoded.units)
+                order = order_signs(encoded) if encoded.attention else np.zeros(0)
+                rows.append((state, log_length, order, len(lines.units), lines.paragraphs))
+            return rows
+
+        rows = map_batches(summarise, problems, size=lambda _: 1, limit=24)
+        columns = zip(*progress(rows, desc="router", total=len(problems), unit="doc"), strict=True)
+        return cls(*map(np.array, columns))
 
     def __getitem__(self, rows: np.ndarray) -> "Summaries":
-        return Summaries(*(each[rows] for each in vars(self).values()))
+        return Summaries(**{name: column[rows] for name, column in vars(self).items()})
 
-    def signs(self, router: Router) -> np.ndarray:
-        return np.array(
-            [router.signs(*row) for row in zip(self.states, self.log_lengths, strict=True)]
-        )
+    def features(self, router: Router) -> np.ndarray:
+        """Returns what a router weighs, (problems, 4)."""
+        rows = zip(self.states, self.log_lengths, strict=True)
+        return np.array([router.signs(state, log_length) for state, log_length in rows])
 
 
 def pan_problems(splits: Splits) -> list[Document]:
-    return [
-        document for group in scoring.groups(splits.fit).values() for document in group[:PROBLEMS]
-    ]
+    """Returns the first fitted problems of each edition and level."""
+    groups = scoring.groups(splits.fit).values()
+    return [problem for group in groups for problem in group[:PROBLEMS]]
 
 
-def typeset(documents: Sequence[Document]) -> list[Document]:
-    """Some of them with curly quotes and real dashes, which the router must not take for a sign of Reddit."""
+def typeset(problems: Sequence[Document]) -> list[Document]:
+    """Returns some of the problems with curly quotes and real dashes.
 
-    def curl(unit: str) -> str:
-        unit = re.sub(r'(?<![^\s(])"', "“", unit.replace("--", "—"))
-        return unit.replace('"', "”").replace("'", "’")
+    The router must not take those for a mark of Reddit.
+    """
+    chosen = [problem for problem in problems if random.Random(problem.units[0]).random() < TYPESET]
+    return [replace(problem, units=tuple(map(_typeset_unit, problem.units))) for problem in chosen]
 
-    chosen = [
-        document for document in documents if random.Random(document.units[0]).random() < TYPESET
-    ]
-    return [replace(document, units=tuple(map(curl, document.units))) for document in chosen]
+
+def _typeset_unit(unit: str) -> str:
+    unit = unit.replace("--", "—")
+    unit = re.sub(r'(?<![^\s(])"', "“", unit)
+    return unit.replace('"', "”").replace("'", "’")
 
 
 def shuffled_problems(writers: Sequence[Writer], count: int) -> list[Document]:
-    """Short stretches of them, which show the disorder well enough."""
-    pool, rng, made = Pool.of(storytellers(writers, ()), [], 300_000), random.Random(0), []
+    """Draws short stretches of shuffled problems, which show the disorder well enough."""
+    pool = Pool.of(storytellers(writers, ()), [], POOL_WORDS)
     drawer = Drawer(pool.authors, np.array([len(sentence.split()) for sentence in pool.sentences]))
-    for _ in range(count if drawer.genres else 0):
+    if not drawer.genres:
+        return []
+    rng = random.Random(0)
+    stretches = []
+    for _ in range(count):
         (problem,) = drawer.batch(1, rng)
-        rows = cropped(problem, min(len(problem.rows), rng.randint(*SHUFFLED_LINES)), rng).rows
-        made.append(Document(SHUFFLED, SHUFFLED, tuple(pool.sentences[row] for row in rows), ()))
-    return made
+        size = min(len(problem.rows), rng.randint(*SHUFFLED_LINES))
+        units = tuple(pool.sentences[row] for row in cropped(problem, size, rng).rows)
+        stretches.append(Document(corpus=SHUFFLED, level=SHUFFLED, units=units, changes=()))
+    return stretches
 
 
 def fit_router(pan: Summaries, other: Summaries, shuffled: np.ndarray) -> Router:
-    """The line is drawn close round PAN's problems, so a genre that nobody has seen falls outside it.
+    """Draws the line close round PAN's problems, so that an unseen genre falls outside it.
 
-    Each problem is placed by a router that was fitted without it. `shuffled` marks those of the `other` documents.
+    `shuffled` marks those of the `other` problems whose sentences are out of order.
     """
-    signs = np.zeros((len(pan.states), 4))
-    for fit, test in KFold(min(FOLDS, len(pan.states)), shuffle=True, random_state=0).split(
-        pan.states
-    ):
-        signs[test] = pan[test].signs(_unweighted(pan[fit], other))
-    trend = np.linalg.lstsq(signs[:, 2:], signs[:, :2])[0]
-    scale = SHARES / (signs[:, :2] - signs[:, 2:] @ trend).std(0)
+    features = _cross_validated_features(pan, other)
+    # The first two features are standardised, less their trend with the length and the constant.
+    trend = np.linalg.lstsq(features[:, 2:], features[:, :2])[0]
+    scale = SHARES / (features[:, :2] - features[:, 2:] @ trend).std(0)
     weights = np.concatenate([scale, -trend @ scale])
-    weights[-1] -= np.quantile(signs @ weights, KEPT[0])
-    margins = [
-        np.quantile(np.append(signs[pan.paragraphs == i] @ weights, 0), KEPT[1 + i]) for i in (0, 1)
-    ]
-    unusual = np.minimum(np.quantile(signs @ weights, 1 - np.array(UNUSUAL)), 0)
+    weights[-1] -= np.quantile(features @ weights, KEPT)
+    margins = []
+    for paragraphs, kept in enumerate(KEPT_UNDER_LEVEL):
+        scores = features[pan.paragraphs == paragraphs] @ weights
+        margins.append(np.quantile(np.append(scores, 0), kept))
+    unusual = np.quantile(features @ weights, 1 - np.array(UNUSUAL))
     router = replace(
-        _unweighted(pan, other), weights=weights, margins=np.maximum(margins, 0), unusual=unusual
+        _unweighted(pan, other),
+        weights=weights,
+        margins=np.maximum(margins, 0),
+        unusual=np.minimum(unusual, 0),
     )
-    judged = other.units >= LEAST_SHUFFLED
-    return _with_order(router, other[judged], shuffled[judged])
+    long_enough = other.units >= LEAST_SHUFFLED
+    return _with_order(router, other[long_enough], shuffled[long_enough])
+
+
+def _cross_validated_features(pan: Summaries, other: Summaries) -> np.ndarray:
+    """Measures each of PAN's problems with a router that was fitted without it."""
+    features = np.zeros((len(pan.states), 4))
+    folds = KFold(min(FOLDS, len(pan.states)), shuffle=True, random_state=0)
+    for fit, test in folds.split(pan.states):
+        features[test] = pan[test].features(_unweighted(pan[fit], other))
+    return features
 
 
 def _unweighted(pan: Summaries, other: Summaries) -> Router:
-    centre, spread = pan.states.mean(0), pan.states.std(0) + 1e-3
-    inside, outside = ((each.states - centre) / spread for each in (pan, other))
+    """Fits a router's discriminant and components, and leaves its weights at zero."""
+    centre = pan.states.mean(0)
+    spread = pan.states.std(0) + 1e-3
+    inside = (pan.states - centre) / spread
+    outside = (other.states - centre) / spread
     model = LogisticRegression(C=0.003, class_weight="balanced", max_iter=500)
     model.fit(np.concatenate([inside, outside]), [0] * len(inside) + [1] * len(outside))
-    components = randomized_svd(inside, min(RANK, min(inside.shape) // 4), random_state=0)[2].T
-    return Router(centre, spread, model.coef_[0].astype(np.float32), components, np.zeros(4))
+    rank = min(RANK, min(inside.shape) // 4)
+    _, _, components = randomized_svd(inside, rank, random_state=0)
+    return Router(
+        centre=centre,
+        spread=spread,
+        discriminant=model.coef_[0].astype(np.float32),
+        components=components.T,
+        weights=np.zeros(4),
+    )
 
 
 def _with_order(router: Router, other: Summaries, shuffled: np.ndarray) -> Router:
-    """The states are scaled down, so that order decides and genre only helps."""
+    """Adds the classifier of shuffled text, if there are examples of both kinds."""
     if not other.orders.size or shuffled.all() or not shuffled.any():
         return router
-    spread, scale = other.orders[:, :-1].std(0) + 1e-6, 0.1
-    signs = np.c_[
-        other.orders[:, :-1] / spread, scale * (other.states - router.centre) / router.spread
-    ]
-    model = LogisticRegression(C=0.1, class_weight="balanced", max_iter=1000).fit(signs, shuffled)
-    order, story = np.split(model.coef_[0], [len(spread)])
-    return replace(router, order=np.append(order / spread, model.intercept_), story=scale * story)
+    orders = other.orders[:, :-1]  # without the constant
+    spread = orders.std(0) + 1e-6
+    states = STATE_SCALE * (other.states - router.centre) / router.spread
+    model = LogisticRegression(C=0.1, class_weight="balanced", max_iter=1000)
+    model.fit(np.c_[orders / spread, states], shuffled)
+    order_weights, state_weights = np.split(model.coef_[0], [len(spread)])
+    order = np.append(order_weights / spread, model.intercept_)
+    return replace(router, order=order, story=STATE_SCALE * state_weights)

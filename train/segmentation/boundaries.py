@@ -19,15 +19,24 @@ from train.splicing.splicer import Splice
 from train.states import StateCache
 from train.workspace import Workspace
 
-VOCABULARY, QUANTILES, SAMPLE = 3000, 24, 1000
-SENTENCE, EDGE, MIXED = 128, 64, 128
+VOCABULARY = 3000
+QUANTILES = 24
+SAMPLE = 1000  # strips, for means and quantiles
+SENTENCE_WIDTH = 128
+EDGE_WIDTH = 64
+MIXED_WIDTH = 128
 DROPOUT = 0.3
+# What follows a boundary: the same passage, the same writer's other text, or another writer.
 GOES_ON, OWN, OTHER = range(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """states: (sentences, 5 * width), in half precision. counted: (boundaries, features). labels: (boundaries,)."""
+    """A strip as a head reads it.
+
+    states: (sentences, 5 * width), in half precision. counted: (boundaries, features).
+    labels: (boundaries,).
+    """
 
     states: torch.Tensor
     counted: torch.Tensor
@@ -35,100 +44,98 @@ class Example:
 
 
 def labels(splice: Splice) -> np.ndarray:
-    return np.where(
-        np.diff(splice.authors) != 0, OTHER, np.where(np.diff(splice.sources) != 0, OWN, GOES_ON)
-    )
+    """Returns GOES_ON, OWN or OTHER for each boundary."""
+    new_writer = np.diff(splice.authors) != 0
+    new_passage = np.diff(splice.sources) != 0
+    return np.select([new_writer, new_passage], [OTHER, OWN], default=GOES_ON)
 
 
 class Head(nn.Module):
-    """Holds the weights that `forward` takes."""
+    """The trainable weights that `forward` takes."""
 
     def __init__(self, width: int, features: int) -> None:
         super().__init__()
-        layers = {
-            "sentence": ([5 * width], SENTENCE),
-            "edge": ([2 * width, width], EDGE),
-            "mix": ([*[SENTENCE] * 6, EDGE, features], MIXED),
-            "around": ([MIXED] * 3, MIXED),
-            "out": ([MIXED], 2),
-        }
         self.layers = nn.ModuleDict()
-        for name, (inputs, size) in layers.items():
-            matrices = {
-                str(i): torch.randn(each, size) / (3 * sum(inputs)) ** 0.5
-                for i, each in enumerate(inputs)
-            }
-            self.layers[name] = nn.ParameterDict({"bias": torch.zeros(size), **matrices})
+        self.layers["sentence"] = _layer([5 * width], SENTENCE_WIDTH)
+        self.layers["edge"] = _layer([2 * width, width], EDGE_WIDTH)
+        self.layers["mix"] = _layer([SENTENCE_WIDTH] * 6 + [EDGE_WIDTH, features], MIXED_WIDTH)
+        self.layers["around"] = _layer([MIXED_WIDTH] * 3, MIXED_WIDTH)
+        self.layers["out"] = _layer([MIXED_WIDTH], 2)
 
     def weights(self) -> dict[str, torch.Tensor]:
         return dict(self.layers.named_parameters())
 
     def loss(self, batch: list[Example]) -> torch.Tensor:
         device = next(self.parameters()).device
-        states, counted, truth = (
-            torch.cat(each).to(device) for each in zip(*map(_fields, batch), strict=True)
-        )
-        near = Neighbours.of([len(example.states) for example in batch])
-        logits = forward(
-            self.weights(), states.float(), counted, near, lambda x: dropout(x, DROPOUT)
-        )
+        states = torch.cat([example.states for example in batch]).to(device).float()
+        counted = torch.cat([example.counted for example in batch]).to(device)
+        truth = torch.cat([example.labels for example in batch]).to(device)
+        neighbours = Neighbours.of([len(example.states) for example in batch])
+        logits = forward(self.weights(), states, counted, neighbours, lambda x: dropout(x, DROPOUT))
+        # The logits of OWN and OTHER are against GOES_ON, whose own is 0.
         return nn.functional.cross_entropy(nn.functional.pad(logits, (1, 0)), truth)
 
 
-def _fields(example: Example) -> tuple[torch.Tensor, ...]:
-    return example.states, example.counted, example.labels
+def _layer(input_widths: Sequence[int], width: int) -> nn.ParameterDict:
+    """Makes a bias, and a random matrix for each input."""
+    scale = (3 * sum(input_widths)) ** 0.5
+    matrices = {str(i): torch.randn(rows, width) / scale for i, rows in enumerate(input_widths)}
+    return nn.ParameterDict({"bias": torch.zeros(width), **matrices})
 
 
 def train_expert(
     strips: Sequence[Splice], heads: int, epochs: float, cache: StateCache, space: Workspace
 ) -> BoundaryExpert:
-    read = [as_read(strip.prose) for strip in strips]
-    windows = [cache.windower.windows(prose.sentences) for prose in read]
-    cache.fill(windows)
-    sample = random.Random(0).sample(range(len(strips)), min(SAMPLE, len(strips)))
-    scales = _learn_scales(
-        read, [read[i] for i in sample], [cache.units(windows[i]) for i in sample]
-    )
-    examples = []
-    for strip, prose, each in progress(
-        zip(strips, read, windows, strict=True), total=len(strips), unit="strip"
-    ):
-        units = cache.units(each).astype(np.float32)
-        arrays = (
-            scales.states(units).astype(np.float16),
-            scales.counted(prose, units),
-            labels(strip),
-        )
-        examples.append(Example(*map(torch.from_numpy, arrays)))
-    source = (
-        hashlib.sha256(repr(strips).encode("utf-8", "replace")).hexdigest(),
-        cache.backbone.fingerprint(),
-    )
+    """Trains an expert of several heads, and returns it rounded as it will be stored."""
+    scales, examples = _read_examples(strips, cache)
+    strips_digest = hashlib.sha256(repr(strips).encode("utf-8", "replace")).hexdigest()
+    source = (strips_digest, cache.backbone.fingerprint())
     trained = []
     for seed in range(100 * space.seed, 100 * space.seed + heads):
         torch.manual_seed(seed)
         head = Head(scales.centre.shape[1], examples[0].counted.shape[1]).to(space.device)
-        schedule = Schedule(epochs, 32, 1.5e-3, weight_decay=0.2, seed=seed)
+        schedule = Schedule(
+            epochs, batch_size=32, learning_rate=1.5e-3, weight_decay=0.2, seed=seed
+        )
         checkpoint = space.file(f"boundary-head-{seed}", source, space.device.type, schedule)
         fit(head, examples, head.loss, schedule, checkpoint=checkpoint)
-        trained.append(
-            {name: value.detach().cpu().numpy() for name, value in head.weights().items()}
+        weights = head.weights()
+        trained.append({name: weight.detach().cpu().numpy() for name, weight in weights.items()})
+    return BoundaryExpert.read(*BoundaryExpert(scales, trained).stored())
+
+
+def _read_examples(strips: Sequence[Splice], cache: StateCache) -> tuple[Scales, list[Example]]:
+    """Runs the trunk on the strips, learns their scales, and applies them."""
+    texts = [as_read(strip.prose) for strip in strips]
+    all_windows = [cache.windower.windows(prose.sentences) for prose in texts]
+    cache.fill(all_windows)
+    sample = random.Random(0).sample(range(len(strips)), min(SAMPLE, len(strips)))
+    sample_states = [cache.units(all_windows[i]) for i in sample]
+    scales = _learn_scales(texts, [texts[i] for i in sample], sample_states)
+    examples = []
+    rows = zip(strips, texts, all_windows, strict=True)
+    for strip, prose, windows in progress(rows, total=len(strips), unit="strip"):
+        units = cache.units(windows).astype(np.float32)
+        example = Example(
+            states=torch.from_numpy(scales.states(units).astype(np.float16)),
+            counted=torch.from_numpy(scales.counted(prose, units)),
+            labels=torch.from_numpy(labels(strip)),
         )
-    return BoundaryExpert.read(
-        *BoundaryExpert(scales, trained).stored()
-    )  # rounded as it will be stored
+        examples.append(example)
+    return scales, examples
 
 
 def _learn_scales(
-    documents: Sequence[Prose], sample: Sequence[Prose], states: Sequence[np.ndarray]
+    texts: Sequence[Prose], sample: Sequence[Prose], sample_states: Sequence[np.ndarray]
 ) -> Scales:
-    vocabulary = commonest(
-        (tokenize(" ".join(prose.sentences).lower()) for prose in documents), VOCABULARY
-    )
-    units = np.concatenate(states, dtype=np.float32)
+    """Learns the vocabulary from all texts, and the centre, spread and quantiles from a sample."""
+    tokens = (tokenize(" ".join(prose.sentences).lower()) for prose in texts)
+    vocabulary = commonest(tokens, VOCABULARY)
+    units = np.concatenate(sample_states, dtype=np.float32)
     scales = Scales(vocabulary, units.mean(0), units.std(0) + 1e-3, np.zeros(0))
-    values = np.concatenate([scales.unscaled(*each) for each in zip(sample, states, strict=True)])
-    quantiles = np.quantile(
-        values, (np.arange(QUANTILES) + 0.5) / QUANTILES, axis=0, method="nearest"
-    )
+    features = [
+        scales.unscaled(prose, states) for prose, states in zip(sample, sample_states, strict=True)
+    ]
+    steps = (np.arange(QUANTILES) + 0.5) / QUANTILES
+    quantiles = np.quantile(np.concatenate(features), steps, axis=0, method="nearest")
     return Scales(vocabulary, scales.centre, scales.spread, quantiles.T)

@@ -20,30 +20,32 @@ FALSE_ALARMS = 0.1  # on untouched documents, at any length
 LEAST_THRESHOLD = np.log(2)  # weaker evidence is inconclusive, however seldom it misleads
 LOCATING = 0.5  # the weight of finding the right span, against 1 for the right verdict
 PENALTY = 1.0
-CO_AUTHORS = 3  # against 1 for a guest: few such documents are drawn, and they have only one edge to be found by
+# Against 1 for a guest: few such documents are drawn, and they have only one edge to be found by.
+CO_AUTHORS = 3
 
 
 @dataclass(frozen=True)
 class Example:
-    """fits: (spans,), how well each span matches a run by another writer."""
+    """A spliced document with its candidate spans.
+
+    overlaps: (spans,), how well each span matches a run by another writer than the main one.
+    """
 
     splice: Splice
     pieces: Pieces
     spans: Spans
-    fits: np.ndarray
+    overlaps: np.ndarray
 
     @classmethod
     def of(cls, splice: Splice, logits: np.ndarray | None, verifier: Hybrid) -> "Example":
-        reading = read(verifier, splice.prose, logits, np.ones(len(splice.prose) - 1, dtype=bool))[
-            0
-        ]
+        """Measures a document. `logits` are the boundary expert's, if it has read it."""
+        every_boundary = np.ones(len(splice.prose) - 1, dtype=bool)
+        reading = read(verifier, splice.prose, logits, every_boundary)[0]
         pieces = Pieces.of(reading, verifier.encoder)
         spans = Spans.of(pieces, centre(verifier, pieces), verifier.scorer.variance)
-        firsts = [0, *np.flatnonzero(np.diff(splice.authors)) + 1]
-        edges, authors = reading.before[[*firsts, -1]], np.array(splice.authors)[firsts]
-        host = np.bincount(authors, np.diff(edges)).argmax()
-        runs = np.column_stack([edges[:-1], edges[1:]])[authors != host]
-        return cls(splice, pieces, spans, overlaps(spans.tokens[:, None], runs).max(1, initial=0))
+        guest_runs = _guest_runs(splice, reading.before)
+        best_overlaps = overlaps(spans.tokens[:, None], guest_runs).max(1, initial=0)
+        return cls(splice, pieces, spans, best_overlaps)
 
     @property
     def mixed(self) -> bool:
@@ -54,88 +56,134 @@ class Example:
         return CO_AUTHORS if self.splice.kind == "half" else 1
 
 
+def _guest_runs(splice: Splice, tokens_before: np.ndarray) -> np.ndarray:
+    """Returns the start and end, in tokens, of each run that is not by whoever wrote the most."""
+    first_sentences = [0, *np.flatnonzero(np.diff(splice.authors)) + 1]
+    edges = tokens_before[[*first_sentences, -1]]
+    authors = np.array(splice.authors)[first_sentences]
+    host = np.bincount(authors, np.diff(edges)).argmax()
+    return np.column_stack([edges[:-1], edges[1:]])[authors != host]
+
+
 def fit_mode(examples: Sequence[Example], *, edges: bool) -> Mode:
+    """Fits a span model and its thresholds. With `edges`, it weighs the boundary expert too."""
     examples = [example for example in examples if len(example.spans)]
     model = fit_model(examples, edges=edges)
     logits = np.array([model.scan(example.pieces, example.spans).logit for example in examples])
-    tokens, mixed = (
-        np.array([e.pieces.tokens.sum() for e in examples]),
-        np.array([e.mixed for e in examples]),
-    )
+    tokens = np.array([example.pieces.tokens.sum() for example in examples])
+    mixed = np.array([example.mixed for example in examples])
     untouched = np.array([example.splice.kind == "one" for example in examples])
-    return Mode(
-        model, Record(logits, tokens, mixed, fit_thresholds(logits[untouched], tokens[untouched]))
-    )
+    thresholds = fit_thresholds(logits[untouched], tokens[untouched])
+    return Mode(model, Record(logits, tokens, mixed, thresholds))
 
 
 def fit_thresholds(logits: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-    """From untouched documents, by quantile regression. A length that has none takes its neighbour's."""
+    """Fits a threshold for each of LENGTHS to untouched documents, by quantile regression.
+
+    A length that has no documents takes its neighbour's.
+    """
     if not len(logits):
         return np.full(len(LENGTHS), LEAST_THRESHOLD)
+    # Each feature rises from 0 to 1 between two neighbouring lengths.
     rises = np.triu(np.ones((len(LENGTHS), len(LENGTHS))))[1:]
-    signs = np.stack([np.interp(np.log(tokens), np.log(LENGTHS), rise) for rise in rises], axis=1)
-    line = QuantileRegressor(quantile=1 - FALSE_ALARMS, alpha=1e-6).fit(signs, logits)
-    return np.maximum.accumulate(np.maximum(line.predict(rises.T), LEAST_THRESHOLD))
+    features = [np.interp(np.log(tokens), np.log(LENGTHS), rise) for rise in rises]
+    regression = QuantileRegressor(quantile=1 - FALSE_ALARMS, alpha=1e-6)
+    regression.fit(np.stack(features, axis=1), logits)
+    return np.maximum.accumulate(np.maximum(regression.predict(rises.T), LEAST_THRESHOLD))
 
 
 def fit_model(examples: Sequence[Example], *, edges: bool) -> SpanModel:
-    """Each genre weighs the same, and so do documents with one writer and with more."""
-    shape = np.concatenate([e.spans.shape for e in examples], dtype=np.float32)
-    signs = np.concatenate(
-        [np.c_[e.spans.style, edges * e.spans.edges.sum(1)] for e in examples], dtype=np.float32
-    )
-    sizes, mixed = np.array([len(e.spans) for e in examples]), np.array([e.mixed for e in examples])
-    fits = np.log(np.concatenate([e.fits for e in examples]) ** 4 + 1e-6)
-    tokens, counts = (
-        np.array([e.pieces.tokens.sum() for e in examples]),
-        defaultdict[tuple[str, bool], float](float),
-    )
-    for example in examples:
-        counts[example.splice.genre, example.mixed] += example.weight
-    weights = np.array(
-        [e.weight * len(examples) / len(counts) / counts[e.splice.genre, e.mixed] for e in examples]
-    )
-    starts, sign, scale = np.cumsum(sizes) - sizes, np.where(mixed, 1.0, -1.0), signs.std(0) + 0.1
-    signs /= scale
-
-    def pooled(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each document's log of summed exponentials, and each span's share."""
-        top = np.maximum.reduceat(scores, starts)
-        odds = np.exp(scores - top.repeat(sizes))
-        sums = np.add.reduceat(odds, starts)
-        return top + np.log(sums), odds / sums.repeat(sizes)
-
-    def split(flat: np.ndarray) -> list[np.ndarray]:
-        return np.split(flat, np.cumsum([shape.shape[1], signs.shape[1]]))
-
-    def cost(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        on_shape, on_signs, on_document = split(flat)
-        prior = (shape @ on_shape.astype(np.float32)).astype(float)
-        scores = prior + signs @ on_signs.astype(np.float32)
-        (before, by_prior), (after, by_score), (right, by_fit) = map(
-            pooled, (prior, scores, scores + fits)
-        )
-        document = document_signs(after - before, tokens)
-        margin, locating = sign * (document @ on_document), LOCATING * weights * mixed
-        value = (
-            weights @ np.logaddexp(0, -margin)
-            + locating @ (after - right)
-            + PENALTY * flat @ flat / 2
-        )
-        slope = -weights * sign * special.expit(-margin)
-        on_verdict = (slope * on_document[0]).repeat(sizes)
-        by_span = on_verdict * by_score + locating.repeat(sizes) * (by_score - by_fit)
-        parts = [
-            (by_span - on_verdict * by_prior).astype(np.float32) @ shape,
-            by_span.astype(np.float32) @ signs,
-        ]
-        return value, np.concatenate([*parts, slope @ document]) + PENALTY * flat
-
-    start = np.concatenate([np.zeros(shape.shape[1] + signs.shape[1]), [1, 0, 0, 0]])
-    bounds = [(0.05 if first else None, None) for first in start]
+    """Fits the span model both to give the right verdict and to find the right span."""
+    objective = _Objective(examples, edges=edges)
+    span_weights = objective.shape.shape[1] + objective.evidence.shape[1]
+    start = np.concatenate([np.zeros(span_weights), [1, 0, 0, 0]])
+    # The spans' pooled evidence, which is the document's first feature, must count for a guest.
+    lower = np.full(len(start), -np.inf)
+    lower[span_weights] = 0.05
     best = optimize.minimize(
-        cost, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 200}
+        objective.cost,
+        start,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=optimize.Bounds(lower, np.inf),
+        options={"maxiter": 200},
     )
-    on_shape, on_signs, on_document = split(best.x)
-    on_style, on_edges = np.split(on_signs / scale, [examples[0].spans.style.shape[1]])
+    on_shape, on_evidence, on_document = objective.split(best.x)
+    style_features = examples[0].spans.style.shape[1]
+    on_style, on_edges = np.split(on_evidence / objective.scale, [style_features])
     return SpanModel(on_shape, on_style, on_edges, on_document)
+
+
+def _balanced_weights(examples: Sequence[Example]) -> np.ndarray:
+    """Gives each genre the same weight, and so too its documents with one writer and with more."""
+    totals: dict[tuple[str, bool], float] = defaultdict(float)
+    for example in examples:
+        totals[example.splice.genre, example.mixed] += example.weight
+    weights = []
+    for example in examples:
+        total = totals[example.splice.genre, example.mixed]
+        weights.append(example.weight * len(examples) / len(totals) / total)
+    return np.array(weights)
+
+
+class _Objective:
+    """The span model's loss, over the spans of all documents end to end.
+
+    A span's prior comes from its `shape`. Its score adds the `evidence` of its style and edges.
+    """
+
+    def __init__(self, examples: Sequence[Example], *, edges: bool) -> None:
+        all_spans = [example.spans for example in examples]
+        self.shape = np.concatenate([spans.shape for spans in all_spans], dtype=np.float32)
+        evidence = [np.c_[spans.style, spans.edges.sum(1)] for spans in all_spans]
+        self.evidence = np.concatenate(evidence, dtype=np.float32)
+        if not edges:
+            self.evidence[:, all_spans[0].style.shape[1] :] = 0
+        self.scale = self.evidence.std(0) + 0.1
+        self.evidence /= self.scale
+        span_overlaps = np.concatenate([example.overlaps for example in examples])
+        self._log_overlaps = np.log(span_overlaps**4 + 1e-6)
+        self._sizes = np.array([len(spans) for spans in all_spans])
+        self._starts = np.cumsum(self._sizes) - self._sizes
+        self._tokens = np.array([example.pieces.tokens.sum() for example in examples])
+        mixed = np.array([example.mixed for example in examples])
+        self._sign = np.where(mixed, 1.0, -1.0)
+        self._verdict_weights = _balanced_weights(examples)
+        self._locating_weights = LOCATING * self._verdict_weights * mixed
+
+    def split(self, weights: np.ndarray) -> list[np.ndarray]:
+        """Splits the weights into those on the shape, on the evidence and on the document."""
+        return np.split(weights, np.cumsum([self.shape.shape[1], self.evidence.shape[1]]))
+
+    def cost(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
+        """Returns the loss and its gradient."""
+        on_shape, on_evidence, on_document = self.split(weights)
+        priors = (self.shape @ on_shape.astype(np.float32)).astype(float)
+        scores = priors + self.evidence @ on_evidence.astype(np.float32)
+        prior_total, prior_shares = self._softmax(priors)
+        score_total, score_shares = self._softmax(scores)
+        right_total, right_shares = self._softmax(scores + self._log_overlaps)
+        document_features = document_signs(score_total - prior_total, self._tokens)
+        margin = self._sign * (document_features @ on_document)
+        verdict_loss = self._verdict_weights @ np.logaddexp(0, -margin)
+        locating_loss = self._locating_weights @ (score_total - right_total)
+        loss = verdict_loss + locating_loss + PENALTY * weights @ weights / 2
+
+        logit_slope = -self._verdict_weights * self._sign * special.expit(-margin)
+        verdict_slope = (logit_slope * on_document[0]).repeat(self._sizes)
+        locating_slope = self._locating_weights.repeat(self._sizes) * (score_shares - right_shares)
+        score_slope = verdict_slope * score_shares + locating_slope
+        prior_slope = score_slope - verdict_slope * prior_shares
+        gradients = [
+            prior_slope.astype(np.float32) @ self.shape,
+            score_slope.astype(np.float32) @ self.evidence,
+            logit_slope @ document_features,
+        ]
+        return loss, np.concatenate(gradients) + PENALTY * weights
+
+    def _softmax(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Returns each document's log of summed exponentials, and each span's share of the sum."""
+        highest = np.maximum.reduceat(scores, self._starts)
+        odds = np.exp(scores - highest.repeat(self._sizes))
+        sums = np.add.reduceat(odds, self._starts)
+        return highest + np.log(sums), odds / sums.repeat(self._sizes)

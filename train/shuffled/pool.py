@@ -1,4 +1,4 @@
-"""The sentences that shuffled problems are drawn from: those of known writers, and those of a download."""
+"""The sentences that shuffled problems are drawn from: known writers', and a download's."""
 
 import itertools
 import random
@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from styleseam.errors import StyleseamError
-from styleseam.formats.document import Document as Text
-from styleseam.formats.units import split_units
 from train.corpus.problems import Document
-from train.corpus.writers import Writer, by_genre
+from train.corpus.writers import Writer, by_genre, passages_of
+from train.splicing.cuts import split_sentences
 
 STORIES = ("fanfiction", "fiction")
 SENTENCE_WORDS = (6, 100)
@@ -28,13 +27,19 @@ class Scene:
 
 @dataclass(frozen=True, eq=False)
 class Author:
+    """A writer's passages in the pool."""
+
     genre: str
     scenes: Sequence[Scene]
+
+    @property
+    def topics(self) -> list[str | None]:
+        return [scene.topic for scene in self.scenes]
 
 
 @dataclass(frozen=True, eq=False)
 class Given:
-    """A downloaded problem. Each of its runs stands for an author, because the truth does not say who returns."""
+    """A downloaded problem. Each run stands for an author: the truth does not say who returns."""
 
     level: str
     runs: Sequence[Author]
@@ -42,48 +47,51 @@ class Given:
 
 @dataclass(frozen=True)
 class Pool:
+    """All sentences in one list, and the authors and downloaded problems that point into it."""
+
     sentences: list[str] = field(default_factory=list)
     authors: list[Author] = field(default_factory=list)
     given: list[Given] = field(default_factory=list)
 
     @classmethod
-    def of(cls, writers: Sequence[Writer], documents: Sequence[Document], words: int) -> "Pool":
-        """About so many `words` are taken from each genre."""
+    def of(cls, writers: Sequence[Writer], problems: Sequence[Document], words: int) -> "Pool":
+        """Gathers about so many `words` from each genre, and all of the problems."""
         pool = cls()
         for members in by_genre(writers).values():
-            share = max(WRITER_WORDS, words // len(members))
-            richest = sorted(
-                members,
-                key=lambda writer: -min(share, sum(len(p.split()) for p in writer.passages)),
-            )
-            for writer in richest[: max(2, words // share)]:
-                if scenes := pool._scenes(writer, share):
-                    pool.authors.append(Author(writer.genre, scenes))
-        for document in documents:
-            edges = [0, *np.flatnonzero(document.changes) + 1, len(document.units)]
-            runs = [pool._scene(None, document.units[a:b]) for a, b in itertools.pairwise(edges)]
-            pool.given.append(
-                Given(document.level, [Author(document.corpus, [run]) for run in runs])
-            )
+            pool._add_genre(members, words)
+        for problem in problems:
+            pool._add_problem(problem)
         return pool
 
+    def _add_genre(self, writers: Sequence[Writer], words: int) -> None:
+        share = max(WRITER_WORDS, words // len(writers))
+        longest_first = sorted(writers, key=lambda writer: -min(share, writer.count_words()))
+        for writer in longest_first[: max(2, words // share)]:
+            scenes = self._scenes(writer, share)
+            if scenes:
+                self.authors.append(Author(writer.genre, scenes))
+
+    def _add_problem(self, problem: Document) -> None:
+        edges = [0, *np.flatnonzero(problem.changes) + 1, len(problem.units)]
+        runs = []
+        for start, end in itertools.pairwise(edges):
+            scene = self._scene(None, problem.units[start:end])
+            runs.append(Author(problem.corpus, [scene]))
+        self.given.append(Given(problem.level, runs))
+
     def _scenes(self, writer: Writer, words: int) -> list[Scene]:
+        """Adds a writer's passages in random order, until they have given so many words."""
+        shortest, longest = SENTENCE_WORDS
+        passages = passages_of([writer])
         scenes = []
-        for i in random.Random(writer.name).sample(
-            range(len(writer.passages)), len(writer.passages)
-        ):
-            if words > 0:
-                units = [
-                    " ".join(u.text.split())
-                    for u in split_units(Text.plain("", writer.passages[i]), "sentence")
-                ]
-                kept = [
-                    unit
-                    for unit in units
-                    if SENTENCE_WORDS[0] <= len(unit.split()) <= SENTENCE_WORDS[1]
-                ]
-                words -= sum(len(unit.split()) for unit in kept)
-                scenes += [self._scene(writer.topic(i), kept)] if kept else []
+        for passage in random.Random(writer.name).sample(passages, len(passages)):
+            if words <= 0:
+                break
+            sentences = [sentence.split() for sentence in split_sentences(passage.text).sentences]
+            kept = [sentence for sentence in sentences if shortest <= len(sentence) <= longest]
+            words -= sum(map(len, kept))
+            if kept:
+                scenes.append(self._scene(passage.topic, [" ".join(sentence) for sentence in kept]))
         return scenes
 
     def _scene(self, topic: str | None, sentences: Sequence[str]) -> Scene:
@@ -92,7 +100,7 @@ class Pool:
 
 
 def storytellers(writers: Sequence[Writer], genres: Sequence[str]) -> list[Writer]:
-    """Those of `genres`. By default those of STORIES or, if there are none, all."""
+    """Returns the writers of `genres`: by default of STORIES or, if there are none, of all."""
     for unknown in set(genres) - {writer.genre for writer in writers}:
         raise StyleseamError(f"there is no genre named {unknown} among the writers")
     return [writer for writer in writers if writer.genre in (genres or STORIES)] or list(writers)

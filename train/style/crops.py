@@ -1,6 +1,5 @@
-"""Draws batches in which only style tells the writers apart: they share a genre, and often a topic."""
+"""Draws batches in which only style tells writers apart: they share a genre, and often a topic."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,9 +7,10 @@ import numpy as np
 
 from styleseam.style.encoder import WIDTH
 from styleseam.style.masks import Masked
-from train.corpus.writers import Writer, by_genre
+from train.corpus.writers import Writer, by_genre, by_topic, passages_of
 
-GENRES, WRITERS = 2, 32  # in a batch, and from each of its genres
+GENRES = 2  # in a batch
+WRITERS = 32  # from each of a batch's genres
 TOKENS = (120, 400)  # the range of a crop's length
 LEAST_PIECE = 20
 BY_TOPIC = 0.5  # the share of batches whose writers come in groups that have written on one topic
@@ -20,9 +20,10 @@ LARGEST_GENRE = 2000  # writers; a genre is drawn as often as the root of its si
 
 @dataclass(frozen=True)
 class Batch:
-    """Crops i and i + len(sizes) / 2 are by one writer.
+    """Crops of text, two by each writer: the first half of the crops pairs with the second.
 
-    shapes: (tokens, WIDTH) and places: (tokens,), with the crops end to end. sizes, genres: (crops,).
+    shapes: (tokens, WIDTH) and places: (tokens,), with the crops end to end.
+    sizes, genres: (crops,).
     """
 
     shapes: np.ndarray
@@ -32,91 +33,94 @@ class Batch:
 
 
 class Crops:
-    """`writers` have two passages or more, and `masked` has their passages in order."""
+    """The source of batches. Genres, writers and passages go by their numbers.
+
+    `writers` have two passages or more, and `masked` has their passages in order.
+    """
 
     def __init__(self, writers: Sequence[Writer], masked: Sequence[Masked]) -> None:
-        self._shapes = np.concatenate([each.shapes for each in masked])
-        self._places = np.concatenate([np.pad(each.places, (0, WIDTH - 1)) for each in masked])
-        self._lengths = np.array([len(each) for each in masked])
-        self._starts = np.cumsum(self._lengths + WIDTH - 1) - (self._lengths + WIDTH - 1)
-        self._topics = [writer.topic(i) for writer in writers for i in range(len(writer.passages))]
-        self._own = np.split(
-            np.arange(len(masked)), np.cumsum([len(writer.passages) for writer in writers])[:-1]
+        self._shapes = np.concatenate([passage.shapes for passage in masked])
+        self._places = np.concatenate(
+            [np.pad(passage.places, (0, WIDTH - 1)) for passage in masked]
         )
-        sizes = np.array([len(members) for members in by_genre(writers).values()])
-        self._genres = np.split(np.arange(len(writers)), np.cumsum(sizes)[:-1])
-        self._shares = (
-            np.sqrt(np.minimum(sizes, LARGEST_GENRE))
-            / np.sqrt(np.minimum(sizes, LARGEST_GENRE)).sum()
-        )
-        self._on_topic: dict[tuple[int, str], list[int]] = defaultdict(list)
-        for genre, members in enumerate(self._genres):
-            for number in members:
-                for topic in filter(None, dict.fromkeys(writers[number].topics)):
-                    self._on_topic[genre, topic].append(number)
+        self._lengths = np.array([len(passage) for passage in masked])
+        padded_lengths = self._lengths + WIDTH - 1
+        self._starts = np.cumsum(padded_lengths) - padded_lengths
+        self._topics = [passage.topic for passage in passages_of(writers)]
+        self._passages_of_writer = _numbered([len(writer.passages) for writer in writers])
+        genres = list(by_genre(writers).values())
+        sizes = [len(members) for members in genres]
+        self._writers_of_genre = _numbered(sizes)
+        roots = np.sqrt(np.minimum(sizes, LARGEST_GENRE))
+        self._genre_shares = roots / roots.sum()
+        self._on_topic = [by_topic(writer.topics for writer in members) for members in genres]
 
     def draw(self, rng: np.random.Generator) -> Batch:
+        """Draws a batch. Each of its two halves has one length of crop."""
         lengths = np.exp(rng.uniform(np.log(TOKENS[0]), np.log(TOKENS[1]), 2)).astype(int)
-        genres, pairs = [], []
-        for genre in rng.choice(
-            len(self._genres), min(GENRES, len(self._genres)), p=self._shares, replace=False
-        ):
+        count = len(self._genre_shares)
+        genres = []
+        firsts = []
+        seconds = []
+        for genre in rng.choice(count, min(GENRES, count), p=self._genre_shares, replace=False):
             for writer, topic in self._writers(genre, rng).items():
-                sides = self._sides(writer, topic, rng)
-                pairs.append(
-                    [
-                        self._crop(side, length, rng)
-                        for side, length in zip(sides, lengths, strict=True)
-                    ]
-                )
+                first, second = self._sides(writer, topic, rng)
+                firsts.append(self._crop(first, lengths[0], rng))
+                seconds.append(self._crop(second, lengths[1], rng))
                 genres.append(genre)
-        crops = [pair[side] for side in (0, 1) for pair in pairs]
-        at = np.concatenate(crops)
-        sizes = np.array([len(crop) for crop in crops])
+        crops = firsts + seconds
+        positions = np.concatenate(crops)
         return Batch(
-            self._shapes[at[:, None] + np.arange(WIDTH)],
-            self._places[at],
-            sizes,
-            np.tile(genres, 2),
+            shapes=self._shapes[positions[:, None] + np.arange(WIDTH)],
+            places=self._places[positions],
+            sizes=np.array([len(crop) for crop in crops]),
+            genres=np.tile(genres, 2),
         )
 
     def _writers(self, genre: int, rng: np.random.Generator) -> dict[int, str | None]:
-        """Each with the topic on which the others of their group have written too."""
-        drawn = rng.choice(
-            self._genres[genre], min(WRITERS, len(self._genres[genre])), replace=False
-        )
+        """Draws writers, each with the topic on which their group has written, if they have one."""
+        members = self._writers_of_genre[genre]
+        drawn = rng.choice(members, min(WRITERS, len(members)), replace=False)
         if rng.random() >= BY_TOPIC:
             return dict.fromkeys(drawn)
         chosen: dict[int, str | None] = {}
         for writer in drawn:
-            topic = self._topics[rng.choice(self._own[writer])]
-            for other in (
-                rng.permutation(self._on_topic[genre, topic])[:GROUP] if topic else [writer]
-            ):
+            topic = self._topics[rng.choice(self._passages_of_writer[writer])]
+            group = [writer]
+            if topic:
+                group = list(rng.permutation(members[self._on_topic[genre][topic]])[:GROUP])
+            for member in group:
                 if len(chosen) < len(drawn):
-                    chosen.setdefault(other, topic)
+                    chosen.setdefault(member, topic)
         return chosen
 
     def _sides(
         self, writer: int, topic: str | None, rng: np.random.Generator
     ) -> Sequence[np.ndarray]:
-        """The writer's passages in two lots, which share no topic if they can."""
-        own = rng.permutation(self._own[writer])
-        topics = list(dict.fromkeys(self._topics[i] for i in own))
+        """Splits a writer's passages into two sides, which share no topic if they can."""
+        passages = rng.permutation(self._passages_of_writer[writer])
+        topics = list(dict.fromkeys(self._topics[passage] for passage in passages))
         if len(topics) == 1:
-            return own[::2], own[1::2]
-        first = np.array([self._topics[i] in ([topic] if topic else topics[::2]) for i in own])
-        return (own[first], own[~first])[:: rng.choice([1, -1])]
+            return passages[::2], passages[1::2]
+        first_topics = [topic] if topic else topics[::2]
+        in_first = np.array([self._topics[passage] in first_topics for passage in passages])
+        sides = (passages[in_first], passages[~in_first])
+        direction = rng.choice([1, -1])
+        return sides[::direction]
 
     def _crop(self, passages: np.ndarray, length: int, rng: np.random.Generator) -> np.ndarray:
+        """Draws the positions of about `length` tokens, from as many passages as that takes."""
         pieces = []
         for passage in passages:
             size = min(length, self._lengths[passage])
-            pieces.append(
-                self._starts[passage]
-                + rng.integers(self._lengths[passage] - size + 1)
-                + np.arange(size)
-            )
-            if (length := length - size) < LEAST_PIECE:
+            start = self._starts[passage] + rng.integers(self._lengths[passage] - size + 1)
+            pieces.append(start + np.arange(size))
+            length -= size
+            if length < LEAST_PIECE:
                 break
         return np.concatenate(pieces)
+
+
+def _numbered(sizes: Sequence[int]) -> list[np.ndarray]:
+    """Numbers the members of groups of these sizes, counting on from one group to the next."""
+    return np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1])

@@ -13,7 +13,7 @@ from styleseam import atomic
 from styleseam.style.encoder import StyleEncoder
 from styleseam.style.masks import Masks
 from styleseam.style.tokens import tokens
-from train.corpus.writers import Writer, prolific
+from train.corpus.writers import Writer, passages_of, prolific
 from train.loop import Schedule, fit
 from train.style.crops import Crops
 from train.style.muon import Muon
@@ -21,35 +21,38 @@ from train.style.network import EPSILON, Network
 from train.style.vocabulary import learn_masks
 from train.workspace import Workspace
 
-LEARNING_RATE, WEIGHT_DECAY = 2.5e-2, 0.02
+LEARNING_RATE = 2.5e-2
+WEIGHT_DECAY = 0.02
 NORM_BATCHES = 60
 
 
 def train_encoder(
     writers: Sequence[Writer], networks: int, steps: int, space: Workspace
 ) -> StyleEncoder:
-    """On the CPU, whatever the device: the network is too small to gain by a card."""
+    """Trains an encoder of several networks, on the CPU: they are too small to gain by a GPU."""
     source = hashlib.sha256(repr(writers).encode("utf-8", "replace")).hexdigest()
-    masks, able = learn_masks(writers), prolific(writers)
+    masks = learn_masks(writers)
 
     @functools.cache  # a finished run needs none
     def crops() -> Crops:
-        return Crops(
-            able,
-            [
-                masks.apply(tokens(passage) or ["."])
-                for writer in able
-                for passage in writer.passages
-            ],
-        )
+        paired = prolific(writers)
+        masked = [masks.apply(tokens(passage.text) or ["."]) for passage in passages_of(paired)]
+        return Crops(paired, masked)
 
-    parts = []
+    trained = []
     for seed in range(100 * space.seed, 100 * space.seed + networks):
-        schedule = Schedule(1, 1, LEARNING_RATE, WEIGHT_DECAY, seed)
+        schedule = Schedule(
+            epochs=1,
+            batch_size=1,
+            learning_rate=LEARNING_RATE,
+            weight_decay=WEIGHT_DECAY,
+            seed=seed,
+        )
         checkpoint = space.file(f"style-network-{seed}", source, steps, schedule)
-        parts.append(_train_network(masks, crops, steps, schedule, checkpoint))
-    arrays = {name: np.stack([part[name] for part in parts]) for name in parts[0]}
-    encoder = StyleEncoder(masks, **arrays | {"offset": arrays["offset"].ravel()})
+        trained.append(_train_network(masks, crops, steps, schedule, checkpoint))
+    arrays = {name: np.stack([network[name] for network in trained]) for name in trained[0]}
+    arrays["offset"] = arrays["offset"].ravel()
+    encoder = StyleEncoder(masks, **arrays)
     return StyleEncoder.read(*encoder.stored())  # rounded as it will be stored
 
 
@@ -72,14 +75,21 @@ def _train_network(
 
 @torch.no_grad()
 def _folded(network: Network, crops: Crops) -> dict[str, np.ndarray]:
-    """The batch norm goes into the projection, which is scaled so that every network's embeddings vary alike."""
+    """Returns a network's arrays, with the batch norm folded into the projection.
+
+    The projection is scaled so that every network's embeddings vary alike.
+    """
     rng = np.random.default_rng(0)
     batches = [network.pooled(crops.draw(rng)) for _ in range(NORM_BATCHES)]
     variance = torch.stack([batch.var(0, correction=0) for batch in batches]).mean(0)
     projection = network.projection / (variance + EPSILON).sqrt()[:, None]
-    projection /= (
-        torch.stack([(batch @ projection).var(0).mean() for batch in batches]).mean().sqrt()
-    )
-    arrays = {name: getattr(network, name) for name in ("attributes", "convolution", "places")}
-    arrays |= {"projection": projection, "offset": torch.cat(batches).mean(0) @ projection}
-    return {name: value.detach().contiguous().numpy() for name, value in arrays.items()}
+    output_variance = torch.stack([(batch @ projection).var(0).mean() for batch in batches]).mean()
+    projection /= output_variance.sqrt()
+    tensors = {
+        "attributes": network.attributes,
+        "convolution": network.convolution,
+        "places": network.places,
+        "projection": projection,
+        "offset": torch.cat(batches).mean(0) @ projection,
+    }
+    return {name: tensor.detach().contiguous().numpy() for name, tensor in tensors.items()}

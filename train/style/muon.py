@@ -1,6 +1,7 @@
-"""AdamW, with Muon (Jordan and others, 2024) for chosen matrices, which about halves the steps that they need.
+"""The Muon optimizer (Jordan and others, 2024), which about halves the steps that matrices need.
 
-torch's own Muon works in bfloat16, which most processors only emulate, and takes no stacks of matrices.
+torch's own Muon works in bfloat16, which most processors only emulate, and takes no stacks of
+matrices.
 """
 
 from collections.abc import Sequence
@@ -8,11 +9,14 @@ from typing import Any
 
 import torch
 
-MOMENTUM, RATE = 0.9, 0.08  # the rate is a factor on AdamW's
+MOMENTUM = 0.9
+RATE = 0.08  # a factor on AdamW's
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 
 
 class Muon(torch.optim.AdamW):
+    """AdamW, with Muon for the chosen `matrices`."""
+
     def __init__(
         self, groups: Any, *, weight_decay: float, matrices: Sequence[torch.Tensor]
     ) -> None:
@@ -25,14 +29,15 @@ class Muon(torch.optim.AdamW):
         for matrix in self._matrices:
             assert matrix.grad is not None
             momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-            direction = matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - MOMENTUM), MOMENTUM)
+            momentum.lerp_(matrix.grad, 1 - MOMENTUM)
+            direction = matrix.grad.lerp(momentum, MOMENTUM)
             matrix.sub_(orthogonalised(direction), alpha=rate * max(matrix.shape) ** 0.5)
             matrix.grad = None  # so that AdamW passes over it
         return super().step(closure)
 
 
 def orthogonalised(matrices: torch.Tensor) -> torch.Tensor:
-    """With every singular value brought near 1."""
+    """Brings every singular value near 1, by Newton-Schulz iteration."""
     if matrices.shape[-2] > matrices.shape[-1]:
         return orthogonalised(matrices.mT).mT
     x = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-12)

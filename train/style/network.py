@@ -12,15 +12,20 @@ from styleseam.style.masks import PLACES, Masks, place_attributes
 from styleseam.style.scorer import OWN_VARIANCE
 from train.style.crops import Batch
 
-INNER, CHANNELS, OUTER = 64, 384, 96
+INNER = 64  # the width of a token's embedding
+CHANNELS = 384  # of the convolution
+OUTER = 96  # the width of a crop's embedding
 GENRE_PENALTY = 1.0
 EPSILON = 1e-5
 
 
 class Network(nn.Module):
+    """A convolution over masked tokens, averaged over a crop and projected to an embedding."""
+
     def __init__(self, masks: Masks) -> None:
         super().__init__()
-        self._masks, self._places = masks, torch.from_numpy(place_attributes())
+        self._masks = masks
+        self._places = torch.from_numpy(place_attributes())
         self.attributes = nn.Parameter(torch.randn(masks.attributes, INNER) / 2)
         self.convolution = nn.Parameter(
             torch.randn(WIDTH, INNER, CHANNELS) / (WIDTH * INNER) ** 0.5
@@ -30,50 +35,53 @@ class Network(nn.Module):
         self.log_sharpness = nn.Parameter(torch.tensor([2.3, 2.0]))
 
     def pooled(self, batch: Batch) -> torch.Tensor:
-        """(crops, channels). As in the encoder, the convolution is worked out once for each shape."""
+        """Returns each crop's mean activations, (crops, channels).
+
+        As in the encoder, the convolution is worked out once for each shape.
+        """
         present = np.zeros(batch.shapes.max() + 1, dtype=bool)
         present[batch.shapes] = True
         shapes = np.flatnonzero(present)
         numbers = np.zeros(len(present), dtype=np.int64)
         numbers[shapes] = np.arange(len(shapes))
-        inner = nn.functional.embedding(
-            torch.from_numpy(self._masks.unpack(shapes)), self.attributes
-        ).sum(1)
-        table = torch.cat(
-            [(inner @ self.convolution).flatten(0, 1), self.places[self._places].sum(1)]
-        )
-        rows = np.column_stack([numbers[batch.shapes], batch.places]) + len(shapes) * np.arange(
-            WIDTH + 1
-        )
+        attributes = torch.from_numpy(self._masks.unpack(shapes))
+        inner = nn.functional.embedding(attributes, self.attributes).sum(1)
+        # The table has a block of rows for each position in the convolution, and then the places'.
+        shape_rows = (inner @ self.convolution).flatten(0, 1)
+        place_rows = self.places[self._places].sum(1)
+        table = torch.cat([shape_rows, place_rows])
+        block_starts = len(shapes) * np.arange(WIDTH + 1)
+        rows = np.column_stack([numbers[batch.shapes], batch.places]) + block_starts
         return _MeanOfRectified.apply(table, rows, batch.sizes)
 
     def loss(self, batch: Batch) -> torch.Tensor:
-        """Each crop should pick out its writer's other one, both by angle and by distance.
+        """Asks each crop to pick out its writer's other one, both by angle and by distance.
 
         A penalty on the genres' means keeps them from being what the embeddings mostly show.
         """
-        vectors = (
-            nn.functional.batch_norm(self.pooled(batch), None, None, training=True, eps=EPSILON)
-            @ self.projection
-        )
-        count, noise = len(vectors), torch.from_numpy(1 / batch.sizes).float() + OWN_VARIANCE / 2
+        pooled = self.pooled(batch)
+        normalised = nn.functional.batch_norm(pooled, None, None, training=True, eps=EPSILON)
+        vectors = normalised @ self.projection
         products = vectors @ vectors.T
         squares = products.diagonal()
         cosines = products / (squares[:, None] * squares).clamp(min=EPSILON).sqrt()
-        distances = (squares[:, None] + squares - 2 * products).clamp(min=1e-3) / (
-            noise[:, None] + noise
-        )
+        noise = torch.from_numpy(1 / batch.sizes).float() + OWN_VARIANCE / 2
+        squared_distances = (squares[:, None] + squares - 2 * products).clamp(min=1e-3)
+        distances = squared_distances / (noise[:, None] + noise)
         logits = torch.stack([cosines, -distances.log()]) * self.log_sharpness.exp()[:, None, None]
+
+        count = len(vectors)
+        logits = logits - 1e4 * torch.eye(count)  # a crop may not pick itself
         partners = torch.arange(count).roll(count // 2).repeat(2)
-        picking = nn.functional.cross_entropy(
-            (logits - 1e4 * torch.eye(count)).flatten(0, 1), partners
-        )
-        alike = torch.from_numpy(batch.genres[:, None] == batch.genres).float()
-        return picking + GENRE_PENALTY * (alike / alike.sum(1) * products).sum() / squares.sum()
+        contrastive = nn.functional.cross_entropy(logits.flatten(0, 1), partners)
+
+        same_genre = torch.from_numpy(batch.genres[:, None] == batch.genres).float()
+        genre_squares = (same_genre / same_genre.sum(1) * products).sum()
+        return contrastive + GENRE_PENALTY * genre_squares / squares.sum()
 
 
 class _MeanOfRectified(torch.autograd.Function):
-    """Sums each token's rows of a table, rectifies, and takes each crop's mean.
+    """Each crop's mean, over its tokens, of the rectified sum of a token's rows in a table.
 
     Autograd's own way back through `embedding_bag` is several times as slow on a CPU.
     """
@@ -88,16 +96,19 @@ class _MeanOfRectified(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor, None, None]:
-        channels, rows, sizes, count = context.kept
-        for (start, end), gradient in zip(
-            itertools.pairwise([0, *sizes.cumsum()]), gradients[0], strict=True
-        ):
+        channels, rows, sizes, table_size = context.kept
+        crops = itertools.pairwise([0, *sizes.cumsum()])
+        # Each token's activations are overwritten with its gradient.
+        for (start, end), gradient in zip(crops, gradients[0], strict=True):
             channels[start:end].sign_().mul_(gradient / (end - start))
-        flat = rows.ravel().astype(np.min_scalar_type(count))  # numpy sorts small integers by radix
-        users = np.argsort(flat, kind="stable") // rows.shape[1]
-        return _bags(users, channels, np.bincount(flat, minlength=count), "sum"), None, None
+        # numpy sorts small integers by radix, which is faster.
+        flat_rows = rows.ravel().astype(np.min_scalar_type(table_size))
+        tokens_by_row = np.argsort(flat_rows, kind="stable") // rows.shape[1]
+        uses = np.bincount(flat_rows, minlength=table_size)
+        return _bags(tokens_by_row, channels, uses, "sum"), None, None
 
 
 def _bags(rows: np.ndarray, table: torch.Tensor, sizes: np.ndarray, mode: str) -> torch.Tensor:
+    """Sums or averages a table's `rows`, in consecutive groups of `sizes`."""
     starts = torch.from_numpy(sizes.cumsum() - sizes)
     return nn.functional.embedding_bag(torch.from_numpy(rows), table, starts, mode=mode)

@@ -1,6 +1,5 @@
 """Learns where, among the trunk's states, writers differ most and one writer's texts least."""
 
-import itertools
 import random
 from collections.abc import Sequence
 
@@ -16,24 +15,31 @@ from train.states import StateCache
 GROUP = 4  # samples, from different passages
 SAMPLE_WORDS = (30, 50, 70)
 SHRINKAGE = 0.3
-GENRE_NOISE = 10  # counting genre as noise keeps two strangers from looking alike just because both write fiction
+# Counting genre as noise keeps two strangers from looking alike just because both write fiction.
+GENRE_NOISE = 10
 
 
 def draw_samples(writers: Sequence[Writer], groups: int, seed: int) -> list[tuple[Writer, str]]:
-    """Up to `groups` from each genre, going round its writers about as often as they have passages for."""
-    mask, samples = NameMask(writers), []
+    """Draws up to `groups` groups of short samples from each genre, with their names masked.
+
+    It goes round a genre's writers about as often as they have passages for.
+    """
+    mask = NameMask(writers)
+    samples = []
     for members in by_genre(prolific(writers)).values():
-        count = min(groups, sum(len(writer.passages) for writer in members) // GROUP + 1)
-        for turn, writer in enumerate(itertools.islice(itertools.cycle(members), count)):
-            rng = random.Random(f"{seed} {writer.name} {turn // len(members)}")
-            passages = rng.sample(writer.passages, min(GROUP, len(writer.passages)))
-            samples += [
-                (writer, mask(cut([each], rng.choice(SAMPLE_WORDS), rng), rng)) for each in passages
-            ]
+        passages = sum(len(writer.passages) for writer in members)
+        for turn in range(min(groups, passages // GROUP + 1)):
+            lap, number = divmod(turn, len(members))
+            writer = members[number]
+            rng = random.Random(f"{seed} {writer.name} {lap}")
+            for passage in rng.sample(writer.passages, min(GROUP, len(writer.passages))):
+                sample = cut([passage], rng.choice(SAMPLE_WORDS), rng)
+                samples.append((writer, mask(sample, rng)))
     return samples
 
 
 def read_states(cache: StateCache, texts: Sequence[str]) -> np.ndarray:
+    """Returns the trunk's mean state for each text."""
     cache.fill([[window] for text in texts for window in windows(cache, text)])
     return np.concatenate([mean_states(cache, [text]) for text in texts])
 
@@ -41,25 +47,34 @@ def read_states(cache: StateCache, texts: Sequence[str]) -> np.ndarray:
 def fit_discriminant(
     states: np.ndarray, owners: Sequence[Writer], rank: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The centre and the projection. A few samples' mean is mostly noise, so a writer weighs as their count's root."""
-    centre, spread = states.mean(0), states.std(0) + 1e-3
+    """Fits a linear discriminant of writers, and returns its centre and its projection."""
+    centre = states.mean(0)
+    spread = states.std(0) + 1e-3
     scaled = (states - centre) / spread
-    writers = np.unique(
-        [f"{writer.genre} {writer.name}" for writer in owners], return_inverse=True
-    )[1]
-    genres = np.unique([writer.genre for writer in owners], return_inverse=True)[1]
-    own, genre = (_means(scaled, labels)[labels] for labels in (writers, genres))
+    writers = _numbered([f"{writer.genre} {writer.name}" for writer in owners])
+    genres = _numbered([writer.genre for writer in owners])
+    writer_means = _means(scaled, writers)[writers]
+    genre_means = _means(scaled, genres)[genres]
+
+    # The mean of a few samples is mostly noise, so a writer weighs as the root of their number.
     weights = np.bincount(writers).astype(np.float32)[writers, None] ** 0.5
-    between, within, across = (
-        x.T @ x / len(x)
-        for x in ((own - genre) * np.sqrt(weights / weights.mean()), scaled - own, genre)
-    )
-    noise, size = within + GENRE_NOISE * across + SHRINKAGE * np.eye(len(within)), len(within)
-    ratios, directions = scipy.linalg.eigh(
-        between, noise, subset_by_index=(max(0, size - rank), size - 1)
-    )
+    between_writers = _scatter((writer_means - genre_means) * np.sqrt(weights / weights.mean()))
+    within_writers = _scatter(scaled - writer_means)
+    between_genres = _scatter(genre_means)
+    width = len(within_writers)
+    noise = within_writers + GENRE_NOISE * between_genres + SHRINKAGE * np.eye(width)
+    largest = (max(0, width - rank), width - 1)
+    ratios, directions = scipy.linalg.eigh(between_writers, noise, subset_by_index=largest)
     projection = directions * np.sqrt(np.maximum(ratios, 0) / (1 + ratios)) / spread[:, None]
     return centre, projection.astype(np.float16).astype(np.float32)  # rounded as it will be stored
+
+
+def _numbered(names: Sequence[str]) -> np.ndarray:
+    return np.unique(names, return_inverse=True)[1]
+
+
+def _scatter(rows: np.ndarray) -> np.ndarray:
+    return rows.T @ rows / len(rows)
 
 
 def _means(states: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Sets held-out writers against strangers on their topics, and fits the scorer and the fusions to the result."""
+"""Sets held-out writers against strangers on their topics, and calibrates the verifier on them."""
 
 import random
 from collections import Counter
@@ -17,7 +17,8 @@ from train.corpus.writers import Writer, by_genre
 from train.style.background import without
 from train.style.calibrating import Measured, fit_calibration
 
-# Words known and questioned: attempts in each genre. Short texts get fewer, because the trunk must read them.
+# The attempts in each genre, by the words known and questioned. Short texts get fewer, because the
+# trunk must read them.
 LENGTHS = {
     (25, 25): 80,
     (60, 60): 80,
@@ -25,14 +26,20 @@ LENGTHS = {
     (300, 60): 40,
     (300, 300): 200,
     (500, 500): 200,
+    (900, 300): 160,
+    (1500, 500): 160,
+    (1000, 1000): 100,
+    (3000, 1500): 60,
 }
-LENGTHS |= {(900, 300): 160, (1500, 500): 160, (1000, 1000): 100, (3000, 1500): 60}
+REFERENCES = 50  # drawn for each genre
 REFERENCE_WRITERS = 40  # at most
 REMOTE_ERRORS = 0.02  # the share of remote strangers who may pass for one author
 
 
 @dataclass(frozen=True)
 class Pair:
+    """A known and a questioned text, whether they share an author, and perhaps a reference."""
+
     genre: str
     texts: tuple[str, str]
     profiles: tuple[Profile, Profile]
@@ -43,88 +50,106 @@ class Pair:
 def draw_pairs(
     hybrid: Hybrid, writers: Sequence[Writer], others: Mapping[str, Sequence[Profile]]
 ) -> list[Pair]:
-    """Each has a reference from `others`, which are other writers of its genre."""
+    """Draws two pairs from each trial, with a reference from the `others` of their genre."""
     pairs = []
     for name, members in progress(by_genre(writers).items(), desc="trials", unit="genre"):
-        genre, rng, pool = Genre(members), random.Random(name), others.get(name, [])
-        sizes = [min(len(pool), rng.randint(LEAST_WRITERS, REFERENCE_WRITERS)) for _ in range(50)]
-        populations = [Population.of(rng.sample(pool, size)) if size else None for size in sizes]
+        genre = Genre(members)
+        rng = random.Random(name)
+        populations = _draw_populations(others.get(name, []), rng)
         for words, attempts in LENGTHS.items():
-            for number, trial in enumerate(
-                draw_trials(genre, words, attempts, random.Random(f"{name} {words}"))
-            ):
-                given = (
-                    trial.texts if number % 2 else [trial.known]
-                )  # users give known texts apart, or in one file
-                known, population = total(map(hybrid.profile, given)), rng.choice(populations)
-                for text, same in ((trial.own, True), (trial.stranger, False)):
-                    pairs.append(
-                        Pair(
-                            name,
-                            (trial.known, text),
-                            (known, hybrid.profile(text)),
-                            same,
-                            population,
-                        )
+            trials = draw_trials(genre, words, attempts, random.Random(f"{name} {words}"))
+            for number, trial in enumerate(trials):
+                # Users give known texts apart, or in one file.
+                known_texts = trial.texts if number % 2 else [trial.known]
+                known = total(map(hybrid.profile, known_texts))
+                population = rng.choice(populations)
+                for questioned, same in ((trial.own, True), (trial.stranger, False)):
+                    pair = Pair(
+                        genre=name,
+                        texts=(trial.known, questioned),
+                        profiles=(known, hybrid.profile(questioned)),
+                        same=same,
+                        population=population,
                     )
+                    pairs.append(pair)
     return pairs
 
 
+def _draw_populations(profiles: Sequence[Profile], rng: random.Random) -> list[Population | None]:
+    """Draws references of various sizes. Without profiles, each is None."""
+    sizes = [
+        min(len(profiles), rng.randint(LEAST_WRITERS, REFERENCE_WRITERS)) for _ in range(REFERENCES)
+    ]
+    return [Population.of(rng.sample(profiles, size)) if size else None for size in sizes]
+
+
 def measured(pairs: Sequence[Pair], measures: Sequence[np.ndarray]) -> Measured:
-    """Every genre weighs the same."""
+    """Puts the pairs' measures beside their answers. Every genre weighs the same."""
     counts = Counter(pair.genre for pair in pairs)
-    weights = np.array([len(pairs) / len(counts) / counts[pair.genre] for pair in pairs])
-    tokens = np.concatenate([lengths(*pair.profiles) for pair in pairs])
-    return Measured(np.array(measures), tokens, np.array([pair.same for pair in pairs]), weights)
+    return Measured(
+        measures=np.array(measures),
+        tokens=np.concatenate([lengths(*pair.profiles) for pair in pairs]),
+        same=np.array([pair.same for pair in pairs]),
+        weights=np.array([len(pairs) / len(counts) / counts[pair.genre] for pair in pairs]),
+    )
 
 
 def seen_and_new(
     hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair], measure: Callable[..., np.ndarray]
 ) -> Measured:
-    """`measure(hybrid, pair)` twice: as it is, and with the pair's genre taken out, because a user's is often new."""
-    scorers = (
-        replace(hybrid.scorer, background=without(hybrid.scorer.background, i))
-        for i in range(len(genres))
-    )
-    blind = {
-        name: replace(hybrid, scorer=scorer) for name, scorer in zip(genres, scorers, strict=True)
-    }
-    rows = [
-        measure(models.get(pair.genre, hybrid), pair) for models in ({}, blind) for pair in pairs
-    ]
-    both = measured([*pairs, *pairs], rows)
+    """Takes `measure(hybrid, pair)` twice: as it is, and with the pair's genre taken out.
+
+    A user's genre is often new to the model.
+    """
+    without_genre = {}
+    for number, name in enumerate(genres):
+        scorer = replace(hybrid.scorer, background=without(hybrid.scorer.background, number))
+        without_genre[name] = replace(hybrid, scorer=scorer)
+    seen = [measure(hybrid, pair) for pair in pairs]
+    new = [measure(without_genre.get(pair.genre, hybrid), pair) for pair in pairs]
+    both = measured([*pairs, *pairs], seen + new)
     return replace(both, weights=both.weights / 2)
 
 
 def calibrate(hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair]) -> Hybrid:
-    """The scorer and then the fusion, each without a reference and with one."""
-
-    def style(model: Hybrid, pair: Pair) -> np.ndarray:
-        a, b = (profile.embedding for profile in pair.profiles)
-        return model.scorer.measures(a, b, pair.population.reference if pair.population else None)
-
-    def fused(model: Hybrid, pair: Pair) -> np.ndarray:
-        return model.measures(*pair.profiles, pair.population)
-
-    sets = (
-        [replace(pair, population=None) for pair in pairs],
-        [pair for pair in pairs if pair.population] or pairs,
+    """Calibrates the scorer and then the fusion, each without a reference and with one."""
+    alone = [replace(pair, population=None) for pair in pairs]
+    referenced = [pair for pair in pairs if pair.population] or pairs
+    scorer = replace(
+        hybrid.scorer,
+        alone=fit_calibration(seen_and_new(hybrid, genres, alone, _style_measures)),
+        referenced=fit_calibration(seen_and_new(hybrid, genres, referenced, _style_measures)),
     )
-    alone, referenced = (
-        fit_calibration(seen_and_new(hybrid, genres, each, style)) for each in sets
+    hybrid = replace(hybrid, scorer=scorer)
+    hybrid = replace(
+        hybrid,
+        alone=fit_calibration(seen_and_new(hybrid, genres, alone, _fusion_measures)),
+        referenced=fit_calibration(seen_and_new(hybrid, genres, referenced, _fusion_measures)),
+        cautious=True,
     )
-    hybrid = replace(hybrid, scorer=replace(hybrid.scorer, alone=alone, referenced=referenced))
-    alone, referenced = (
-        fit_calibration(seen_and_new(hybrid, genres, each, fused)) for each in sets
-    )
-    hybrid = replace(hybrid, alone=alone, referenced=referenced, cautious=True)
+    # Caution costs true matches, so it is only for a model that does mistake remote strangers.
+    return replace(hybrid, cautious=_mistakes_remote_strangers(hybrid, genres, pairs))
 
-    def placed(model: Hybrid, pair: Pair) -> np.ndarray:
+
+def _style_measures(hybrid: Hybrid, pair: Pair) -> np.ndarray:
+    known, questioned = pair.profiles
+    reference = pair.population.reference if pair.population else None
+    return hybrid.scorer.measures(known.embedding, questioned.embedding, reference)
+
+
+def _fusion_measures(hybrid: Hybrid, pair: Pair) -> np.ndarray:
+    return hybrid.measures(*pair.profiles, pair.population)
+
+
+def _mistakes_remote_strangers(
+    hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair]
+) -> bool:
+    """Tells whether too many strangers, far from every training genre, pass for one author."""
+
+    def measure(model: Hybrid, pair: Pair) -> np.ndarray:
         return np.array([model.fused(*pair.profiles), model.remoteness(*pair.profiles)])
 
-    # Caution costs true matches, so it is only for a model that does mistake remote strangers.
-    logits, remoteness = seen_and_new(
-        hybrid, genres, [pair for pair in pairs if not pair.same], placed
-    ).measures.T
-    remote = logits[remoteness > 0]
-    return replace(hybrid, cautious=bool((remote > 0).sum() > REMOTE_ERRORS * len(remote)))
+    strangers = [pair for pair in pairs if not pair.same]
+    logits, remoteness = seen_and_new(hybrid, genres, strangers, measure).measures.T
+    remote_logits = logits[remoteness > 0]
+    return bool((remote_logits > 0).sum() > REMOTE_ERRORS * len(remote_logits))
