@@ -9,7 +9,7 @@ from styleseam.classroom.survey import Row, Survey
 from styleseam.console import shown
 from styleseam.formats.spreadsheet import as_csv
 from styleseam.report import wording
-from styleseam.verification.verifier import Verification
+from styleseam.verification.result import Verification
 
 CSV_MARK = rb"\xef\xbb\xbfFile,Writer,Verdict,"
 UNREAD = "not read"

@@ -7,7 +7,7 @@ from styleseam.report import pages, wording
 
 if TYPE_CHECKING:
     from styleseam.stylometry.habits import Habit
-    from styleseam.verification.verifier import Verification
+    from styleseam.verification.result import Verification
 
 REACH = 3  # of the scale, in powers of ten either way; no ratio passes it
 

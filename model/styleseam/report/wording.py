@@ -174,6 +174,8 @@ def opening(text: str) -> str:
 
 def named(attribution: "Attribution") -> str:
     """Returns the author whom an attribution names, or "none of them"."""
+    if attribution.not_judged:
+        return "not judged"
     return "none of them" if attribution.none_of_them else attribution.candidates[0].author
 
 
