@@ -36,7 +36,7 @@ check-lowest:
 # Each command adds its parts to WEIGHTS. The first makes the style part, which others are fitted on.
 weights: $(READY)
 	$(TRAIN) verifier $(WRITERS) --pairs $(DATA)/ling582/train.csv $(INTO) $(VERIFIER_OPTIONS)
-	$(TRAIN) features $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(FEATURES_OPTIONS)
+	$(TRAIN) features $(WRITERS) --verifier $(WEIGHTS) --output $(WEIGHTS) $(FEATURES_OPTIONS)
 	$(TRAIN) segmentation $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(SEGMENTATION_OPTIONS)
 	$(TRAIN) shuffled $(WRITERS) $(INTO) $(SHUFFLED_OPTIONS)
 	$(TRAIN) changes $(EDITIONS) $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(CHANGES_OPTIONS)

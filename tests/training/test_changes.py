@@ -11,9 +11,10 @@ import torch
 
 from pan_eval.changes import evaluate
 from pan_eval.measures import confusion, f1_macro
-from styleseam import ChangeDetector, model_folder
+from styleseam import ChangeDetector
 from styleseam.changes.gate import Gate
 from styleseam.cli import main as styleseam
+from styleseam.model.loader import Model
 from tests.synthetic import LEVELS, SUBJECTS
 from train.__main__ import main as train
 from train.changes.calibration import best_threshold
@@ -31,15 +32,15 @@ def test_a_tiny_ensemble_learns(run, tiny_changes, download, tmp_path):
     assert (
         min(scores(run, tiny_changes, download, tmp_path)) > 0.85
     )  # never saying "change" scores about 0.4
-    folder = model_folder.read(tiny_changes, "changes")
-    ups = [folder.arrays[f"top.{level}.1.output.dense.up"] for level in ("easy", "hard")]
+    part = Model.load(tiny_changes).part("changes")
+    ups = [part.arrays[f"top.{level}.1.output.dense.up"] for level in ("easy", "hard")]
     assert ups[0].any()
     assert not np.array_equal(*ups)
     assert "Seed 0" in (tiny_changes / "README.md").read_text(encoding="utf-8")
 
 
 def write_cued(root):
-    """Each level has its own subject and its own word that opens a new author's run. Elsewhere that word is noise."""
+    """Each level has its own subject, and its own word that opens a new author's run."""
     rng, cues = random.Random(0), dict(zip(LEVELS, ("but", "upon", "while"), strict=True))
     for level, split, number in itertools.product(LEVELS, ("train", "validation"), range(1, 31)):
         words = rng.choices([*cues.values()], k=9)
@@ -106,8 +107,8 @@ def test_the_papers_experts_and_gate_learn(run, backbone, tmp_path):
         assert f1(level, level) > 0.9  # chance is 0.5
         assert f1(level, None) > 0.9
         assert f1(level, other) < 0.6  # so it was the gate that found the right expert
-    folder = model_folder.read(model, "changes")
-    assert [folder.arrays[f"gate.layers.{i}.weight"].shape for i in (0, 3)] == [
+    part = Model.load(model).part("changes")
+    assert [part.arrays[f"gate.layers.{i}.weight"].shape for i in (0, 3)] == [
         (128, 3 * 32),
         (3, 128),
     ]

@@ -1,20 +1,21 @@
 import json
 import shutil
-from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
-from styleseam import StyleseamError, atomic, model_folder
+from styleseam import StyleseamError, atomic
+from styleseam.model import folder as model_folder
+from styleseam.model.weights import Weights
 from tests.synthetic import labelled_pairs
-from train import card, ownership
+from train import card, ownership, parts
 from train.__main__ import main as train
 from train.attribution import benchmark
 from train.workspace import Workspace
 
-STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
-MODEL_FILES = ["README.md", "config.json", "model.safetensors"]
+MODEL_FILES = ["README.md", "config.json", "changes.safetensors", "style.safetensors"]
 RESULT_FILES = ["results.json", "results.md", "results.png"]
 COMMANDS = {
     "changes": ("changes --data {download}", MODEL_FILES),
@@ -42,6 +43,13 @@ def contents(folder):
 
 def open_space(folder, **options):
     return Workspace.open(folder, None, "cpu", 1, 0, **options)
+
+
+def write_model(path):
+    weights = Weights({}, {"weights": np.ones(2)})
+    model_folder.save(path, {"style": weights, "changes": weights})
+    card.write(path, {"changes": {"Model": "A small one."}})
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +92,7 @@ def test_every_command_refuses_a_folder_with_the_users_files_at_the_start(
 @pytest.mark.parametrize("name", MODEL_FILES)
 @pytest.mark.parametrize("kind", ["text", "empty", "folder", "broken link"])
 def test_one_file_of_the_users_in_a_model_folder_is_theirs(tmp_path, name, kind):
-    folder = shutil.copytree(model_folder.SHIPPED / "shuffled", tmp_path / "model")
+    folder = write_model(tmp_path / "model")
     (folder / name).unlink()
     if kind == "folder":
         (folder / name).mkdir()
@@ -97,25 +105,16 @@ def test_one_file_of_the_users_in_a_model_folder_is_theirs(tmp_path, name, kind)
 
 
 def test_weights_from_elsewhere_are_the_users_even_beside_our_config(tmp_path):
-    folder = shutil.copytree(STORED / "verifier", tmp_path / "model")
-    shutil.copy(STORED / "backbone" / "model.safetensors", folder)
-    with pytest.raises(StyleseamError, match=r"would replace model\.safetensors,"):
+    folder = write_model(tmp_path / "model")
+    safetensors.numpy.save_file({"weights": np.ones(2)}, folder / "changes.safetensors")
+    with pytest.raises(StyleseamError, match=r"would replace changes\.safetensors,"):
         open_space(folder)
 
 
-@pytest.mark.parametrize(
-    ("folder", "subfolders"),
-    [
-        *((path.parent, []) for path in sorted(model_folder.SHIPPED.glob("*/config.json"))),
-        *((STORED / name, []) for name in ("changes", "features", "verifier")),
-        (STORED / "changes-paper", ["easy", "medium", "hard"]),
-        (STORED / "verifier-paper", ["encoder"]),
-    ],
-)
-def test_a_released_folder_can_be_trained_again(tmp_path, folder, subfolders):
-    copy = shutil.copytree(folder, tmp_path / "model")
+def test_the_shipped_folder_can_be_trained_again(tmp_path):
+    copy = shutil.copytree(model_folder.SHIPPED, tmp_path / "model")
     (copy / "notes.txt").write_text("Mine.")
-    assert open_space(copy, writes=ownership.model_with_transformers(subfolders)).output == copy
+    assert open_space(copy).output == copy
 
 
 @pytest.mark.parametrize("signed", [True, False])
@@ -123,16 +122,16 @@ def test_a_released_folder_can_be_trained_again(tmp_path, folder, subfolders):
     "edit", [lambda text: text + "My notes.\n", lambda text: text.replace("## Model", "## Mine")]
 )
 def test_a_card_is_the_users_once_they_edit_it(tmp_path, signed, edit):
-    path = tmp_path / "README.md"
-    card.write_card(open_space(tmp_path), "Verifier", {"Model": "A small one."})
-    text = path.read_text() if signed else ownership.SIGNATURE.sub("", path.read_text())
+    path = write_model(tmp_path) / "README.md"
+    unsigned = f"# Verifier\n\n## Model\n\nA small one.\n\n## Terms\n\n{ownership.TERMS}\n"
+    text = path.read_text() if signed else unsigned
     path.write_text(text, newline="\r\n")  # as git may check it out
     space = open_space(tmp_path)
     path.write_text(edit(text))
     with pytest.raises(StyleseamError, match=r"README\.md"):
         open_space(tmp_path)
     with pytest.raises(StyleseamError, match=r"README\.md"):
-        card.write_card(space, "Verifier", {})
+        parts.save_card(space, {})
     assert path.read_text() == edit(text)
 
 
@@ -141,13 +140,11 @@ def test_a_run_that_was_killed_while_saving_can_go_on(tmp_path):
         mock.patch.object(atomic, "write_text", side_effect=KeyboardInterrupt),
         pytest.raises(KeyboardInterrupt),
     ):
-        model_folder.save(tmp_path, "verifier", {}, {"weights": np.ones(2)})
+        write_model(tmp_path)
     (ownership.claimed(tmp_path / "encoder") / "config.json").write_text("{}")
-    assert (tmp_path / "model.safetensors").exists()
-    assert (
-        open_space(tmp_path, writes=ownership.model_with_transformers(["encoder"])).output
-        == tmp_path
-    )
+    assert (tmp_path / "changes.safetensors").exists()
+    space = open_space(tmp_path, writes=ownership.model_with_transformers(["encoder"]))
+    assert space.output == tmp_path
 
 
 def test_the_users_other_files_stay_in_the_output_and_the_work_folder(run, arguments, tmp_path):

@@ -1,4 +1,4 @@
-"""Training runs in bfloat16 where the processor has it. The other tests take this one's way, and these the other."""
+"""Training runs in bfloat16 or float32. These tests take the one that this processor does not."""
 
 import pytest
 import torch

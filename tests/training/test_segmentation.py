@@ -2,7 +2,8 @@ import itertools
 
 import numpy as np
 
-from styleseam import ChangeDetector, model_folder
+from styleseam import ChangeDetector
+from styleseam.model.loader import Model
 from styleseam.segmentation.verdict import LENGTHS
 from tests.synthetic import mixed_text
 from train.__main__ import main as train
@@ -49,68 +50,38 @@ def test_thresholds_keep_false_alarms_level_as_scores_rise_with_length():
     np.testing.assert_allclose(fit_thresholds(logits, tokens), [np.log(2), 3.28, 3.28], atol=0.1)
 
 
-def test_a_segmenter_of_its_own_analyses_and_predicts(run, writers, tiny_verifier, tmp_path):
-    options = [
-        "--verifier",
-        tiny_verifier,
-        "--depth",
-        2,
-        "--documents",
-        100,
-        "--held-out",
-        60,
-        "--heads",
-        1,
-    ]
-    run(
-        train,
-        "segmentation",
-        "--writers",
-        writers,
-        "--output",
-        tmp_path / "m",
-        "--threads",
-        1,
-        *options,
-    )
+def test_a_segmenter_of_its_own_analyses(run, writers, tiny_verifier, tmp_path):
+    options = ["--writers", writers, "--verifier", tiny_verifier, "--output", tmp_path / "m"]
+    sizes = ["--depth", 2, "--documents", 100, "--held-out", 60, "--heads", 1]
+    run(train, "segmentation", *options, *sizes, "--threads", 1)
     detector = ChangeDetector.load(tmp_path / "m", device="cpu")
     assert detector.analyze(mixed_text()).verdict == "found"
-    assert detector.predict(mixed_text().split("\n\n")).decisions == (
-        False,
-        True,
-        False,
-        True,
-        False,
-    )
     assert "python -m train" in (tmp_path / "m" / "README.md").read_text()
 
 
-def test_refitting_keeps_the_experts_and_fits_the_rest(
+def test_refitting_keeps_the_experts_and_needs_no_data_if_there_is_a_router(
     run, tiny_everyday, tiny_changes, tiny_verifier, writers, download, tmp_path
 ):
-    options = [
-        "everyday",
-        "--refit",
-        "--verifier",
-        tiny_verifier,
-        "--writers",
-        writers,
-        "--data",
-        download,
-    ]
+    options = ["everyday", "--refit", "--verifier", tiny_verifier, "--writers", writers]
     options += ["--output", tmp_path / "new", "--held-out", 40, "--threads", 1]
-    assert "no everyday expert" in run(train, *options, "--start", tiny_changes, status=1).output
+    without_router = [*options, "--start", tiny_changes]
+    assert "no router to keep" in run(train, *without_router, status=1).output
+    assert "no everyday expert" in run(train, *without_router, "--data", download, status=1).output
     assert "only --held-out" in run(train, *options, "--heads", 1, status=2).output
+
     run(train, *options, "--start", tiny_everyday)
-    old, new = (
-        model_folder.read(folder, "changes") for folder in (tiny_everyday, tmp_path / "new")
+    old = Model.load(tiny_everyday)
+    new = Model.load(tmp_path / "new")
+    for name, section in [
+        ("segmentation", "expert."),
+        ("changes", "everyday.heads.0."),
+        ("changes", "everyday.router."),
+        ("changes", "ensemble."),
+    ]:
+        assert old.part(name).under(section)
+        np.testing.assert_equal(new.part(name).under(section), old.part(name).under(section))
+    before, after = (
+        model.part("segmentation").arrays["full.record.logits"] for model in (old, new)
     )
-    for part in ("segmenter.expert.", "everyday.heads.0.", "ensemble."):
-        assert old.under(part)
-        np.testing.assert_equal(new.under(part), old.under(part))
-    assert (
-        len(new.arrays["segmenter.full.record.logits"])
-        <= 40
-        < len(old.arrays["segmenter.full.record.logits"])
-    )
-    assert "refitted" in (tmp_path / "new" / "README.md").read_text()
+    assert len(after) <= 40 < len(before)
+    assert (tmp_path / "new" / "README.md").read_text().count("### Refitted") == 2

@@ -7,9 +7,8 @@ import pytest
 import torch
 
 from pan_eval.measures import confusion, f1_macro
-from styleseam import Verifier, model_folder
+from styleseam import Verifier
 from styleseam.style.calibration import Calibration
-from tests.guard.probes import STORED
 from tests.synthetic import SUBJECTS, labelled_pairs, write_csv
 from train.__main__ import main as train
 from train.corpus.genre import Genre
@@ -80,31 +79,6 @@ def test_in_a_trial_the_stranger_shares_the_topic_and_the_writer_does_not():
         assert (known[0], known[1]) == (own[0], stranger[1])
         assert known[0] != stranger[0]
         assert known[1] != own[1]
-
-
-def test_a_format_1_model_is_recalibrated_and_stays_in_format_1(run, tmp_path):
-    old = model_folder.read(STORED / "verifier", "verifier")
-    config = old.config | {"backbone": old.config["backbone"] | {"name": str(STORED / "backbone")}}
-    model_folder.save(tmp_path / "old", "verifier", config, old.arrays, 1)
-    table = write_csv(tmp_path / "a.csv", labelled_pairs(40))
-    run(
-        train,
-        "verifier",
-        "--pairs",
-        table,
-        "--model",
-        tmp_path / "old",
-        "--output",
-        tmp_path / "new",
-        "--threads",
-        1,
-    )
-    new = model_folder.read(tmp_path / "new", "verifier")
-    assert new.version == 1
-    assert [
-        name for name, value in old.arrays.items() if not np.array_equal(new.arrays[name], value)
-    ] == ["fusion"]
-    assert Verifier.load(new.path).verify(*labelled_pairs(1)[0][:2]).same
 
 
 def test_a_users_pairs_recalibrate_a_model(run, tiny_verifier, tmp_path):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,11 @@ def data_options(*, required: bool) -> Decorator:
     type=PATH,
     help="With --writers: one trained on the same writers.  [default: the shipped one]",
 )
+@click.option(
+    "--problems",
+    type=click.IntRange(90),
+    help="With --writers: the number to splice for the everyday expert.",
+)
 @workspace_options()
 @click.option(
     "--recipe", type=click.Choice(["default", "paper"]), default="default", show_default=True
@@ -131,6 +137,7 @@ def changes(
     extra_limit: int | None,
     writers: tuple[Path, ...],
     verifier: Path | None,
+    problems: int | None,
     recipe: str,
     **options: Any,
 ) -> None:
@@ -141,8 +148,8 @@ def changes(
     where = take_workspace_options(options)
     if writers and recipe == PAPER_RECIPE:
         raise click.UsageError("--writers does not apply to the paper recipe")
-    if verifier and not writers:
-        raise click.UsageError("--verifier goes with --writers")
+    if (verifier or problems) and not writers:
+        raise click.UsageError("--verifier and --problems go with --writers")
     kind = paper_recipe.Settings if recipe == PAPER_RECIPE else default_recipe.Settings
     settings = kind(**chosen(kind, recipe, options))
     splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
@@ -153,7 +160,7 @@ def changes(
         corpus = read_writers(writers) if writers else None
         source = StyleSource.open(verifier) if writers else None
         space = Workspace.open(**where)
-        _train_default(splits, settings, corpus, source, space)
+        _train_default(splits, settings, corpus, source, problems, space)
     click.echo(f"Wrote {space.output}")
 
 
@@ -177,6 +184,7 @@ def _train_default(
     settings: default_recipe.Settings,
     corpus: Writers | None,
     source: StyleSource | None,
+    problems: int | None,
     space: Workspace,
 ) -> None:
     start = None
@@ -193,6 +201,8 @@ def _train_default(
     chapters = {CHANGES: chapter}
     if corpus and source:
         sizes = everyday.Settings(heads=settings.heads)
+        if problems:
+            sizes = replace(sizes, problems=problems, held_out_problems=problems // 3)
         style = source.verifier.style
         weights[CHANGES] = everyday.train(experts, splits, corpus, style, sizes, space)
         chapter["Everyday expert"] = everyday.about(sizes, corpus)
