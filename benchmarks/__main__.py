@@ -1,8 +1,9 @@
-"""`python -m benchmarks`."""
+"""The command `python -m benchmarks`."""
 
 import os
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's pool would fight the encoder's threads
+# numpy's pool would compete with the encoder's threads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import tempfile
 from pathlib import Path
@@ -88,7 +89,10 @@ PARTS = {
 @device_option
 @threads_option
 def main(parts: tuple[str, ...], data: Path, docs: Path, device: str, threads: int | None) -> None:
-    """Run PARTS (by default all) on an idle machine. Cached states and checkpoints are kept in DATA/work."""
+    """Run PARTS (by default all) on an idle machine.
+
+    Cached states and checkpoints are kept in DATA/work.
+    """
     for part in parts or PARTS:
         with tempfile.TemporaryDirectory() as scratch:
             space = Workspace.open(Path(scratch), data.resolve() / "work", device, threads, 0)

@@ -17,77 +17,98 @@ from train.changes import experts
 from train.changes.calibration import calibrate
 from train.changes.default_recipe import Run, Settings
 from train.changes.examples import Example, labels, new_head
-from train.corpus.problems import Splits, read_splits
+from train.corpus.problems import Document, Splits, read_splits
 
 EPOCHS = 3
 Logits = Callable[[list[Example]], torch.Tensor]
 
 
 def parts(bench: Bench) -> str:
-    """Every row is calibrated on the held-out problems, as the shipped expert is, and scored on validation too."""
-    extras = [bench.corpus("pan24"), bench.corpus("pan23")]
-    whole = read_splits(bench.corpus("pan25"), extras, limit=None, extra_limit=None)
-    splits = Splits(
-        *(
-            [d for d in part if (d.corpus, d.level) == ("pan25", "hard")]
-            for part in vars(whole).values()
-        )
-    )
+    """Tabulates heads that each lack one thing, beside the shipped ones.
+
+    Every row is calibrated on the held-out problems, as the shipped expert is, and is scored on
+    the validation problems too.
+    """
+    splits = _hard_splits(bench)
     model = Model.load()
     shipped = model.part(CHANGES)
     run = Run(splits, Settings(adapt_epochs=0), bench.space, model.backbone(shipped), shipped)
-    fit, tests = run.examples(splits.fit), [run.held_out, run.examples(splits.validation)]
+    training = run.examples(splits.fit)
+    tests = [run.held_out, run.examples(splits.validation)]
     expert = run.ensemble.expert("hard").eval()
     heads = [head for head in expert.heads if isinstance(head, Head)]
 
-    def alone(
+    def new_variant(
         name: str,
         *,
         seed: int = 0,
-        cut: Callable[[Reading], Reading] = replace,
+        ablate: Callable[[Reading], Reading] = replace,
         recurrent: bool = True,
     ) -> Logits:
-        def prepare(examples: list[Example]) -> list[Example]:
-            return [replace(e, reading=cut(e.reading)) for e in examples]
+        """Trains one head on what `ablate` leaves of its input."""
 
-        start = new_head(run.ensemble.reader, fit, seed, recurrent=recurrent).to(bench.space.device)
+        def ablated(examples: list[Example]) -> list[Example]:
+            return [replace(example, reading=ablate(example.reading)) for example in examples]
+
+        start = new_head(run.ensemble.reader, training, seed, recurrent=recurrent)
+        start = start.to(bench.space.device)
         schedule = run.schedule(EPOCHS, seed)
-        head = experts.fit_head(
-            start, prepare(fit), prepare(tests[0]), schedule, run.checkpoint(name, schedule)
-        )
-        return lambda examples: experts.head_logits(head, prepare(examples))
+        checkpoint = run.checkpoint(name, schedule)
+        head = experts.fit_head(start, ablated(training), ablated(tests[0]), schedule, checkpoint)
+        return lambda examples: experts.head_logits(head, ablated(examples))
+
+    def one_shipped(examples: list[Example]) -> torch.Tensor:
+        return experts.head_logits(heads[0], examples)
+
+    def all_shipped(examples: list[Example]) -> torch.Tensor:
+        return torch.stack([experts.head_logits(head, examples) for head in heads]).mean(0)
 
     variants: dict[str, Logits] = {
-        f"One head, on this level and edition alone for {EPOCHS} epochs": alone("head"),
-        "… with another seed": alone("seed", seed=1),
-        "… without the trunk's attention": alone("inattentive", cut=_inattentive),
-        "… without the boundary's counted features": alone(
-            "uncounted", cut=lambda x: replace(x, counted=0 * x.counted)
-        ),
-        "… without the GRU": alone("flat", recurrent=False),
-        "One shipped head, which learned from all levels and editions": lambda x: (
-            experts.head_logits(heads[0], x)
-        ),
-        f"The {len(heads)} shipped heads": lambda x: torch.stack(
-            [experts.head_logits(h, x) for h in heads]
-        ).mean(0),
+        f"One head, on this level and edition alone for {EPOCHS} epochs": new_variant("head"),
+        "… with another seed": new_variant("seed", seed=1),
+        "… without the trunk's attention": new_variant("inattentive", ablate=_without_attention),
+        "… without the boundary's counted features": new_variant("uncounted", ablate=_uncounted),
+        "… without the GRU": new_variant("flat", recurrent=False),
+        "One shipped head, which learned from all levels and editions": one_shipped,
+        f"The {len(heads)} shipped heads": all_shipped,
     }
     rows = [[name, *_scores(expert, logits, tests)] for name, logits in variants.items()]
     return table(["F1-macro on `pan25` hard", "Held out", "Validation"], rows)
 
 
-def _inattentive(reading: Reading) -> Reading:
-    return replace(
-        reading,
-        pairs=reading.pairs and replace(reading.pairs, attention=0 * reading.pairs.attention),
-    )
+def _hard_splits(bench: Bench) -> Splits:
+    """Returns PAN 2025's hard problems, split as they were for the shipped model."""
+    extras = [bench.corpus("pan24"), bench.corpus("pan23")]
+    whole = read_splits(bench.corpus("pan25"), extras, limit=None, extra_limit=None)
+
+    def hard(problems: list[Document]) -> list[Document]:
+        own_edition = [problem for problem in problems if problem.corpus == "pan25"]
+        return [problem for problem in own_edition if problem.level == "hard"]
+
+    return Splits(hard(whole.fit), hard(whole.held_out), hard(whole.validation))
+
+
+def _without_attention(reading: Reading) -> Reading:
+    if not reading.pairs:
+        return reading
+    return replace(reading, pairs=replace(reading.pairs, attention=0 * reading.pairs.attention))
+
+
+def _uncounted(reading: Reading) -> Reading:
+    return replace(reading, counted=0 * reading.counted)
 
 
 def _scores(expert: Expert, logits: Logits, tests: list[list[Example]]) -> list[str]:
-    tables = [torch.stack([x, 0 * x, torch.ones_like(x)], dim=1) for x in map(logits, tests)]
-    calibrate(expert, tables[0], labels(tests[0]), torch.zeros(len(tables[0])))
-    decisions = [each @ expert.blend[0] > expert.thresholds[0] for each in tables]
-    return [
-        f"{f1_macro(confusion(labels(x), said)):.3f}"
-        for x, said in zip(tests, decisions, strict=True)
-    ]
+    """Calibrates `expert` on the first set of examples, and returns its F1-macro on each."""
+    opinions = [_opinions(logits(examples)) for examples in tests]
+    calibrate(expert, opinions[0], labels(tests[0]), torch.zeros(len(opinions[0])))
+    cells = []
+    for examples, opinion in zip(tests, opinions, strict=True):
+        decisions = opinion @ expert.blend[0] > expert.thresholds[0]
+        cells.append(f"{f1_macro(confusion(labels(examples), decisions)):.3f}")
+    return cells
+
+
+def _opinions(logits: torch.Tensor) -> torch.Tensor:
+    """Returns what an expert blends: the heads' logit, no adapted head's, and a constant."""
+    return torch.stack([logits, 0 * logits, torch.ones_like(logits)], dim=1)

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,102 +20,70 @@ from train.card import table
 from train.changes import scoring
 from train.corpus.problems import KEY_CHARACTERS, Document, read_split
 
-TORCH_PROBLEMS = 80  # a level
+TORCH_PROBLEMS = 80  # of each level
+SCORES_HEADER = [
+    "F1-macro (95% interval)",
+    "Level known",
+    "Gated",
+    "Gate right",
+    "Routed away",
+    "Calibration error",
+]
+OVERLAP_HEADER = [
+    "Boundaries",
+    "New to their edition",
+    "F1-macro",
+    "… of which in another edition",
+    "F1-macro of the rest",
+]
 
 
 def scores(bench: Bench) -> str:
+    """Tabulates F1-macro by level, on text that training did not see, and by expert."""
     detector = scoring.cached_detector(None, bench.space)
-    rows, leaks, crossed = [], [], []
-    training = {
-        name: read_split(bench.corpus(name), "train") for name in ("pan25", "pan24", "pan23")
-    }
-    sentences = {
-        each
-        for documents in training.values()
-        for d in documents
-        for each in _long_sentences(d.units)
-    }
+    training_units = {name: _training_units(bench, name) for name in ("pan25", "pan24", "pan23")}
+    training_sentences = set(_long_sentences(itertools.chain(*training_units.values())))
+    score_rows = []
+    overlap_rows = []
+    expert_rows = []
     for corpus in ("pan25", "pan24"):
-        seen = {unit for document in training[corpus] for unit in document.units}
-        for (_, level), group in scoring.groups(
-            read_split(bench.corpus(corpus), "validation")
-        ).items():
-            known, gated = (scoring.answers(detector, group, given) for given in (level, None))
-            truth = np.concatenate([document.changes for document in group])
-            errors = [
-                calibration_error(truth, np.concatenate([a.probabilities for a in x]))
-                for x in (known, gated)
-            ]
-            named = np.mean(
-                [max(answer.experts, key=answer.experts.__getitem__) == level for answer in gated]
-            )
-            intervals = [
-                f"{s.f1:.3f} ({s.low:.3f}–{s.high:.3f})"
-                for s in (scoring.f1(group, x) for x in (known, gated))
-            ]
-            away = " / ".join(
-                str(sum(a.experts.keys().isdisjoint(LEVELS) for a in x)) for x in (known, gated)
-            )
-            rows.append(
-                [
-                    f"`{corpus}` {level}",
-                    *intervals,
-                    f"{named:.0%}",
-                    away,
-                    "{:.3f} / {:.3f}".format(*errors),
-                ]
-            )
-            leaks.append([f"`{corpus}` {level}", *_unseen(group, known, seen, sentences)])
+        for level, problems in _validation(bench, corpus).items():
+            name = f"`{corpus}` {level}"
+            known = scoring.answers(detector, problems, level)
+            gated = scoring.answers(detector, problems, None)
+            score_rows.append([name, *_score_cells(problems, level, known, gated)])
+            overlap = _overlap_cells(problems, known, training_units[corpus], training_sentences)
+            overlap_rows.append([name, *overlap])
             if corpus == "pan25":
-                given = [
-                    known if other == level else scoring.answers(detector, group, other)
-                    for other in LEVELS
-                ]
-                crossed.append([level, *(f"{scoring.f1(group, each).f1:.3f}" for each in given)])
-    header = [
-        "F1-macro (95% interval)",
-        "Level known",
-        "Gated",
-        "Gate right",
-        "Routed away",
-        "Calibration error",
+                expert_rows.append([level, *_expert_cells(detector, problems, level, known)])
+    tables = [
+        table(SCORES_HEADER, score_rows),
+        table(OVERLAP_HEADER, overlap_rows),
+        table(["`pan25` problems", *(f"{level} expert" for level in LEVELS)], expert_rows),
     ]
-    unseen = [
-        "Boundaries",
-        "New to their edition",
-        "F1-macro",
-        "… of which in another edition",
-        "F1-macro of the rest",
-    ]
-    experts = table(["`pan25` problems", *(f"{level} expert" for level in LEVELS)], crossed)
-    return f"{table(header, rows)}\n\n{table(unseen, leaks)}\n\n{experts}"
+    return "\n\n".join(tables)
 
 
-def _long_sentences(units: Sequence[str]) -> list[str]:
-    """Their openings, by which a text is known whether it was cut into sentences or into paragraphs."""
-    return [
-        x[:KEY_CHARACTERS]
-        for unit in units
-        for x in re.split(r"(?<=[.!?])\s+", unit)
-        if len(x) >= KEY_CHARACTERS
-    ]
+def back_ends(bench: Bench) -> str:
+    """Compares the CUDA path's code with int8. Without a card, it runs on the CPU in fp32."""
+    device = bench.space.device.type
+    int8_detector = scoring.cached_detector(None, replace(bench.space, device=torch.device("cpu")))
+    torch_detector = ChangeDetector(_TorchModel.load(device=device))
+    rows = []
+    for level, problems in _validation(bench, "pan25").items():
+        sample = problems[:TORCH_PROBLEMS]
+        in_int8 = scoring.answers(int8_detector, sample, level)
+        in_torch = scoring.answers(torch_detector, sample, level)
+        f1 = [f"{scoring.f1(sample, answers).f1:.3f}" for answers in (in_int8, in_torch)]
+        agreement = np.mean(_decisions(in_int8) == _decisions(in_torch))
+        rows.append([level, *f1, f"{agreement:.1%}"])
+    header = [f"First {TORCH_PROBLEMS} problems", "int8", f"torch ({device})", "Same decision"]
+    return table(header, rows)
 
 
-def _unseen(
-    documents: Sequence[Document], answers: Sequence[Changes], units: set[str], sentences: set[str]
-) -> list[str]:
-    """`units` are those of this edition's training split, and `sentences` those of every edition's."""
-    pairs = [pair for document in documents for pair in itertools.pairwise(document.units)]
-    truth, said = (
-        np.concatenate([d.changes for d in documents]),
-        np.concatenate([a.decisions for a in answers]),
-    )
-    new = np.array([units.isdisjoint(pair) for pair in pairs])
-    wholly = new & np.array([sentences.isdisjoint(_long_sentences(pair)) for pair in pairs])
-    first, second = (
-        f"{f1_macro(confusion(truth[rows], said[rows])):.3f}" for rows in (new, wholly)
-    )
-    return [f"{new.mean():.0%}", first, f"{1 - wholly.sum() / new.sum():.0%}", second]
+def f1_with_interval(problems: Sequence[Document], answers: Sequence[Changes]) -> str:
+    score = scoring.f1(problems, answers)
+    return f"{score.f1:.3f} ({score.low:.3f}–{score.high:.3f})"
 
 
 class _TorchModel(Model):
@@ -127,23 +95,71 @@ class _TorchModel(Model):
         return encoder
 
 
-def back_ends(bench: Bench) -> str:
-    """The CUDA path's code against int8. Without a card, that code runs on the CPU in fp32."""
-    int8 = scoring.cached_detector(None, replace(bench.space, device=torch.device("cpu")))
-    detectors = [int8, ChangeDetector(_TorchModel.load(device=bench.space.device.type))]
-    rows = []
-    for (_, level), group in scoring.groups(
-        read_split(bench.corpus("pan25"), "validation")
-    ).items():
-        sample = group[:TORCH_PROBLEMS]
-        answers = [scoring.answers(detector, sample, level) for detector in detectors]
-        decisions = [np.concatenate([answer.decisions for answer in each]) for each in answers]
-        same = f"{np.mean(decisions[0] == decisions[1]):.1%}"
-        rows.append([level, *(f"{scoring.f1(sample, each).f1:.3f}" for each in answers), same])
-    header = [
-        f"First {TORCH_PROBLEMS} problems",
-        "int8",
-        f"torch ({bench.space.device.type})",
-        "Same decision",
-    ]
-    return table(header, rows)
+def _validation(bench: Bench, corpus: str) -> dict[str, list[Document]]:
+    """Returns an edition's validation problems, by level."""
+    groups = scoring.groups(read_split(bench.corpus(corpus), "validation"))
+    return {level: problems for (_, level), problems in groups.items()}
+
+
+def _training_units(bench: Bench, corpus: str) -> set[str]:
+    problems = read_split(bench.corpus(corpus), "train")
+    return {unit for problem in problems for unit in problem.units}
+
+
+def _score_cells(
+    problems: Sequence[Document], level: str, known: Sequence[Changes], gated: Sequence[Changes]
+) -> list[str]:
+    """Scores the answers that were given with the level known, and those that the gate gave."""
+    truth = np.concatenate([problem.changes for problem in problems])
+    chosen = [max(answer.experts, key=answer.experts.__getitem__) for answer in gated]
+    intervals = []
+    routed_away = []
+    errors = []
+    for answers in (known, gated):
+        intervals.append(f1_with_interval(problems, answers))
+        routed_away.append(str(sum(answer.experts.keys().isdisjoint(LEVELS) for answer in answers)))
+        probabilities = np.concatenate([answer.probabilities for answer in answers])
+        errors.append(f"{calibration_error(truth, probabilities):.3f}")
+    gate_right = chosen.count(level) / len(chosen)
+    return [*intervals, f"{gate_right:.0%}", " / ".join(routed_away), " / ".join(errors)]
+
+
+def _expert_cells(
+    detector: ChangeDetector, problems: Sequence[Document], level: str, known: Sequence[Changes]
+) -> list[str]:
+    """Scores each expert on one level's problems. `known` are its own expert's answers."""
+    cells = []
+    for expert in LEVELS:
+        answers = known if expert == level else scoring.answers(detector, problems, expert)
+        cells.append(f"{scoring.f1(problems, answers).f1:.3f}")
+    return cells
+
+
+def _overlap_cells(
+    problems: Sequence[Document], answers: Sequence[Changes], units: set[str], sentences: set[str]
+) -> list[str]:
+    """Scores the boundaries whose text is not in the training data.
+
+    `units` are those of this edition's training split, and `sentences` those of every edition's.
+    """
+    pairs = [pair for problem in problems for pair in itertools.pairwise(problem.units)]
+    truth = np.concatenate([problem.changes for problem in problems])
+    decisions = _decisions(answers)
+    new = np.array([units.isdisjoint(pair) for pair in pairs])
+    wholly_new = new & np.array([sentences.isdisjoint(_long_sentences(pair)) for pair in pairs])
+
+    def f1(rows: np.ndarray) -> str:
+        return f"{f1_macro(confusion(truth[rows], decisions[rows])):.3f}"
+
+    elsewhere = 1 - wholly_new.sum() / new.sum()
+    return [f"{new.mean():.0%}", f1(new), f"{elsewhere:.0%}", f1(wholly_new)]
+
+
+def _long_sentences(units: Iterable[str]) -> list[str]:
+    """Returns the openings of long sentences, which identify a text however it was cut up."""
+    sentences = [sentence for unit in units for sentence in re.split(r"(?<=[.!?])\s+", unit)]
+    return [sentence[:KEY_CHARACTERS] for sentence in sentences if len(sentence) >= KEY_CHARACTERS]
+
+
+def _decisions(answers: Sequence[Changes]) -> np.ndarray:
+    return np.concatenate([answer.decisions for answer in answers])

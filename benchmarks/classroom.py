@@ -1,52 +1,52 @@
-"""A class of unseen writers: how many pairs by one hand are listed, how many strangers, and what it costs."""
+"""Measures what `analyze` finds in a class of unseen writers, and what a class costs."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.bench import Bench, styleseam
+from benchmarks.cases import unseen_writers
 from styleseam import atomic
 from train.card import table
-from train.corpus.writers import by_genre, read_genres
+from train.corpus.writers import Writer, by_genre, read_genres
 
-GENRES, GHOSTS, SIZE = ("essays", "papers", "news"), 10, 200
+GENRES = ("essays", "papers", "news")
+GHOSTS = 10  # writers who hand in a second text under another name
+SIZE = 200
+HEADER = [
+    "`genres/measure`, with `--fast`",
+    "Submissions",
+    "Pairs by one hand listed",
+    "Strangers listed",
+    "False alarms expected",
+    "… and raised",
+]
 
 
 def one_hand(bench: Bench) -> str:
-    """Each writer hands in one text, and a few hand in another under a second name."""
-    genres, rows = by_genre(read_genres([bench.corpus("genres") / "measure"])), []
-    for genre in GENRES:
-        writers, folder = genres[genre][:SIZE], bench.space.output / genre
-        ghosts = [number for number, writer in enumerate(writers) if len(writer.passages) > 1][
-            :GHOSTS
-        ]
-        texts = {f"{number}": writer.passages[0] for number, writer in enumerate(writers)}
-        _write(
-            folder, texts | {f"{number} again": writers[number].passages[1] for number in ghosts}
-        )
-        result = json.loads(styleseam("analyze", folder, "--fast", "--json", *bench.where).stdout)
-        right = sum(
-            pair["first"] == pair["second"].replace(".txt", " again.txt")
-            for pair in result["pairs"]
-        )
-        alarms = sum(row["analysis"]["verdict"] == "found" for row in result["submissions"])
-        counts = [f"{right} of {len(ghosts)}", len(result["pairs"]) - right]
-        rows.append(
-            [
-                genre,
-                len(result["submissions"]),
-                *counts,
-                f"{result['expected_false_alarms']:.0f}",
-                alarms,
-            ]
-        )
-    header = [
-        "Submissions",
-        "Pairs by one hand listed",
-        "Strangers listed",
-        "False alarms expected",
-        "… and raised",
+    """Counts the pairs that are listed when a few writers hand in two texts under two names."""
+    genres = by_genre(unseen_writers(bench))
+    rows = [[genre, *_class_cells(bench, genre, genres[genre][:SIZE])] for genre in GENRES]
+    return table(HEADER, rows)
+
+
+def _class_cells(bench: Bench, genre: str, writers: Sequence[Writer]) -> list[object]:
+    texts = {str(number): writer.passages[0] for number, writer in enumerate(writers)}
+    prolific = [number for number, writer in enumerate(writers) if len(writer.passages) > 1]
+    ghosts = {f"{number} again": writers[number].passages[1] for number in prolific[:GHOSTS]}
+    folder = bench.space.output / genre
+    _write(folder, texts | ghosts)
+    result = json.loads(styleseam("analyze", folder, "--fast", "--json", *bench.where).stdout)
+    pairs = result["pairs"]
+    right = sum(pair["first"] == pair["second"].replace(".txt", " again.txt") for pair in pairs)
+    alarms = sum(row["analysis"]["verdict"] == "found" for row in result["submissions"])
+    return [
+        len(result["submissions"]),
+        f"{right} of {len(ghosts)}",
+        len(pairs) - right,
+        f"{result['expected_false_alarms']:.0f}",
+        alarms,
     ]
-    return table(["`genres/measure`, with `--fast`", *header], rows)
 
 
 def cost(bench: Bench) -> str:
@@ -60,17 +60,10 @@ def cost(bench: Bench) -> str:
     _write(out / "class", {str(number): new for number, (new, _) in enumerate(pairs)})
     _write(out / "earlier", {str(number): earlier for number, (_, earlier) in enumerate(pairs)})
     words = sum(len(new.split()) for new, _ in pairs) // len(pairs)
-    asked: list[object] = [
-        "analyze",
-        out / "class",
-        "--fast",
-        "--html",
-        out / "class.html",
-        *bench.where,
-    ]
+    command = ["analyze", out / "class", "--fast", "--html", out / "class.html", *bench.where]
     usages = {
-        "`--fast --html`": styleseam(*asked),
-        "… with `--known`": styleseam(*asked, "--known", out / "earlier"),
+        "`--fast --html`": styleseam(*command),
+        "… with `--known`": styleseam(*command, "--known", out / "earlier"),
     }
     rows = (
         [name, f"{usage.seconds:.1f}", f"{usage.megabytes:,.0f}"] for name, usage in usages.items()

@@ -1,125 +1,119 @@
-"""How well each of `compare`'s distances groups writers whom no model has seen, and what it costs."""
+"""Measures how well each of `compare`'s distances groups unseen writers, and what it costs."""
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.bench import Bench, styleseam
-from styleseam import Comparison, compare
+from benchmarks.cases import unseen_writers
+from styleseam import Comparison, atomic, compare
 from styleseam.comparison.settings import DISTANCES, MOST_TEXTS
 from styleseam.comparison.structure import members
 from train.card import table
 from train.corpus.writers import Writer, by_genre, prolific, read_genres
 
-WRITERS, TEXTS, DRAWS = 8, 4, 5  # in a corpus, by each writer at most, and corpora of each genre
+WRITERS = 8  # in each corpus
+TEXTS = 4  # by each writer, at most
+DRAWS = 5  # corpora of each genre
+POSTS = 60_000
 BANDS = {"Under 50%": (0, 0.5), "50-69%": (0.5, 0.7), "70% or more": (0.7, 2)}
 LOADS = ((500, 1_000), (500, 5_000), (MOST_TEXTS, 1_000))  # texts, and words in each
 
 
 def grouping(bench: Bench) -> str:
-    genres = by_genre(prolific(read_genres([bench.corpus("genres") / "measure"])))
+    """Tabulates how well writers are grouped, and how far a cluster's support can be trusted."""
+    genres = by_genre(prolific(unseen_writers(bench)))
     corpora = {
         genre: list(_corpora(writers))
         for genre, writers in genres.items()
         if len(writers) >= WRITERS
     }
-    rows, supports = [], []
+    threads = bench.space.threads
+    rows = []
+    support_rows = []
     for distance in DISTANCES:
-        results = [
-            [compare(c, distance=distance, threads=bench.space.threads) for c in own]
-            for own in corpora.values()
-        ]
-        nearest, chance, rand = (
-            np.array([[(r.agreement, r.chance, _rand(r)) for r in own] for own in results])
-            .mean(1)
-            .T
-        )
-        rows.append(
-            [
-                f"`{distance}`",
-                f"{rand.mean():.2f}",
-                *(f"{each:.0%}" for each in (nearest.mean(), *nearest)),
-            ]
-        )
-        support, pure = np.array(
-            [each for own in results for result in own for each in _small_clusters(result)]
-        ).T
-        bands = (pure[(low <= support) & (support < high)] for low, high in BANDS.values())
-        supports.append([f"`{distance}`", *(f"{b.mean():.0%} of {len(b):,}" for b in bands)])
-    rows.append(["Chance", "0.00", *(f"{each:.0%}" for each in (chance.mean(), *chance))])
-    return "\n\n".join(
-        [
-            table(
-                [
-                    "`genres/measure`",
-                    "Adjusted Rand index",
-                    "Nearest text is the writer's",
-                    *corpora,
-                ],
-                rows,
-            ),
-            table(
-                [f"Clusters of up to {TEXTS} texts that are one writer's, by support", *BANDS],
-                supports,
-            ),
-        ]
-    )
+        results = []  # (genres, draws)
+        for drawn in corpora.values():
+            results.append([compare(texts, distance=distance, threads=threads) for texts in drawn])
+        rand = _genre_means(results, _rand_index).mean()
+        nearest = _genre_means(results, lambda result: result.agreement)
+        rows.append([f"`{distance}`", f"{rand:.2f}", *_share_cells(nearest)])
+        support_rows.append([f"`{distance}`", *_support_cells(itertools.chain(*results))])
+    chance = _genre_means(results, lambda result: result.chance)
+    rows.append(["Chance", "0.00", *_share_cells(chance)])
+    header = ["`genres/measure`", "Adjusted Rand index", "Nearest text is the writer's", *corpora]
+    support_title = f"Clusters of up to {TEXTS} texts that are one writer's, by support"
+    return f"{table(header, rows)}\n\n{table([support_title, *BANDS], support_rows)}"
 
 
 def cost(bench: Bench) -> str:
-    """With the page and every file written. The texts are runs of bloggers' posts."""
+    """Times `compare` with the page and every file written, on runs of bloggers' posts."""
     posts = (post for writer in read_genres([bench.corpus("blog1000")]) for post in writer.passages)
-    words, rows = " ".join(itertools.islice(posts, 60_000)).split(), []
+    words = " ".join(itertools.islice(posts, POSTS)).split()
+    out = bench.space.output / "out"
+    options = ["--html", out / "page.html", "-o", out, "--threads", bench.space.threads]
+    rows = []
     for count, length in LOADS:
-        folder, out = bench.space.output / f"{count}x{length}", bench.space.output / "out"
+        folder = bench.space.output / f"{count}x{length}"
         for number in range(count):
-            (path := folder / f"author {number // 10}" / f"{number}.txt").parent.mkdir(
-                parents=True, exist_ok=True
-            )
-            path.write_text(
-                " ".join(words[number * length : (number + 1) * length]), encoding="utf-8"
-            )
-        options = ["--html", out / "page.html", "-o", out, "--threads", bench.space.threads]
-        usages = [
-            styleseam("compare", folder, "--distance", distance, *options) for distance in DISTANCES
-        ]
-        rows.append(
-            [
-                f"{count:,} × {length:,}",
-                *(f"{each.seconds:.1f} s, {each.megabytes:,.0f} MB" for each in usages),
-            ]
-        )
+            text = " ".join(words[number * length : (number + 1) * length])
+            atomic.write_text(folder / f"author {number // 10}" / f"{number}.txt", text)
+        row = [f"{count:,} × {length:,}"]
+        for distance in DISTANCES:
+            usage = styleseam("compare", folder, "--distance", distance, *options)
+            row.append(f"{usage.seconds:.1f} s, {usage.megabytes:,.0f} MB")
+        rows.append(row)
     return table(["Texts × words", *(f"`{distance}`" for distance in DISTANCES)], rows)
 
 
 def _corpora(writers: Sequence[Writer]) -> Iterator[list[tuple[str, str]]]:
-    for rng in map(random.Random, range(DRAWS)):
-        chosen = rng.sample(writers, WRITERS)
-        yield [
-            (w.name, text)
-            for w in chosen
-            for text in rng.sample(w.passages, min(TEXTS, len(w.passages)))
-        ]
+    """Draws small corpora of (author, text) pairs."""
+    for seed in range(DRAWS):
+        rng = random.Random(seed)
+        corpus = []
+        for writer in rng.sample(writers, WRITERS):
+            texts = rng.sample(writer.passages, min(TEXTS, len(writer.passages)))
+            corpus += [(writer.name, text) for text in texts]
+        yield corpus
 
 
-def _rand(result: Comparison) -> float:
-    """Of the tree, cut into as many clusters as there are writers."""
-    tree = np.array([[each.left, each.right, each.height, each.size] for each in result.clusters])
-    return adjusted_rand_score(
-        [text.author for text in result.texts], fcluster(tree, WRITERS, "maxclust")
-    )
+def _genre_means(
+    results: Sequence[Sequence[Comparison]], measure: Callable[[Comparison], float | None]
+) -> np.ndarray:
+    return np.array([[measure(result) for result in genre] for genre in results]).mean(1)
+
+
+def _share_cells(shares: np.ndarray) -> list[str]:
+    """Formats the mean share, and then each genre's."""
+    return [f"{share:.0%}" for share in (shares.mean(), *shares)]
+
+
+def _support_cells(results: Iterable[Comparison]) -> list[str]:
+    """Gives the share of small clusters that are one writer's, in each band of support."""
+    clusters = [cluster for result in results for cluster in _small_clusters(result)]
+    support, is_pure = np.array(clusters).T
+    cells = []
+    for low, high in BANDS.values():
+        band = is_pure[(low <= support) & (support < high)]
+        cells.append(f"{band.mean():.0%} of {len(band):,}")
+    return cells
+
+
+def _rand_index(result: Comparison) -> float:
+    """Returns the adjusted Rand index of the tree, cut into one cluster for each writer."""
+    tree = np.array([[node.left, node.right, node.height, node.size] for node in result.clusters])
+    authors = [text.author for text in result.texts]
+    return adjusted_rand_score(authors, fcluster(tree, WRITERS, "maxclust"))
 
 
 def _small_clusters(result: Comparison) -> Iterator[tuple[float, bool]]:
-    for cluster, bits in zip(
-        result.clusters, members([(c.left, c.right) for c in result.clusters]), strict=True
-    ):
+    """Yields each small cluster's support, and whether its texts are one writer's."""
+    masks = members([(cluster.left, cluster.right) for cluster in result.clusters])
+    for cluster, mask in zip(result.clusters, masks, strict=True):
         if cluster.size <= TEXTS:
-            yield (
-                cluster.support,
-                len({t.author for number, t in enumerate(result.texts) if bits >> number & 1}) == 1,
-            )
+            authors = {text.author for place, text in enumerate(result.texts) if mask >> place & 1}
+            yield cluster.support, len(authors) == 1

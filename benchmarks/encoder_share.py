@@ -1,4 +1,4 @@
-"""Runs `styleseam` with the given arguments, and prints the share of its CPU time that ONNX Runtime took."""
+"""Runs `styleseam` with the given arguments, and prints ONNX Runtime's share of its CPU time."""
 
 import time
 from typing import Any

@@ -1,7 +1,8 @@
 """What ten times the input costs, and what one document and a corpus cost."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 import docx
 
@@ -12,102 +13,117 @@ from train.card import table
 
 ESSAYS = 1000
 WORDS = 200  # in each document of a corpus
+PAIR_CHARACTERS = 400  # in each text of a pair
+REPORT_WORDS = 5000
+PASSAGES = 3000
 
 
 def tenfold(bench: Bench) -> str:
-    out, passages = bench.space.output, _passages(bench)
+    """Tabulates the time and memory of each job, at one size and at ten times that."""
+    out = bench.space.output
+    passages = _passages(bench)
     short = [" ".join(text.split()[:WORDS]) for text in passages]
 
     def units(count: int) -> Usage:
-        every = (
-            line[a:b] for text in passages for line in text.split("\n") for a, b in sentences(line)
-        )
-        whole = (
-            unit.strip() for unit in every if 20 < len(unit) < 90 and unit.strip().endswith(".")
-        )
-        (out / "long.txt").write_text("\n\n".join(itertools.islice(whole, count)), encoding="utf-8")
+        chosen = itertools.islice(_short_sentences(passages), count)
+        (out / "long.txt").write_text("\n\n".join(chosen), encoding="utf-8")
         return styleseam("analyze", out / "long.txt", "--json", "--unit", "paragraph", *bench.where)
 
     def documents(count: int) -> Usage:
-        corpus = write_jsonl(
-            out / "corpus.jsonl", ({"id": i, "text": text} for i, text in enumerate(short[:count]))
-        )
-        return styleseam("analyze", corpus, *bench.where)
+        records = ({"id": i, "text": text} for i, text in enumerate(short[:count]))
+        return styleseam("analyze", write_jsonl(out / "corpus.jsonl", records), *bench.where)
 
     def pairs(count: int) -> Usage:
-        write_jsonl(
-            out / "pairs.jsonl",
-            ({"id": i, "pair": [t[:400] for t in short[2 * i : 2 * i + 2]]} for i in range(count)),
-        )
+        texts = [text[:PAIR_CHARACTERS] for text in short]
+        records = ({"id": i, "pair": texts[2 * i : 2 * i + 2]} for i in range(count))
+        write_jsonl(out / "pairs.jsonl", records)
         return styleseam("predict", "-i", out, "-o", out / "answers", *bench.where)
 
     def authors(count: int) -> Usage:
-        texts = ({"author": str(i // 2), "text": text} for i, text in enumerate(short[: 2 * count]))
-        return styleseam(
-            "authors", "add", out / f"index-{count}", write_jsonl(out / "texts.jsonl", texts)
-        )
+        texts = short[: 2 * count]
+        records = ({"author": str(i // 2), "text": text} for i, text in enumerate(texts))
+        source = write_jsonl(out / "texts.jsonl", records)
+        return styleseam("authors", "add", out / f"index-{count}", source)
 
-    documents(1)  # builds the int8 graphs
+    documents(1)  # This builds the int8 graphs.
     jobs: dict[str, tuple[Callable[[int], Usage], int]] = {
         "Units in one document": (units, 1000),
         f"Documents of {WORDS} words": (documents, 50),
         "Pairs": (pairs, 100),
         "Authors enrolled": (authors, 100),
     }
-    rows = []
-    for name, (job, size) in jobs.items():
-        small, large = job(size), job(10 * size)
-        rows.append(
-            [
-                f"{name}: {size:,} and {10 * size:,}",
-                f"{small.seconds:.1f} and {large.seconds:.1f} ({large.seconds / small.seconds:.1f}×)",
-                f"{small.megabytes:,.0f} and {large.megabytes:,.0f} ({large.megabytes / small.megabytes:.2f}×)",
-            ]
-        )
+    rows = [
+        [f"{name}: {size:,} and {10 * size:,}", *_growth_cells(job(size), job(10 * size))]
+        for name, (job, size) in jobs.items()
+    ]
     return table(["Whole process", "Seconds", "Peak MB"], rows)
 
 
 def one_document(bench: Bench) -> str:
-    """What needs no backbone is run where there is none."""
-    out, document, words = bench.space.output, docx.Document(), 0
-    for line in (line for text in _passages(bench)[:40] for line in text.split("\n")):
-        if words < 5000:
-            document.add_paragraph(line)
-            words += len(line.split())
-    document.save(str(out / "a.docx"))
-    essays = [
-        text.prose for _, text in read_corpus(bench.corpus("genres") / "measure" / "essays.jsonl")
-    ]
-    records = [{"id": i, "text": text} for i, text in zip(range(ESSAYS), itertools.cycle(essays))]
+    """Times everyday commands. Those that need no backbone are run where there is none."""
+    out = bench.space.output
+    words = _write_docx(out / "a.docx", _passages(bench))
+    source = bench.corpus("genres") / "measure" / "essays.jsonl"
+    essays = [text.prose for _, text in read_corpus(source)]
+    mean_words = sum(len(essay.split()) for essay in essays) // len(essays)
+    # The essays of a .jsonl file are each read alone, so a repeated one is not set aside.
+    repeated = itertools.islice(itertools.cycle(essays), ESSAYS)
+    records = ({"id": i, "text": text} for i, text in enumerate(repeated))
+    corpus = write_jsonl(out / "essays.jsonl", records)
     for name, texts in (("a.txt", essays[:5]), ("b.txt", essays[-5:])):
-        (out / name).write_text(" ".join(" ".join(texts).split()[:1000]), encoding="utf-8")
-    report: list[object] = ["analyze", out / "a.docx", "--html", out / "a.html", *bench.where]
-    styleseam(*report)  # builds the int8 graphs
-    bare, length = (
-        {"HF_HOME": str(out / "no hub"), "HF_HUB_OFFLINE": "1"},
-        sum(len(e.split()) for e in essays) // len(essays),
-    )
+        opening = " ".join(texts).split()[:1000]
+        (out / name).write_text(" ".join(opening), encoding="utf-8")
+
+    report = ["analyze", out / "a.docx", "--html", out / "a.html", *bench.where]
+    styleseam(*report)  # This builds the int8 graphs.
+    no_backbone = {"HF_HOME": str(out / "no hub"), "HF_HUB_OFFLINE": "1"}
     usages = {
         f"`analyze --html` on a .docx of {words:,} words": styleseam(*report),
-        "… with `--fast`": styleseam(*report, "--fast", **bare),
-        f"`analyze --fast` on {ESSAYS:,} essays of about {length} words": styleseam(
-            "analyze", write_jsonl(out / "essays.jsonl", records), "--fast", **bare
+        "… with `--fast`": styleseam(*report, "--fast", **no_backbone),
+        f"`analyze --fast` on {ESSAYS:,} essays of about {mean_words} words": styleseam(
+            "analyze", corpus, "--fast", **no_backbone
         ),
         "`verify` on two texts of 1,000 words": styleseam(
-            "verify", out / "a.txt", out / "b.txt", **bare
+            "verify", out / "a.txt", out / "b.txt", **no_backbone
         ),
         "`--help`": styleseam("--help"),
     }
-    return table(
-        ["Command", "Seconds", "Peak MB"],
-        ([n, f"{u.seconds:.2f}", f"{u.megabytes:,.0f}"] for n, u in usages.items()),
-    )
+    rows = [
+        [name, f"{usage.seconds:.2f}", f"{usage.megabytes:,.0f}"] for name, usage in usages.items()
+    ]
+    return table(["Command", "Seconds", "Peak MB"], rows)
 
 
 def _passages(bench: Bench) -> list[str]:
+    corpus = read_corpus(bench.corpus("writers") / "fiction.jsonl")
+    return [text.prose for _, text in itertools.islice(corpus, PASSAGES)]
+
+
+def _short_sentences(passages: Sequence[str]) -> Iterator[str]:
+    for line in "\n".join(passages).split("\n"):
+        for start, end in sentences(line):
+            sentence = line[start:end].strip()
+            if 20 < end - start < 90 and sentence.endswith("."):
+                yield sentence
+
+
+def _growth_cells(small: Usage, large: Usage) -> list[str]:
+    slower = large.seconds / small.seconds
+    larger = large.megabytes / small.megabytes
     return [
-        text.prose
-        for _, text in itertools.islice(
-            read_corpus(bench.corpus("writers") / "fiction.jsonl"), 3000
-        )
+        f"{small.seconds:.1f} and {large.seconds:.1f} ({slower:.1f}×)",
+        f"{small.megabytes:,.0f} and {large.megabytes:,.0f} ({larger:.2f}×)",
     ]
+
+
+def _write_docx(path: Path, passages: Sequence[str]) -> int:
+    """Writes paragraphs until there are `REPORT_WORDS` words, and returns how many there are."""
+    document = docx.Document()
+    words = 0
+    for line in "\n".join(passages[:40]).split("\n"):
+        if words >= REPORT_WORDS:
+            break
+        document.add_paragraph(line)
+        words += len(line.split())
+    document.save(str(path))
+    return words

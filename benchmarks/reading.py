@@ -2,7 +2,6 @@
 
 import itertools
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import samples
@@ -13,8 +12,9 @@ from styleseam.formats.units import split_units
 from styleseam.stylometry.tokens import count_words
 from train.card import table
 
-CHARACTERS, RUNS = 40_000, 5
-# Shapes that take quadratic time in a careless reader: a file's ending, and what is repeated in it.
+CHARACTERS = 40_000
+RUNS = 5
+# Shapes that take quadratic time in a careless reader: a file's suffix, and what it repeats.
 AWKWARD = {
     "Markdown, a quoted heading on every other line": (".md", "> # a\nb\n"),
     "One paragraph": (".txt", "It rained all day, and the boats stayed in. "),
@@ -23,44 +23,47 @@ AWKWARD = {
 
 
 def tenfold(bench: Bench) -> str:
-    passages = itertools.islice(read_corpus(bench.corpus("writers") / "fiction.jsonl"), 1000)
-    lines = [
-        line
-        for _, text in passages
-        for line in text.prose.splitlines()
-        if line.isascii() and not set(line) & set("{\\}")
-    ]
-    totals = itertools.accumulate(map(len, lines))
-    paragraphs = [
-        line for line, total in zip(lines, totals, strict=True) if line and total <= CHARACTERS
-    ]
-    files = {
-        f"`{suffix}`": (suffix, write(paragraphs), write(paragraphs * 10))
-        for suffix, write in samples.WRITERS.items()
-    }
-    for name, (suffix, piece) in AWKWARD.items():
-        data = (piece * (CHARACTERS // len(piece))).encode()
-        files[name] = (suffix, data, data * 10)
+    """Tabulates the time to read each kind of file, at one size and at ten times that."""
+    paragraphs = _paragraphs(bench)
     rows = []
-    for name, (suffix, *contents) in files.items():
-        jobs = [
-            _job(bench.space.output / f"{size}{suffix}", data) for size, data in enumerate(contents)
-        ]
-        small, large = map(min, zip(*([job() for job in jobs] for _ in range(RUNS)), strict=True))
-        rows.append([name, f"{1000 * small:.0f}", f"{1000 * large:.0f}", f"{large / small:.1f}×"])
+    for suffix, write in samples.WRITERS.items():
+        cells = _time_cells(bench, suffix, write(paragraphs), write(paragraphs * 10))
+        rows.append([f"`{suffix}`", *cells])
+    for name, (suffix, piece) in AWKWARD.items():
+        data = (piece * (CHARACTERS // len(piece))).encode("utf-8")
+        rows.append([name, *_time_cells(bench, suffix, data, data * 10)])
     sizes = [f"{size:,} characters, ms" for size in (CHARACTERS, 10 * CHARACTERS)]
-    note = f"CPU time to read a file, split it into sentences and count its words; the least of {RUNS} runs."
+    note = (
+        "CPU time to read a file, split it into sentences and count its words; "
+        f"the least of {RUNS} runs."
+    )
     return f"{table(['File', *sizes, 'Growth'], rows)}\n\n{note}"
 
 
-def _job(path: Path, data: bytes) -> Callable[[], float]:
-    path.write_bytes(data)
+def _paragraphs(bench: Bench) -> list[str]:
+    """Returns up to `CHARACTERS` of fiction, in paragraphs that need no escapes in any format."""
+    passages = itertools.islice(read_corpus(bench.corpus("writers") / "fiction.jsonl"), 1000)
+    lines = [line for _, text in passages for line in text.prose.splitlines() if line]
+    lines = [line for line in lines if line.isascii() and set(line).isdisjoint("{\\}")]
+    totals = itertools.accumulate(map(len, lines))
+    return [line for line, total in zip(lines, totals, strict=True) if total <= CHARACTERS]
 
-    def seconds() -> float:
-        start = time.process_time()
-        document = read_document(path)
-        split_units(document, "sentence")
-        count_words(document.prose)
-        return time.process_time() - start
 
-    return seconds
+def _time_cells(bench: Bench, suffix: str, small_data: bytes, large_data: bytes) -> list[str]:
+    small_file = bench.space.output / f"small{suffix}"
+    large_file = bench.space.output / f"large{suffix}"
+    small_file.write_bytes(small_data)
+    large_file.write_bytes(large_data)
+    # The two take turns, so that a busy spell slows both.
+    runs = [(_seconds(small_file), _seconds(large_file)) for _ in range(RUNS)]
+    small = min(seconds for seconds, _ in runs)
+    large = min(seconds for _, seconds in runs)
+    return [f"{1000 * small:.0f}", f"{1000 * large:.0f}", f"{large / small:.1f}×"]
+
+
+def _seconds(path: Path) -> float:
+    start = time.process_time()
+    document = read_document(path)
+    split_units(document, "sentence")
+    count_words(document.prose)
+    return time.process_time() - start

@@ -25,11 +25,12 @@ def zipped(parts: Mapping[str, str | bytes]) -> bytes:
 
 
 def docx(body: str, styles: str = "") -> bytes:
+    links = '<Relationships><R Type="a/styles" Target="styles.xml"/></Relationships>'
     return zipped(
         {
             "word/document.xml": f"<w:document {WORD}><w:body>{body}</w:body></w:document>",
             "word/styles.xml": f"<w:styles {WORD}>{styles}</w:styles>",
-            "word/_rels/document.xml.rels": '<Relationships><R Type="a/styles" Target="styles.xml"/></Relationships>',
+            "word/_rels/document.xml.rels": links,
         }
     )
 
@@ -42,24 +43,25 @@ def odt(body: str, styles: str = "") -> bytes:
 
 
 def epub(chapters: Sequence[str], **others: str) -> bytes:
-    """The chapters are stored last first."""
+    """Writes a book whose chapters are stored last first. `others` go into META-INF."""
     items = "".join(f'<item id="c{i}" href="part%20{i}.xhtml"/>' for i in range(len(chapters)))
     spine = "".join(f'<itemref idref="c{i}"/>' for i in range(len(chapters)))
-    return zipped(
-        {
-            "META-INF/container.xml": '<container><rootfile full-path="book/content.opf"/></container>',
-            "book/content.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
-            **{
-                f"book/part {i}.xhtml": html(body)
-                for i, body in reversed(list(enumerate(chapters)))
-            },
-            **{f"META-INF/{name}.xml": content for name, content in others.items()},
-        }
-    )
+    container = '<container><rootfile full-path="book/content.opf"/></container>'
+    package = f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>"
+    parts: dict[str, str | bytes] = {
+        "META-INF/container.xml": container,
+        "book/content.opf": package,
+    }
+    for number in reversed(range(len(chapters))):
+        parts[f"book/part {number}.xhtml"] = html(chapters[number])
+    for name, content in others.items():
+        parts[f"META-INF/{name}.xml"] = content
+    return zipped(parts)
 
 
 def html(body: str) -> bytes:
-    return f'<!doctype html>\n<html><head><meta charset="utf-8"></head>\n<body>{body}</body></html>\n'.encode()
+    head = '<head><meta charset="utf-8"></head>'
+    return f"<!doctype html>\n<html>{head}\n<body>{body}</body></html>\n".encode()
 
 
 def tei(body: str, prolog: str = "") -> bytes:
@@ -68,13 +70,15 @@ def tei(body: str, prolog: str = "") -> bytes:
 
 
 def rtf(body: str) -> bytes:
-    escaped = "".join(each if each.isascii() else f"\\u{ord(each)}?" for each in body)
-    return f"{{\\rtf1\\ansi\\ansicpg1252{{\\fonttbl{{\\f0\\fcharset0 Times;}}}}\n{escaped}}}\n".encode()
+    escaped = "".join(char if char.isascii() else f"\\u{ord(char)}?" for char in body)
+    header = r"\rtf1\ansi\ansicpg1252{\fonttbl{\f0\fcharset0 Times;}}"
+    return f"{{{header}\n{escaped}}}\n".encode()
 
 
 def mail(text: str) -> EmailMessage:
     message = EmailMessage()
-    message["From"], message["To"] = "a@example.org", "b@example.org"
+    message["From"] = "a@example.org"
+    message["To"] = "b@example.org"
     message.set_content(text, cte="quoted-printable")
     return message
 
@@ -95,19 +99,26 @@ def _tagged(template: str, paragraphs: Sequence[str]) -> str:
     return "\n".join(template.format(escape(paragraph, quote=False)) for paragraph in paragraphs)
 
 
+def _wrapped_text(paragraphs: Sequence[str]) -> bytes:
+    wrapped = [textwrap.fill(paragraph, break_on_hyphens=False) for paragraph in paragraphs]
+    return "\n\n".join(wrapped).encode()
+
+
+def _book(paragraphs: Sequence[str]) -> bytes:
+    """Writes an EPUB with 20 paragraphs in each chapter."""
+    chapters = [paragraphs[start : start + 20] for start in range(0, len(paragraphs), 20)]
+    return epub([_tagged("<p>{}</p>", chapter) for chapter in chapters])
+
+
 WRITERS: dict[str, Callable[[Sequence[str]], bytes]] = {
-    ".txt": lambda each: "\n\n".join(
-        textwrap.fill(text, break_on_hyphens=False) for text in each
-    ).encode(),
-    ".md": lambda each: "\n\n".join(each).encode(),
-    ".docx": lambda each: docx(_tagged("<w:p><w:r><w:t>{}</w:t></w:r></w:p>", each)),
-    ".odt": lambda each: odt(_tagged("<text:p>{}</text:p>", each)),
-    ".rtf": lambda each: rtf("\\par\n".join(each)),
+    ".txt": _wrapped_text,
+    ".md": lambda paragraphs: "\n\n".join(paragraphs).encode(),
+    ".docx": lambda paragraphs: docx(_tagged("<w:p><w:r><w:t>{}</w:t></w:r></w:p>", paragraphs)),
+    ".odt": lambda paragraphs: odt(_tagged("<text:p>{}</text:p>", paragraphs)),
+    ".rtf": lambda paragraphs: rtf("\\par\n".join(paragraphs)),
     ".pdf": pdf,
-    ".html": lambda each: html(_tagged("<p>{}</p>", each)),
-    ".epub": lambda each: epub(
-        [_tagged("<p>{}</p>", each[at : at + 20]) for at in range(0, len(each), 20)]
-    ),
-    ".xml": lambda each: tei(_tagged("<p>{}</p>", each)),
-    ".eml": lambda each: mail("\n\n".join(each)).as_bytes(),
+    ".html": lambda paragraphs: html(_tagged("<p>{}</p>", paragraphs)),
+    ".epub": _book,
+    ".xml": lambda paragraphs: tei(_tagged("<p>{}</p>", paragraphs)),
+    ".eml": lambda paragraphs: mail("\n\n".join(paragraphs)).as_bytes(),
 }

@@ -2,13 +2,11 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from benchmarks.bench import Bench
-from benchmarks.cases import Cases
+from benchmarks.cases import Cases, unseen_writers
 from pan_eval.verification import auc, cllr
 from styleseam import Analysis, ChangeDetector, assembly
 from styleseam.changes.experts import Experts
@@ -18,177 +16,182 @@ from styleseam.formats.text import read_text
 from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND
 from styleseam.segmentation.scan import overlaps
 from train.card import table
-from train.corpus.writers import read_genres
 from train.parts import CachedModel
 from train.splicing.cuts import excerpt
 from train.splicing.documents import inserted
 from train.splicing.splicer import Run, Splicer, join
 
 MODES = {"Default": False, "`--fast`": True}
-SPLICED, HOST_WORDS, GUEST_WORDS = 25, 800, (150, 400)  # documents in each genre, and their lengths
-LENGTHS, LONG = (1000, 5000), 50
+VERDICTS = (FOUND, INCONCLUSIVE, NONE_FOUND)
+SPLICED = 25  # documents in each genre
+MIN_HOST_WORDS = 500
+HOST_WORDS = 800
+GUEST_WORDS = (150, 400)
+LENGTHS = (1000, 5000)  # words
+LONG = 50  # documents of each kind
+SPLICES = {"other genre": "a guest from another genre", "half": "a stranger wrote half"}
 
 
 def guests(bench: Bench) -> str:
-    cases, detector = Cases.read(bench, "documents"), cached(bench)
-    kinds, rows, genres, verdicts = cases["kind"], [], [], []
-    built = {kind: list(_spliced(bench, cases.genres, kind)) for kind in ("other genre", "half")}
-    for name, fast in MODES.items():
+    """Tabulates the guests that are found and the false alarms, overall and by genre."""
+    cases = Cases.read(bench, "documents")
+    detector = cached_segmenter(bench)
+    spliced = {kind: list(_spliced(bench, cases.genres, kind)) for kind in SPLICES}
+    figures: dict[str, list[str]] = {}
+    genre_rows = []
+    verdict_rows = []
+    for mode, fast in MODES.items():
         results = _analyzed(detector, [record["text"] for record in cases.records], fast=fast)
-        ratios, said = (
-            np.array([r.log10_likelihood_ratio or 0 for r in results]),
-            np.array([r.verdict for r in results]),
-        )
-        located = [
-            _located(r, record["span"])
-            for r, record in zip(results, cases.records, strict=True)
-            if record["kind"] == "guest"
-        ]
-        areas = [_areas(cases, ratios, other) for other in ("one", "own")]
-        shares = [np.mean(said[kinds == kind] == FOUND) for kind in ("guest", "one", "own")] + [
-            np.mean(located)
-        ]
-        shares += [
-            np.mean([r.verdict == FOUND for r in _analyzed(detector, each, fast=fast)])
-            for each in built.values()
-        ]
-        cost = cllr(kinds[kinds != "own"] == "guest", ratios[kinds != "own"])
-        rows.append(
-            [
-                *(f"{each.mean():.3f}" for each in areas),
-                f"{cost:.2f}",
-                *(f"{share:.0%}" for share in shares),
-            ]
-        )
-        found = [
-            cases.by_genre(lambda s, k: np.mean(s[k] == FOUND), said, kinds == kind)
-            for kind in ("guest", "one")
-        ]
-        genres.append(
-            [
-                name,
-                *(
-                    f"{a:.2f}; {hit:.0%} / {alarm:.0%}"
-                    for a, hit, alarm in zip(areas[0], *found, strict=True)
-                ),
-            ]
-        )
+        column = _figures(cases, results)
+        for kind, texts in spliced.items():
+            found = _is_found(_analyzed(detector, texts, fast=fast))
+            column[f"Found: {SPLICES[kind]} ({len(texts)} documents)"] = f"{found.mean():.0%}"
+        for name, figure in column.items():
+            figures.setdefault(name, []).append(figure)
+        genre_rows.append([mode, *_genre_cells(cases, results)])
         for kind, about in (("guest", "a guest"), ("one", "untouched")):
-            verdicts.append(
-                [
-                    f"{name}, {about}",
-                    *(
-                        f"{np.mean(said[kinds == kind] == v):.0%}"
-                        for v in (FOUND, INCONCLUSIVE, NONE_FOUND)
-                    ),
-                ]
-            )
-    names = [
-        "AUC, guest against untouched",
-        "AUC, guest against the writer's own other text",
-        "Cllr, guest against untouched",
-        "Found: a guest on the same topic",
-        "Found: untouched (false alarms)",
-        "Found: a passage of the writer's own other text",
-        "The first passage overlaps the guest's by half",
-        f"Found: a guest from another genre ({len(built['other genre'])} documents)",
-        f"Found: a stranger wrote half ({len(built['half'])} documents)",
+            verdicts = np.array([result.verdict for result in results])[cases["kind"] == kind]
+            shares = [f"{np.mean(verdicts == verdict):.0%}" for verdict in VERDICTS]
+            verdict_rows.append([f"{mode}, {about}", *shares])
+    figure_rows = [[name, *by_mode] for name, by_mode in figures.items()]
+    tables = [
+        table([f"`documents`: {len(cases.records)}", *MODES], figure_rows),
+        table(["AUC; guests found / false alarms", *cases.genres], genre_rows),
+        table(["Verdict", *VERDICTS], verdict_rows),
     ]
-    return "\n\n".join(
-        [
-            table([f"`documents`: {len(kinds)}", *MODES], zip(names, *rows, strict=True)),
-            table(["AUC; guests found / false alarms", *cases.genres], genres),
-            table(["Verdict", FOUND, INCONCLUSIVE, NONE_FOUND], verdicts),
-        ]
-    )
+    return "\n\n".join(tables)
 
 
 def known(bench: Bench) -> str:
-    """The whole document's answer does not depend on `--fast`."""
-    cases, detector = Cases.read(bench, "checks"), cached(bench)
-    results = (
-        detector.analyze(r["pair"][1], known=r["pair"][0], fast=True).known
-        for r in progress(cases.records)
-    )
-    ratios = np.array([result.log10_likelihood_ratio for result in results if result])
-    figures = (cases.by_genre(measure, cases["same"], ratios).mean() for measure in (auc, cllr))
-    return table(
-        ["`--known`", "AUC", "Cllr"], [[f"`checks`: {len(ratios)}", *(f"{x:.3f}" for x in figures)]]
-    )
+    """Scores `analyze --known`, whose answer for the whole document is the same with `--fast`."""
+    cases = Cases.read(bench, "checks")
+    detector = cached_segmenter(bench)
+    ratios = []
+    for record in progress(cases.records):
+        earlier, questioned = record["pair"]
+        result = detector.analyze(questioned, known=earlier, fast=True).known
+        if result:
+            ratios.append(result.log10_likelihood_ratio)
+    area = cases.by_genre(auc, cases["same"], np.array(ratios)).mean()
+    cost = cases.by_genre(cllr, cases["same"], np.array(ratios)).mean()
+    row = [f"`checks`: {len(ratios)}", f"{area:.3f}", f"{cost:.3f}"]
+    return table(["`--known`", "AUC", "Cllr"], [row])
 
 
 def long_documents(bench: Bench) -> str:
-    """Each document has one writer, and is judged at both lengths."""
+    """Counts the false alarms in documents by one writer, each judged at both lengths."""
     novels = sorted({read_text(path) for path in bench.corpus("pan14").glob("novels/*/*.txt")})
-    collected = [
-        "\n\n".join(writer.passages) for writer in read_genres([bench.corpus("genres") / "measure"])
-    ]
-    detector, rows = cached(bench), []
-    for name, texts in (
-        ("`pan14` novels", novels),
-        ("A writer's separate texts, end to end", collected),
-    ):
+    collected = ["\n\n".join(writer.passages) for writer in unseen_writers(bench)]
+    sources = {"`pan14` novels": novels, "A writer's separate texts, end to end": collected}
+    detector = cached_segmenter(bench)
+    rows = []
+    for name, texts in sources.items():
         long = [text for text in texts if len(text.split(" ")) >= LENGTHS[-1]]
         long = random.Random(0).sample(long, min(LONG, len(long)))
-        cut = [[" ".join(text.split(" ")[:words]) for text in long] for words in LENGTHS]
-        results = (_analyzed(detector, each, fast=fast) for fast in MODES.values() for each in cut)
-        rows.append([name, len(long), *(sum(r.verdict == FOUND for r in each) for each in results)])
-    return table(
-        [
-            "Found, with one writer",
-            "Documents",
-            *(f"{m}, {n:,} words" for m in MODES for n in LENGTHS),
-        ],
-        rows,
-    )
+        alarms = []
+        for fast in MODES.values():
+            for words in LENGTHS:
+                openings = [" ".join(text.split(" ")[:words]) for text in long]
+                alarms.append(int(_is_found(_analyzed(detector, openings, fast=fast)).sum()))
+        rows.append([name, len(long), *alarms])
+    columns = [f"{mode}, {words:,} words" for mode in MODES for words in LENGTHS]
+    return table(["Found, with one writer", "Documents", *columns], rows)
 
 
-def cached(bench: Bench) -> ChangeDetector:
-    """The shipped segmenter, with the trunk's states kept on disk."""
+def cached_segmenter(bench: Bench) -> ChangeDetector:
+    """Returns a detector whose segmenter answers `predict` too, and keeps its states on disk."""
     model = CachedModel(None, bench.space)
     return with_experts(model, Experts(everyday=assembly.segmenter(model)))
 
 
-def _analyzed(detector: ChangeDetector, texts: Sequence[str], **options: Any) -> list[Analysis]:
-    return list(progress(detector.analyze_many(texts, **options), total=len(texts), unit="doc"))
+def _analyzed(detector: ChangeDetector, texts: Sequence[str], *, fast: bool) -> list[Analysis]:
+    return list(progress(detector.analyze_many(texts, fast=fast), total=len(texts), unit="doc"))
+
+
+def _is_found(results: Sequence[Analysis]) -> np.ndarray:
+    return np.array([result.verdict == FOUND for result in results])
+
+
+def _ratios(results: Sequence[Analysis]) -> np.ndarray:
+    return np.array([result.log10_likelihood_ratio or 0 for result in results])
+
+
+def _figures(cases: Cases, results: Sequence[Analysis]) -> dict[str, str]:
+    """Returns the overall figures, by name.
+
+    A case's kind is "guest", "one" if it is untouched, or "own" if the writer is their own guest.
+    """
+    kinds = cases["kind"]
+    ratios = _ratios(results)
+    found = _is_found(results)
+    against_untouched = _areas(cases, ratios, "one").mean()
+    against_own = _areas(cases, ratios, "own").mean()
+    cost = cllr(kinds[kinds != "own"] == "guest", ratios[kinds != "own"])
+    located = [
+        _is_located(result, record["span"])
+        for result, record in zip(results, cases.records, strict=True)
+        if record["kind"] == "guest"
+    ]
+
+    def share_found(kind: str) -> str:
+        return f"{found[kinds == kind].mean():.0%}"
+
+    return {
+        "AUC, guest against untouched": f"{against_untouched:.3f}",
+        "AUC, guest against the writer's own other text": f"{against_own:.3f}",
+        "Cllr, guest against untouched": f"{cost:.2f}",
+        "Found: a guest on the same topic": share_found("guest"),
+        "Found: untouched (false alarms)": share_found("one"),
+        "Found: a passage of the writer's own other text": share_found("own"),
+        "The first passage overlaps the guest's by half": f"{np.mean(located):.0%}",
+    }
+
+
+def _genre_cells(cases: Cases, results: Sequence[Analysis]) -> list[str]:
+    found = _is_found(results)
+    areas = _areas(cases, _ratios(results), "one")
+    cells = []
+    for genre, area in zip(cases.genres, areas, strict=True):
+        in_genre = cases["genre"] == genre
+        hits = found[in_genre & (cases["kind"] == "guest")].mean()
+        alarms = found[in_genre & (cases["kind"] == "one")].mean()
+        cells.append(f"{area:.2f}; {hits:.0%} / {alarms:.0%}")
+    return cells
 
 
 def _areas(cases: Cases, ratios: np.ndarray, other: str) -> np.ndarray:
-    rows = np.isin(cases["kind"], ["guest", other])
-    compared = replace(
-        cases, records=[record for record, kept in zip(cases.records, rows, strict=True) if kept]
-    )
+    """Returns each genre's AUC of the cases with a guest against those of the `other` kind."""
+    kinds = ["guest", other]
+    compared = Cases([record for record in cases.records if record["kind"] in kinds])
+    rows = np.isin(cases["kind"], kinds)
     return compared.by_genre(auc, compared["kind"] == "guest", ratios[rows])
 
 
-def _located(result: Analysis, span: Sequence[int]) -> bool:
-    return any(
-        overlaps(np.array([each.start, each.end]), np.array(span)) >= 0.5
-        for each in result.passages[:1]
-    )
+def _is_located(result: Analysis, span: Sequence[int]) -> bool:
+    """Says whether the first passage overlaps the guest's `span` by half."""
+    if not result.passages:
+        return False
+    first = result.passages[0]
+    return bool(overlaps(np.array([first.start, first.end]), np.array(span)) >= 0.5)
 
 
 def _spliced(bench: Bench, genres: Sequence[str], kind: str) -> Iterator[str]:
-    """From the measure writers of the cases' genres, cut at paragraphs."""
-    splicer = Splicer(
-        [w for w in read_genres([bench.corpus("genres") / "measure"]) if w.genre in genres]
-    )
+    """Splices documents from the unseen writers of these genres, cut at paragraphs."""
+    splicer = Splicer([writer for writer in unseen_writers(bench) if writer.genre in genres])
     for name, genre in splicer.genres.items():
         rng = random.Random(f"{name} {kind}")
-        hosts = [passage for passage in genre.passages if passage.count_words() >= 500]
+        hosts = [passage for passage in genre.passages if passage.count_words() >= MIN_HOST_WORDS]
         for host in rng.sample(hosts, min(SPLICED, len(hosts))):
             guest = splicer.guest(host, kind, rng)
             if kind == "half":
-                runs = [
-                    Run(place, excerpt(place, HOST_WORDS / 2, True, rng)) for place in (host, guest)
-                ]
+                first = Run(host, excerpt(host, HOST_WORDS / 2, True, rng))
+                second = Run(guest, excerpt(guest, HOST_WORDS / 2, True, rng))
+                runs = [first, second]
             else:
-                passage = Run(guest, excerpt(guest, rng.randint(*GUEST_WORDS), True, rng))
-                runs = inserted(
-                    [Run(host, excerpt(host, HOST_WORDS, True, rng))], passage, True, rng
-                )
-            if splice := join(name, kind, runs, True):
-                yield "".join(
-                    ("\n\n" if opens else " ") + text
-                    for text, opens in zip(splice.prose.sentences, splice.prose.opens, strict=True)
-                )
+                guest_run = Run(guest, excerpt(guest, rng.randint(*GUEST_WORDS), True, rng))
+                host_run = Run(host, excerpt(host, HOST_WORDS, True, rng))
+                runs = inserted([host_run], guest_run, True, rng)
+            splice = join(name, kind, runs, True)
+            if splice:
+                sentences = zip(splice.prose.sentences, splice.prose.opens, strict=True)
+                yield "".join(f"\n\n{text}" if opens else f" {text}" for text, opens in sentences)
