@@ -7,12 +7,14 @@ ARG TORCH_INDEX=https://download.pytorch.org/whl/cu126
 ARG TORCH=torch==2.13.0
 
 RUN apt-get update \
- && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates python3 python3-venv \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+    ca-certificates python3 python3-venv \
  && rm -rf /var/lib/apt/lists/* \
  && python3 -m venv /opt/venv \
  && /opt/venv/bin/pip install --no-cache-dir --upgrade pip
 ENV PATH=/app:/opt/venv/bin:$PATH
-# NVIDIA's runtime would refuse to start the container on a driver older than the base image asks for. The CPU can answer.
+# NVIDIA's runtime would refuse to start the container on a driver older than the base image asks
+# for. The CPU can answer.
 ENV NVIDIA_DISABLE_REQUIRE=1
 # transformers would otherwise be free to swap layers for kernels that it downloads from the hub.
 ENV USE_HUB_KERNELS=0
@@ -25,13 +27,14 @@ RUN pip install --no-cache-dir --index-url "$TORCH_INDEX" "$TORCH" \
  && pip install --no-cache-dir -r rest.txt \
  && rm rest.txt check_torch.py
 
-COPY LICENSE README.md pyproject.toml predict.py ./
+COPY LICENSE README.md pyproject.toml ./
+COPY container/entry.py predict.py
 COPY pan_eval pan_eval
 COPY model model
-# A model folder in the build context, to serve in place of the shipped change detector.
-ARG MODEL=model/styleseam/weights/changes
-RUN rm -r model/styleseam/weights/changes
-COPY ${MODEL} model/styleseam/weights/changes
+# A model folder in the build context, which becomes the default of predict.py's --model.
+ARG MODEL=container/no-model
+COPY ${MODEL} baked-model
+RUN if [ "$MODEL" = container/no-model ]; then rm -r baked-model; fi
 
 ENV HF_HOME=/opt/huggingface STYLESEAM_CACHE=/opt/styleseam
 COPY container/warm_up.py ./
