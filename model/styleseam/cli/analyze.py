@@ -4,19 +4,21 @@ import functools
 import itertools
 import json
 import logging
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import click
 
 from styleseam import atomic
 from styleseam.cli.runtime import (
     SHARE,
-    model_options,
+    AnalysisOptions,
+    ModelOptions,
     quieten_thread_pools,
     reference_option,
     sensitivity_option,
+    with_model_options,
 )
 from styleseam.console import PATH, Command, Faults, json_option, listing
 from styleseam.errors import StyleseamError
@@ -56,7 +58,8 @@ log = logging.getLogger(__name__)
     "--known",
     type=PATH,
     multiple=True,
-    help="Earlier work by the writer: a file or a folder. For a class, a folder by names. Repeat it for more.",
+    help="Earlier work by the writer: a file or a folder. For a class, a folder by names. "
+    "Repeat it for more.",
 )
 @reference_option
 @click.option(
@@ -78,7 +81,7 @@ log = logging.getLogger(__name__)
     metavar="[ADDRESS]",
     help="For a corpus: run on Ray Data, by default on this machine.",
 )
-@model_options
+@with_model_options
 def analyze(
     files: tuple[Path, ...],
     known: tuple[Path, ...],
@@ -87,104 +90,133 @@ def analyze(
     html: Path | None,
     output: Path | None,
     address: str | None,
-    **loading: Any,
+    unit: str,
+    sensitivity: float,
+    prior: float,
+    fast: bool,
+    reference: Path | None,
+    model_options: ModelOptions,
 ) -> None:
     """Show who wrote which part of each of FILES.
 
-    They are text, Markdown, .docx, .odt, RTF, PDF, HTML, EPUB, TEI or .eml, or - for standard input. One .jsonl file
-    with id, text and perhaps known is a corpus, and gets a line of JSON for each record. One folder is a class, and
-    gets a table, with the strongest evidence first.
+    They are text, Markdown, .docx, .odt, RTF, PDF, HTML, EPUB, TEI or .eml, or - for standard
+    input. One .jsonl file with id, text and perhaps known is a corpus, and gets a line of JSON for
+    each record. One folder is a class, and gets a table, with the strongest evidence first.
     """
     quieten_thread_pools()
-    asking = {
-        name: loading.pop(name) for name in ("unit", "sensitivity", "prior", "fast", "reference")
-    }
+    options = AnalysisOptions(
+        unit=unit, sensitivity=sensitivity, prior=prior, fast=fast, reference=reference
+    )
     if any(path.is_dir() for path in files):
         if len(files) > 1 or address:
             raise click.UsageError("a folder goes alone, and without --ray")
         from styleseam.cli.classroom import analyze_class
 
         analyze_class(
-            files[0], known, index, loading, asking, as_json=as_json, html=html, table=output
+            files[0], known, index, model_options, options, as_json=as_json, html=html, table=output
         )
         return
+
     is_corpus = any(path.suffix.lower() in (".jsonl", ".ndjson") for path in files)
     if is_corpus and (len(files) > 1 or html):
         raise click.UsageError("a .jsonl corpus goes alone, and without --html")
     if not is_corpus and (output or address):
-        if missing := next((path for path in files if path != STDIN and not path.exists()), None):
-            raise StyleseamError(f"{missing}: no such file or folder")
+        _require_existing(files)  # A mistyped folder is the likelier fault.
         raise click.UsageError(
             "--output and --ray are not for single files; to save this, use --html or --json > FILE"
         )
-    earlier = [path for source in known for path in _known_files(source)]
-    if target := html or output:
-        inputs = [*files, *earlier, *filter(None, (index, asking["reference"]))]
-        atomic.require_output_file(target, inputs=inputs, mark=pages.MARK if html else b"")
-    written = [read_document(path) for path in earlier]
-    if is_corpus:
-        from styleseam.cli.cluster import run_on_ray
-        from styleseam.cli.corpus import Job, analyze_corpus
-
-        job = Job(loading, asking, index, written)
-        analyze_corpus(
-            files[0],
-            output,
-            job,
-            functools.partial(run_on_ray, job, address) if address else job.run_here,
+    known_files = [path for source in known for path in _known_files(source)]
+    inputs = [path for path in (*files, *known_files, index, reference) if path]
+    if html:
+        atomic.require_output_file(html, inputs=inputs, mark=pages.MARK)
+    elif output:
+        atomic.require_output_file(output, inputs=inputs, mark=b"")
+    if not is_corpus:
+        _analyze_files(
+            files, known_files, index, model_options, options, as_json=as_json, html=html
         )
         return
 
+    earlier_work = [read_document(path) for path in known_files]
+
+    from styleseam.cli.cluster import run_on_ray
+    from styleseam.cli.corpus import Job, analyze_corpus
+
+    job = Job(model_options, options, index, earlier_work)
+    run = functools.partial(run_on_ray, job, address) if address else job.run_here
+    analyze_corpus(files[0], output, job, run)
+
+
+def _analyze_files(
+    files: Sequence[Path],
+    known_files: list[Path],
+    index: Path | None,
+    model_options: ModelOptions,
+    options: AnalysisOptions,
+    *,
+    as_json: bool,
+    html: Path | None,
+) -> None:
+    """Prints the analysis of each file that can be read, and writes one page for them all."""
+    earlier_work = [read_document(path) for path in known_files]
     faults = Faults()
-
-    def read(path: Path) -> Document:
-        return check_document(read_document(path), "sentence")
-
-    readable = faults.surviving(read, files)
-    if not (first := next(readable, None)):  # bad files are refused before the model loads
+    readable = faults.surviving(_read_checked, files)
+    first = next(readable, None)
+    if not first:  # Bad files are refused before the model loads.
         raise click.exceptions.Exit(1)
+
     from styleseam.attribution.index import AuthorIndex
     from styleseam.detector import ChangeDetector
-    from styleseam.model.loader import Model
     from styleseam.report import provenance, wording
 
-    documents, copies = itertools.tee(itertools.chain([first], readable))
-    model = Model.load(**loading)
+    to_report, to_analyze = itertools.tee(itertools.chain([first], readable))
+    model = model_options.load()
     results = ChangeDetector(model).analyze_many(
-        (document for _, document in copies),
+        (document for _, document in to_analyze),
         index=AuthorIndex(index) if index else None,
-        known=written,
-        **asking,
+        known=earlier_work,
+        **asdict(options),
     )
-    reported = []
-    for result, (path, document) in zip(results, documents, strict=True):
+    reports = []
+    for result, (path, document) in zip(results, to_report, strict=True):
         for warning in result.warnings:
             log.warning("%s: %s", document.name, warning)
-        fields = {"file": str(path), **asdict(result)} if as_json else None
-        click.echo(json.dumps(fields) if fields else wording.for_terminal(document.name, result))
-        reported += (
-            [(Path(document.name).name, result, provenance.of_file(path, document))] if html else []
-        )
+        if as_json:
+            click.echo(json.dumps({"file": str(path), **asdict(result)}))
+        else:
+            click.echo(wording.for_terminal(document.name, result))
+        if html:
+            reports.append((Path(document.name).name, result, provenance.of_file(path, document)))
     if html:
         from styleseam.report.html import render
 
-        atomic.write_text(
-            html,
-            render(reported, provenance.of_run(model, asking | {"index": index, "known": earlier})),
-        )
+        settings = asdict(options) | {"index": index, "known": known_files}
+        atomic.write_text(html, render(reports, provenance.of_run(model, settings)))
         log.info("Wrote %s", html)
     faults.finish()
 
 
+def _read_checked(path: Path) -> Document:
+    return check_document(read_document(path), "sentence")
+
+
+def _require_existing(files: Sequence[Path]) -> None:
+    for path in files:
+        if path != STDIN and not path.exists():
+            raise StyleseamError(f"{path}: no such file or folder")
+
+
 def _known_files(source: Path) -> list[Path]:
+    """Returns the files of one --known, and refuses a folder that may hold several writers'."""
     if not source.is_dir():
         return [source]
-    if not (paths := sorted(layout.walk(source, TEXTS))):
+    paths = sorted(layout.walk(source, TEXTS))
+    if not paths:
         raise StyleseamError(f"{source}: holds no files; --known takes earlier work by the writer")
     folders = sorted({path.relative_to(source).parts[0] for path in paths if path.parent != source})
     if len(folders) > 1:
         raise StyleseamError(
-            f"{source}: its subfolders ({listing(folders)}) may be different writers'; name one, as in "
-            f"--known {source / folders[0]}, and repeat --known for any more by that writer"
+            f"{source}: its subfolders ({listing(folders)}) may be different writers'; name one, "
+            f"as in --known {source / folders[0]}, and repeat --known for any more by that writer"
         )
     return paths

@@ -7,28 +7,34 @@ import json
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from styleseam import atomic
 from styleseam.cli import resuming
+from styleseam.cli.dataset import PairTask
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.pairs import Pair, read_pairs
 from styleseam.formats.spreadsheet import escaped
-from styleseam.verification.result import Verification
+from styleseam.verification.result import INCONCLUSIVE, Verification
 from styleseam.verifier import Verifier
 
 log = logging.getLogger(__name__)
 
 
-def answers(
-    verifier: Verifier, source: Path, pairs: Iterable[Pair], done: int = 0, **question: Any
+def _answers(
+    verifier: Verifier,
+    source: Path,
+    pairs: Iterable[Pair],
+    *,
+    prior: float | None,
+    reference: Path | None,
+    done: int = 0,
 ) -> Iterator[tuple[Pair, Verification]]:
-    """`question` holds the options of `verify_many`."""
-    pairs, copies = itertools.tee(itertools.islice(pairs, done, None))
-    results = verifier.verify_many(map(_sides, copies), **question)
-    for result, pair in progress(zip(results, pairs, strict=True), unit="pair", initial=done):
+    """Yields each pair after the first `done`, with its result, and logs the warnings."""
+    to_report, to_verify = itertools.tee(itertools.islice(pairs, done, None))
+    results = verifier.verify_many(map(_sides, to_verify), prior=prior, reference=reference)
+    for result, pair in progress(zip(results, to_report, strict=True), unit="pair", initial=done):
         for warning in result.warnings:
             log.warning("%s: %s", pair.place, warning)
         yield pair, result
@@ -46,39 +52,45 @@ def _sides(pair: Pair) -> tuple[list[Document], Document]:
 
 def write_answers(
     verifier: Verifier,
-    source: Path,
-    pairs: Iterable[Pair],
-    target: Path,
+    task: PairTask,
     *,
     abstain: bool,
     resume: bool,
-    **question: Any,
+    prior: float,
+    reference: Path | None,
 ) -> None:
-    """To `answers.jsonl` or `answers.txt`, a line at a time, so that a killed run keeps what it has answered."""
-    kept = [len(line) for line in resuming.lines(target) if line.endswith(b"\n")] if resume else []
-    with atomic.streaming(target, keep=sum(kept)) as file:
-        for pair, result in answers(verifier, source, pairs, len(kept), **question):
-            silent = not all(result.words) or (abstain and result.strength == "inconclusive")
-            value = 0.5 if silent else result.probability
-            line = (
-                f"{pair.id} {value:.6f}"
-                if target.suffix == ".txt"
-                else json.dumps({"id": pair.id, "value": value})
-            )
+    """Writes a task's answers a line at a time, so that a killed run keeps what it has answered."""
+    kept_sizes = []
+    if resume:
+        kept_sizes = [len(line) for line in resuming.lines(task.answers) if line.endswith(b"\n")]
+    results = _answers(
+        verifier, task.source, task.pairs, prior=prior, reference=reference, done=len(kept_sizes)
+    )
+    with atomic.streaming(task.answers, keep=sum(kept_sizes)) as file:
+        for pair, result in results:
+            abstains = not all(result.words) or (abstain and result.strength == INCONCLUSIVE)
+            value = 0.5 if abstains else result.probability
+            if task.answers.suffix == ".txt":
+                line = f"{pair.id} {value:.6f}"
+            else:
+                line = json.dumps({"id": pair.id, "value": value})
             print(line, file=file, flush=True)
 
 
-def as_csv(verifier: Verifier, source: Path, faults: Faults, **question: Any) -> str:
-    results = answers(verifier, source, read_pairs(source, faults.report), **question)
-    rows = (
-        _row(escaped(str(pair.id)), int(result.same and all(result.words)))
-        for pair, result in results
-    )
-    return "ID,LABEL\n" + "".join(rows)
+def as_csv(
+    verifier: Verifier, source: Path, faults: Faults, *, prior: float | None, reference: Path | None
+) -> str:
+    """Returns a table with each pair's id, and the label 1 for one author or 0 for two."""
+    pairs = read_pairs(source, faults.report)
+    rows = ["ID,LABEL\n"]
+    for pair, result in _answers(verifier, source, pairs, prior=prior, reference=reference):
+        label = int(result.same and all(result.words))
+        rows.append(_row(escaped(str(pair.id)), label))
+    return "".join(rows)
 
 
 def _row(*cells: object) -> str:
-    """The writer quotes a CR only if its own line end has one."""
+    """Returns a row that ends in LF. The writer quotes a CR only if its own line end has one."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\r\n").writerow(cells)
     return text.getvalue().removesuffix("\r\n") + "\n"

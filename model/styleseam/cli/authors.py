@@ -57,9 +57,8 @@ def add(
     """
     from styleseam.attribution.index import AuthorIndex, add_texts
 
-    _limit(threads)
     faults = Faults()
-    texts = progress(_known(source, faults), unit="text", delay=2)
+    texts = progress(_read_known(source, faults), unit="text", delay=2)
     tally = add_texts(index, texts, model=model, style_only=style_only)
     if not tally.added and not tally.repeats:
         raise StyleseamError(f"{source}: holds no texts with an author that can be enrolled")
@@ -88,13 +87,12 @@ def check(
     from styleseam.attribution import store
     from styleseam.report import attribution as report
 
-    _limit(threads)
     if store.is_index(source):
         raise StyleseamError(
             f"{source}: an index, which keeps no text; name the texts that were enrolled in it"
         )
     faults = Faults()
-    result = checking.check(str(source), _known(source, faults), model, style_only=style_only)
+    result = checking.check(str(source), _read_known(source, faults), model, style_only=style_only)
     click.echo(json.dumps(asdict(result)) if as_json else report.describe_check(result))
     faults.finish()
 
@@ -107,13 +105,11 @@ def list_(index: Path, as_json: bool, threads: int | None) -> None:
     """Show each author's number of texts."""
     from styleseam.attribution.index import AuthorIndex
 
-    _limit(threads)
     for author, texts in AuthorIndex(index).authors().items():
-        click.echo(
-            json.dumps({"author": author, "texts": texts})
-            if as_json
-            else f"{texts:7}  {shown(author)}"
-        )
+        if as_json:
+            click.echo(json.dumps({"author": author, "texts": texts}))
+        else:
+            click.echo(f"{texts:7}  {shown(author)}")
 
 
 @authors.command(cls=Command)
@@ -124,7 +120,6 @@ def remove(index: Path, names: tuple[str, ...], threads: int | None) -> None:
     """Take authors out of INDEX, and leave no trace of them in the file."""
     from styleseam.attribution.index import AuthorIndex
 
-    _limit(threads)
     AuthorIndex(index).remove(*names)
     click.echo(f"Removed {shown(', '.join(names))}.")
 
@@ -157,7 +152,6 @@ def attribute(
     from styleseam.report import attribution as report
     from styleseam.report import pages
 
-    _limit(threads)
     if html:
         atomic.require_output_file(html, inputs=[index, *files], mark=pages.MARK)
     faults = Faults()
@@ -177,25 +171,13 @@ def attribute(
     if not as_json:
         click.echo(report.CAUTION)
     if html and reported:
-        atomic.write_text(
-            html, report.page(reported, index, {"top": top, "style only": style_only})
-        )
+        settings = {"top": top, "style only": style_only}
+        atomic.write_text(html, report.page(reported, index, settings))
         log.info("Wrote %s", html)
     faults.finish()
 
 
-def _known(source: Path, faults: Faults) -> Iterator[tuple[str, Document]]:
+def _read_known(source: Path, faults: Faults) -> Iterator[tuple[str, Document]]:
     from styleseam.formats.corpus import read_corpus
 
     return read_corpus(source, faults.report)
-
-
-def _limit(threads: int | None) -> None:
-    """Bounds the threads of the linear algebra until the command ends.
-
-    It binds only the libraries that are loaded, so call it after importing the index.
-    """
-    import joblib
-    from threadpoolctl import threadpool_limits
-
-    click.get_current_context().with_resource(threadpool_limits(threads or joblib.cpu_count()))

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -18,10 +18,18 @@ from styleseam.report import pages
 
 if TYPE_CHECKING:
     from styleseam.comparison.result import Comparison
+    from styleseam.model.loader import Model
 
 log = logging.getLogger(__name__)
-SVG, CSV = rb"<!-- styleseam -->", rb"(?:\xef\xbb\xbf)?Text,"
-FILES = {"tree.svg": SVG, "map.svg": SVG, "distances.csv": CSV, "frequencies.csv": CSV}
+# Each mark matches the start of a file that we wrote.
+SVG_MARK = rb"<!-- styleseam -->"
+CSV_MARK = rb"(?:\xef\xbb\xbf)?Text,"
+FILES = {
+    "tree.svg": SVG_MARK,
+    "map.svg": SVG_MARK,
+    "distances.csv": CSV_MARK,
+    "frequencies.csv": CSV_MARK,
+}
 
 
 @click.command(cls=Command)
@@ -31,7 +39,8 @@ FILES = {"tree.svg": SVG, "map.svg": SVG, "distances.csv": CSV, "frequencies.csv
     type=click.Choice(list(DISTANCES), case_sensitive=False),
     default=DISTANCE,
     show_default=True,
-    help="Cosine Delta or Burrows's Delta, for any language with spaces; or the style encoder, for English only.",
+    help="Cosine Delta or Burrows's Delta, for any language with spaces; "
+    "or the style encoder, for English only.",
 )
 @click.option(
     "--words",
@@ -53,37 +62,43 @@ FILES = {"tree.svg": SVG, "map.svg": SVG, "distances.csv": CSV, "frequencies.csv
 @click.option("-o", "--output", type=PATH, metavar="FOLDER", help=f"Write {', '.join(FILES)} here.")
 @click.option(
     "--model",
+    "model_folder",
     type=PATH,
     help="For the style encoder: a verifier's folder.  [default: the shipped model]",
 )
 @threads_option
 def compare(
-    sources: tuple[Path, ...], as_json: bool, html: Path | None, output: Path | None, **asking: Any
+    sources: tuple[Path, ...],
+    distance: str,
+    words: int,
+    culling: int,
+    as_json: bool,
+    html: Path | None,
+    output: Path | None,
+    model_folder: Path | None,
+    threads: int | None,
 ) -> None:
     """Show which texts are alike: their distances, a tree and a map.
 
-    SOURCE is a folder of texts, with or without a subfolder for each author or names like Author_Title; or JSON Lines
-    or CSV with text and perhaps author and title. Further ones may also be single texts, whose author is sought.
+    SOURCE is a folder of texts, with or without a subfolder for each author or names like
+    Author_Title; or JSON Lines or CSV with text and perhaps author and title. Further ones may also
+    be single texts, whose author is sought.
     """
     quieten_thread_pools()
-    targets = [(html, pages.MARK)] if html else []
-    for path, mark in targets + (
-        [(output / name, mark) for name, mark in FILES.items()] if output else []
-    ):
-        for source in sources:
-            if source.is_dir() and Path(os.path.realpath(path)).is_relative_to(source.resolve()):
-                raise StyleseamError(
-                    f"{path}: lies in {source}, and would be read as a text next time; put it outside"
-                )
-        atomic.require_output_file(path, inputs=sources, mark=mark)
+    if html:
+        _require_output(html, pages.MARK, sources)
+    if output:
+        for name, mark in FILES.items():
+            _require_output(output / name, mark, sources)
 
     from styleseam.comparison import comparing
     from styleseam.model.loader import Model
     from styleseam.report.comparison import for_terminal
 
-    if asking["model"] or asking["distance"] == "style":
-        asking["model"] = Model.load(asking["model"])
-    result = comparing.compare(sources, **asking)
+    model = Model.load(model_folder) if model_folder or distance == "style" else None
+    result = comparing.compare(
+        sources, distance=distance, words=words, culling=culling, model=model, threads=threads
+    )
     for warning in result.warnings:
         log.warning("%s", warning)
     if html or output:
@@ -91,7 +106,10 @@ def compare(
 
         drawn = figures.both(result)
         if html:
-            _write_page(html, result, drawn, sources, asking)
+            settings: dict[str, object] = {"distance": distance}
+            if distance != "style":
+                settings |= {"words": words, "culling": culling}
+            _write_page(html, result, drawn, sources, model, settings)
         if output:
             _write_files(output, result, drawn)
     click.echo(json.dumps(result, default=vars) if as_json else for_terminal(result))
@@ -99,27 +117,32 @@ def compare(
         raise click.exceptions.Exit(1)
 
 
+def _require_output(path: Path, mark: bytes, sources: tuple[Path, ...]) -> None:
+    """Refuses an output that lies in a source, or that would replace a file of the user's."""
+    for source in sources:
+        if source.is_dir() and Path(os.path.realpath(path)).is_relative_to(source.resolve()):
+            raise StyleseamError(
+                f"{path}: lies in {source}, and would be read as a text next time; put it outside"
+            )
+    atomic.require_output_file(path, inputs=sources, mark=mark)
+
+
 def _write_page(
     path: Path,
     result: "Comparison",
     drawn: dict[str, str],
     sources: tuple[Path, ...],
-    asking: dict[str, Any],
+    model: "Model | None",
+    settings: dict[str, object],
 ) -> None:
     from styleseam.report import provenance
     from styleseam.report.comparison import page
 
-    style = result.distance == "style"
-    settings = {
-        name: asking[name] for name in (["distance"] if style else ["distance", "words", "culling"])
-    }
-    record = provenance.of_run(asking["model"], settings)
-    result = dataclasses.replace(
-        result, left_out=tuple(pages.unplaced(each, sources) for each in result.left_out)
-    )
-    atomic.write_text(
-        path, page(result, ", ".join(source.resolve().name for source in sources), drawn, record)
-    )
+    record = provenance.of_run(model, settings)
+    left_out = tuple(pages.unplaced(fault, sources) for fault in result.left_out)
+    result = dataclasses.replace(result, left_out=left_out)
+    title = ", ".join(source.resolve().name for source in sources)
+    atomic.write_text(path, page(result, title, drawn, record))
     log.info("Wrote %s", path)
 
 

@@ -5,115 +5,142 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from styleseam import assembly, atomic, own_words
 from styleseam.attribution import store
-from styleseam.attribution.index import AuthorIndex
 from styleseam.cli import resuming
+from styleseam.cli.runtime import AnalysisOptions, ModelOptions
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document, check_size
 from styleseam.formats.records import read_jsonl
 from styleseam.formats.units import check_document
-from styleseam.model.loader import Model
-from styleseam.segmentation.question import Question
+from styleseam.segmentation.question import Case
 
-Record = tuple[
-    str | int, str, str, list[str]
-]  # the id, the text, a digest of the record and the job, earlier work
+
+class Record(NamedTuple):
+    """A document of the corpus. `digest` covers it and the job, and `known` is earlier work."""
+
+    id: str | int
+    text: str
+    digest: str
+    known: list[str]
+
+
+Runner = Callable[[Iterable[Record]], Iterator[str]]  # It gives a line of JSON for each record.
 
 
 @dataclass(frozen=True)
 class Job:
-    """All that a worker needs. `loading` holds the arguments of `ChangeDetector.load`, and `asking` those of `analyze`.
+    """All that a worker needs to analyse records.
 
     `known` is earlier work that counts for every record, beside the record's own.
     """
 
-    loading: dict[str, Any]
-    asking: dict[str, Any]
+    model_options: ModelOptions
+    options: AnalysisOptions
     index: Path | None
     known: Sequence[Document]
 
-    def runner(self, **instead: Any) -> Callable[[Iterable[Record]], Iterator[str]]:
-        question = Question(index=AuthorIndex(self.index) if self.index else None, **self.asking)
-        model = Model.load(**self.loading | instead)
+    def with_model_options(self, **changes: Any) -> "Job":
+        """Returns the same job with some of its `ModelOptions` changed."""
+        return replace(self, model_options=replace(self.model_options, **changes))
+
+    def runner(self) -> Runner:
+        """Loads the model, and returns the function that analyses records with it."""
+        question = self.options.question(self.index)
+        model = self.model_options.load()
         analyze = assembly.analyzer(assembly.segmenter(model), question, model.threads)
-        earlier = [own_words.choose(document) for document in self.known]
+        common_work = [own_words.choose(document) for document in self.known]
 
         def lines(records: Iterable[Record]) -> Iterator[str]:
-            records, copies = itertools.tee(records)
-            cases = (
-                (own_words.choose(Document.plain("the text", text)), [*earlier, *_earlier(known)])
-                for _, text, _, known in copies
-            )
-            for result, (name, _, digest, _) in zip(analyze(cases), records, strict=True):
-                fields = {key: value for key, value in asdict(result).items() if key != "text"}
-                yield json.dumps({"id": name, "digest": digest, **fields})
+            to_report, to_analyze = itertools.tee(records)
+            cases = (_case(record, common_work) for record in to_analyze)
+            for result, record in zip(analyze(cases), to_report, strict=True):
+                fields = asdict(result)
+                del fields["text"]
+                yield json.dumps({"id": record.id, "digest": record.digest, **fields})
 
         return lines
 
     def run_here(self, records: Iterable[Record]) -> Iterator[str]:
+        """Analyses the records in this process."""
         return self.runner()(records)
 
     def digest(self) -> str:
-        """Of what decides the answers, which the device and the threads do not."""
-        index = store.read(self.index, ["digests", "centre"]) if self.index else None
-        enrolled = index and (index.names, [array.tobytes() for array in index.arrays.values()])
-        model = Model.load(self.loading["model"], device="cpu", backbone=self.loading["backbone"])
+        """Returns a digest of what decides the answers, which the device and the threads do not."""
+        enrolled = None
+        if self.index:
+            index = store.read(self.index, ["digests", "centre"])
+            enrolled = (index.names, [array.tobytes() for array in index.arrays.values()])
+        model = replace(self.model_options, device="cpu", threads=None).load()
         assembly.segmenter(model)  # This reads the parts that the workers will use.
-        reference = resuming.stamps(resuming.files(self.asking["reference"]))
-        return resuming.digest(model.digest(), self.asking, enrolled, self.known, reference)
+        reference = resuming.stamps(resuming.files(self.options.reference))
+        settings = asdict(self.options)
+        return resuming.digest(model.digest(), settings, enrolled, self.known, reference)
 
 
-def _earlier(texts: Iterable[str]) -> list[own_words.OwnWords]:
-    documents = (
-        Document.plain(f"known text {number}", text) for number, text in enumerate(texts, 1)
-    )
-    return [own_words.choose(document) for document in documents]
+def _case(record: Record, common_work: Sequence[own_words.OwnWords]) -> Case:
+    """Returns the words that count in a record's text, and in all of its earlier work."""
+    text = own_words.choose(Document.plain("the text", record.text))
+    earlier_work = list(common_work)
+    for number, known in enumerate(record.known, 1):
+        earlier_work.append(own_words.choose(Document.plain(f"known text {number}", known)))
+    return text, earlier_work
 
 
-def analyze_corpus(
-    source: Path, output: Path | None, job: Job, run: Callable[[Iterable[Record]], Iterator[str]]
-) -> None:
+def analyze_corpus(source: Path, output: Path | None, job: Job, run: Runner) -> None:
+    """Writes a line for each record to `output`, after those that it has, or prints the lines."""
     faults = Faults()
     with atomic.locked(output, wait=False) if output else nullcontext():
         records = _records(source, job, faults)
-        done, size, left = _resume(output, records) if output else (0, 0, [])
-        first = left or list(itertools.islice(records, 1))
+        done, size, cut_short = _resume(output, records) if output else (0, 0, None)
+        first = cut_short or next(records, None)
         if not first and not done:
             raise StyleseamError(
                 f'{source}: holds no usable record; each line needs "id" and "text"'
             )
         with atomic.streaming(output, keep=size) if output else nullcontext(sys.stdout) as file:
-            for result in progress(
-                run(itertools.chain(first, records)) if first else [], unit="doc", initial=done
-            ):
-                print(result, file=file, flush=True)
+            lines: Iterable[str] = run(itertools.chain([first], records)) if first else []
+            for line in progress(lines, unit="doc", initial=done):
+                print(line, file=file, flush=True)
     faults.finish()
 
 
-def _resume(output: Path, records: Iterator[Record]) -> tuple[int, int, list[Record]]:
-    """The number and size of the whole lines, and the record whose line was cut short, if any.
+def _resume(output: Path, records: Iterator[Record]) -> tuple[int, int, Record | None]:
+    """Takes from `records` those that `output` has a line for.
 
-    Results are in the corpus's order, and each starts with its id and digest. So even a part of a line is known to be
-    this job's before it is dropped.
+    Returns the number and the size of the whole lines, and the record whose line was cut short.
     """
-    done = size = 0
+    done = 0
+    size = 0
     for line in resuming.lines(output):
-        record, whole = next(records, None), line.endswith(b"\n")
-        start = json.dumps({"id": record[0], "digest": record[2]})[:-1].encode() if record else b""
-        if not record or not start.startswith(line[: len(start)]) or (whole and not _is_json(line)):
+        record = next(records, None)
+        if not record or not _is_line_of(record, line):
             raise StyleseamError(
-                f"{output}, line {done + 1}: not from this corpus, model and options; name a new file"
+                f"{output}, line {done + 1}: not from this corpus, model and options; "
+                "name a new file"
             )
-        if not whole:
-            return done, size, [record]
-        done, size = done + 1, size + len(line)
-    return done, size, []
+        if not line.endswith(b"\n"):
+            return done, size, record
+        done += 1
+        size += len(line)
+    return done, size, None
+
+
+def _is_line_of(record: Record, line: bytes) -> bool:
+    """Says whether `line` is the record's result, or the start of it.
+
+    Each result starts with its id and digest. So even a part of a line is known to be this job's
+    before it is dropped.
+    """
+    start = json.dumps({"id": record.id, "digest": record.digest}).removesuffix("}").encode()
+    if not start.startswith(line[: len(start)]):
+        return False
+    return not line.endswith(b"\n") or _is_json(line)
 
 
 def _is_json(line: bytes) -> bool:
@@ -123,20 +150,26 @@ def _is_json(line: bytes) -> bool:
 
 
 def _records(source: Path, job: Job, faults: Faults) -> Iterator[Record]:
-    """Only those that will get an answer."""
-    settings = job.digest()
+    """Yields the records that can be analysed, and reports the others."""
+    job_digest = job.digest()
     for place, fields in read_jsonl(source, ["id", "text"], faults.report):
-        name, text, known = fields["id"], fields["text"], fields.get("known") or []
+        name = fields["id"]
+        text = fields["text"]
+        known = fields.get("known") or []
         try:
-            if type(name) not in (str, int) or not isinstance(text, str):
-                raise StyleseamError(
-                    f"{place}: the id must be a text or a whole number, and the text a string"
-                )
-            if not isinstance(known, list) or not all(isinstance(each, str) for each in known):
-                raise StyleseamError(f'{place}: "known" must be a list of texts')
-            check_document(Document.plain(place, text), "sentence")
-            check_size(f'{place}, "known"', sum(map(len, known)))
+            _check_fields(place, name, text, known)
         except StyleseamError as error:
             faults.report(error)
         else:
-            yield name, text, resuming.digest(settings, text, known), known
+            yield Record(name, text, resuming.digest(job_digest, text, known), known)
+
+
+def _check_fields(place: str, name: object, text: object, known: object) -> None:
+    if type(name) not in (str, int) or not isinstance(text, str):
+        raise StyleseamError(
+            f"{place}: the id must be a text or a whole number, and the text a string"
+        )
+    if not isinstance(known, list) or not all(isinstance(earlier, str) for earlier in known):
+        raise StyleseamError(f'{place}: "known" must be a list of texts')
+    check_document(Document.plain(place, text), "sentence")
+    check_size(f'{place}, "known"', sum(map(len, known)))

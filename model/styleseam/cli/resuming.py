@@ -11,14 +11,15 @@ from styleseam.errors import StyleseamError
 
 
 def digest(*parts: object) -> str:
+    """Returns a short digest of how the parts print."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int] | None]:
-    """Changes when any of the files does."""
+    """Returns each file's path, size and time of change, which differ once it has changed."""
 
     def stamp(path: Path) -> tuple[str, int, int] | None:
-        with suppress(OSError):  # whoever reads the file will report it
+        with suppress(OSError):  # Whoever reads the file will report it.
             status = path.stat()
             return str(path), status.st_size, status.st_mtime_ns
         return None
@@ -27,12 +28,14 @@ def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int] | None]:
 
 
 def files(source: Path | None) -> list[Path]:
-    """A file itself, or all those under a folder."""
-    return [] if source is None else sorted(source.rglob("*")) if source.is_dir() else [source]
+    """Returns a file itself, or everything under a folder."""
+    if source is None:
+        return []
+    return sorted(source.rglob("*")) if source.is_dir() else [source]
 
 
 def lines(path: Path) -> Iterator[bytes]:
-    """An output's lines so far. A last one without its line end was cut short."""
+    """Yields an output's lines so far. A last one without its line end was cut short."""
     try:
         with suppress(FileNotFoundError), path.open("rb") as file:
             yield from file
@@ -52,7 +55,7 @@ class Unfinished:
         self._since: int | None = None
         earlier = self._marker.read_bytes() if self._marker.is_file() else None
         if earlier is None:
-            self._delete_stale(found)  # first, because working out the job reads the models
+            self._delete_stale(found)  # This comes first, because the digest reads the model.
         content = json.dumps({"job": job()}).encode()
         if earlier == content:
             self._since = self._marker.stat().st_mtime_ns
@@ -66,6 +69,7 @@ class Unfinished:
                 path.unlink(missing_ok=True)
 
     def has_written(self, path: Path) -> bool:
+        """Says whether an interrupted run of this job wrote the file."""
         with suppress(OSError):
             return (
                 self._since is not None
@@ -80,7 +84,10 @@ class Unfinished:
 
 @contextmanager
 def running(folder: Path, job: Callable[[], str], found: Iterable[Path]) -> Iterator[Unfinished]:
-    """Holds `folder` against other runs. The job counts as finished only if the block ends without an error."""
+    """Holds `folder` against other runs, while the job with the digest `job()` writes there.
+
+    The job counts as finished only if the block ends without an error.
+    """
     with atomic.locked_folder(folder):
         run = Unfinished(folder, job, list(found))
         yield run

@@ -4,12 +4,18 @@ import json
 import logging
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from styleseam import atomic
-from styleseam.cli.runtime import SHARE, model_options, quieten_thread_pools, reference_option
+from styleseam.cli.runtime import (
+    SHARE,
+    ModelOptions,
+    quieten_thread_pools,
+    reference_option,
+    with_model_options,
+)
 from styleseam.console import PATH, Command, Faults, echo_data, json_option
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
@@ -29,7 +35,8 @@ log = logging.getLogger(__name__)
 @click.option(
     "--prior",
     type=SHARE,
-    help="The probability of one author before the texts are read.  [default: 0.5; with --csv, the best for F1-macro]",
+    help="The probability of one author before the texts are read.  "
+    "[default: 0.5; with --csv, the best for F1-macro]",
 )
 @reference_option
 @json_option
@@ -40,7 +47,7 @@ log = logging.getLogger(__name__)
 @click.option(
     "-o", "--output", type=PATH, help="With --csv, the file to write.  [default: standard output]"
 )
-@model_options
+@with_model_options
 def verify(
     files: tuple[Path, ...],
     prior: float | None,
@@ -49,11 +56,12 @@ def verify(
     html: Path | None,
     table: Path | None,
     output: Path | None,
-    **loading: Any,
+    model_options: ModelOptions,
 ) -> None:
     """Did one author write these texts?
 
-    The last of FILES is the questioned text. Those before it are taken together, as one known author's.
+    The last of FILES is the questioned text. Those before it are taken together, as one known
+    author's.
     """
     quieten_thread_pools()
     if table and (files or as_json or html):
@@ -61,60 +69,66 @@ def verify(
     if not table and (len(files) < 2 or output):
         raise click.UsageError("give two or more FILES, or --csv (which --output goes with)")
     if table:
-        _label(table, output, loading, prior=prior, reference=reference)
+        _label(table, output, model_options, prior=prior, reference=reference)
         return
 
     if html:
-        atomic.require_output_file(
-            html, inputs=[*files, *filter(None, [reference])], mark=pages.MARK
-        )
+        inputs = [*files, reference] if reference else files
+        atomic.require_output_file(html, inputs=inputs, mark=pages.MARK)
     documents = [read_document(path) for path in files]
 
-    from styleseam.model.loader import Model
     from styleseam.verifier import verifier_of
 
-    model = Model.load(**loading)
-    result = verifier_of(model).verify(
-        documents[:-1], documents[-1], prior=prior or 0.5, reference=reference
-    )
+    model = model_options.load()
+    *known, questioned = documents
+    result = verifier_of(model).verify(known, questioned, prior=prior or 0.5, reference=reference)
     for warning in result.warnings:
         log.warning("%s", warning)
     click.echo(json.dumps(asdict(result)) if as_json else for_terminal(result))
     if html:
-        _write_page(html, result, list(zip(files, documents, strict=True)), model, reference)
+        _write_page(html, result, files, documents, model, reference)
 
 
 def _write_page(
     path: Path,
     result: "Verification",
-    read: list[tuple[Path, Document]],
+    files: tuple[Path, ...],
+    documents: list[Document],
     model: "Model",
     reference: Path | None,
 ) -> None:
     from styleseam.report import provenance
 
-    files = [
-        (Path(document.name).name, provenance.of_file(file, document)) for file, document in read
+    described = [
+        (Path(document.name).name, provenance.of_file(file, document))
+        for file, document in zip(files, documents, strict=True)
     ]
     record = provenance.of_run(model, {"prior": result.prior, "reference": reference})
-    warnings = tuple(
-        pages.unplaced(warning, (file for file, _ in read)) for warning in result.warnings
-    )
-    atomic.write_text(path, page(replace(result, warnings=warnings), files, record))
+    warnings = tuple(pages.unplaced(warning, files) for warning in result.warnings)
+    atomic.write_text(path, page(replace(result, warnings=warnings), described, record))
     log.info("Wrote %s", path)
 
 
-def _label(table: Path, output: Path | None, loading: dict[str, Any], **question: Any) -> None:
+def _label(
+    table: Path,
+    output: Path | None,
+    model_options: ModelOptions,
+    *,
+    prior: float | None,
+    reference: Path | None,
+) -> None:
+    """Labels each pair of a CSV table, and writes the labels to `output` or prints them."""
     if not table.is_file():
         raise StyleseamError(f"{table}: no such file")
     if output:
         atomic.require_output_file(output, inputs=[table], mark=rb"ID,LABEL\r?\n")
 
     from styleseam.cli.answering import as_csv
-    from styleseam.verifier import Verifier
+    from styleseam.verifier import verifier_of
 
     faults = Faults()
-    labels = as_csv(Verifier.load(**loading), table, faults, **question)
+    verifier = verifier_of(model_options.load())
+    labels = as_csv(verifier, table, faults, prior=prior, reference=reference)
     if output:
         atomic.write_text(output, labels)
     else:

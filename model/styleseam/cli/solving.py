@@ -1,0 +1,95 @@
+"""Solves PAN's style change problems, for `predict`."""
+
+import errno
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from styleseam.console import Faults, progress
+from styleseam.errors import StyleseamError
+from styleseam.formats import problems
+from styleseam.formats.layout import Entry
+from styleseam.formats.text import read_text
+from styleseam.formats.units import check_units
+
+if TYPE_CHECKING:
+    from styleseam.changes.result import Changes
+    from styleseam.detector import ChangeDetector
+
+log = logging.getLogger(__name__)
+
+
+def write_solutions(
+    detector: "ChangeDetector",
+    entries: Sequence[Entry],
+    unsolved: Sequence[Entry],
+    output: Path,
+    faults: Faults,
+    *,
+    level: str | None,
+    sensitivity: float,
+) -> None:
+    """Solves the `unsolved` problems among a folder's `entries`, and writes each one's solution."""
+    solved = _solve(detector, entries, unsolved, faults, level=level, sensitivity=sensitivity)
+    done = len(entries) - len(unsolved)
+    _write(progress(solved, unit="problem", initial=done, total=len(entries)), output, faults)
+
+
+def _solve(
+    detector: "ChangeDetector",
+    entries: Sequence[Entry],
+    unsolved: Sequence[Entry],
+    faults: Faults,
+    *,
+    level: str | None,
+    sensitivity: float,
+) -> Iterator[tuple[Entry, "Changes"]]:
+    """Yields each unsolved problem that can be read, with its changes."""
+    from styleseam.detector import for_folder
+
+    line_end = problems.find_line_end(entry.path for entry in entries)
+
+    def read(entry: Entry) -> Sequence[str]:
+        return check_units(problems.read_units(entry.path, line_end), str(entry.path))
+
+    def read_quietly(entry: Entry) -> Sequence[str]:
+        with suppress(StyleseamError):  # Its faults and warnings come when it is solved.
+            return problems.split_lines(read_text(entry.path), line_end)
+        return []
+
+    # The solved problems count here too, so that a resumed run gives the same answers.
+    unhinted = [entry for entry in entries if not entry.level]
+    unhinted_detector = detector
+    if unhinted and not level:
+        unhinted_detector = for_folder(detector, unhinted, read_quietly)
+
+    for hint, group in itertools.groupby(unsolved, lambda entry: entry.level):
+        to_report, to_solve = itertools.tee(faults.surviving(read, group))
+        documents = (units for _, units in to_solve)
+        solver = detector if hint else unhinted_detector
+        results = solver.predict_many(documents, hint=hint, level=level, sensitivity=sensitivity)
+        for changes, (entry, _) in zip(results, to_report, strict=True):
+            yield entry, changes
+
+
+def _write(solved: Iterable[tuple[Entry, "Changes"]], output: Path, faults: Faults) -> None:
+    """Writes the solutions, and logs how many problems each expert answered."""
+    problems_by_expert = Counter[str]()
+    for entry, changes in solved:
+        try:
+            problems.write_changes(output / entry.solution, changes.decisions)
+        except StyleseamError as error:
+            # Any other cause would hold for the remaining problems too.
+            if getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG:
+                raise
+            faults.report(error)
+        if changes.experts:
+            main_expert = max(changes.experts, key=changes.experts.__getitem__)
+            problems_by_expert[main_expert] += 1
+    if problems_by_expert:
+        counts = [f"{name} {count:,}" for name, count in sorted(problems_by_expert.items())]
+        log.info("Problems by expert: %s", ", ".join(counts))
