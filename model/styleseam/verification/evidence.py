@@ -24,10 +24,15 @@ class Sides:
     def of(
         cls, first: Sequence[OwnWords], second: Sequence[OwnWords], questioned: str | None = None
     ) -> "Sides":
-        """`questioned` is the second side's prose, from a caller that has left more of it out."""
-        texts = _distinct(first), _distinct(second) if questioned is None else [questioned]
-        words = sum(map(count_words, texts[0])), sum(map(count_words, texts[1]))
-        return cls(first, second, texts, words)
+        """Gathers each side's distinct texts, and counts their words.
+
+        `questioned` is the second side's prose, from a caller that has left more of it out.
+        """
+        first_texts = _distinct(first)
+        second_texts = _distinct(second) if questioned is None else [questioned]
+        first_words = sum(map(count_words, first_texts))
+        second_words = sum(map(count_words, second_texts))
+        return cls(first, second, (first_texts, second_texts), (first_words, second_words))
 
     @property
     def both(self) -> list[OwnWords]:
@@ -36,6 +41,8 @@ class Sides:
 
 @dataclass(frozen=True)
 class Evidence:
+    """A model's likelihood ratio for one author, with the habits that bear on it."""
+
     log10_ratio: float
     shared: tuple[Habit, ...] = ()
     differing: tuple[Habit, ...] = ()
@@ -44,10 +51,12 @@ class Evidence:
 
 
 class Comparator(Protocol):
+    """A model that weighs pairs of sides."""
+
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
         """Weighs pairs whose sides each have one or more texts, and at least one word."""
 
 
 def _distinct(side: Sequence[OwnWords]) -> list[str]:
-    """Neither the order of a side's texts nor a repeat is evidence."""
+    """Returns a side's texts sorted and once each: neither order nor a repeat is evidence."""
     return sorted({text.prose for text in side if text.prose.strip()})

@@ -1,4 +1,4 @@
-"""The verifier's model: the style scorer and Delta, fused, and for short texts the trunk as well."""
+"""The verifier's model: the style scorer fused with Delta, and the trunk for short texts."""
 
 import math
 from collections.abc import Sequence
@@ -23,8 +23,8 @@ from styleseam.verification.snippets import Snippets, is_short
 
 Habits = tuple[Habit, ...]
 REMOTE = (
-    "these texts are of a kind that the model does not know, in which strangers look alike too; to get an "
-    "answer, give ten or more other writers of that kind with --reference"
+    "these texts are of a kind that the model does not know, in which strangers look alike too; "
+    "to get an answer, give ten or more other writers of that kind with --reference"
 )
 INCONCLUSIVE = math.log(2)
 REMOTE_LIMIT = 0.95 * INCONCLUSIVE  # the highest logit for one author in a remote genre
@@ -32,10 +32,13 @@ REMOTE_LIMIT = 0.95 * INCONCLUSIVE  # the highest logit for one author in a remo
 
 @dataclass(frozen=True)
 class Hybrid:
-    """`alone` and `referenced` fuse the `measures`, without a reference and with one.
+    """The comparator that fuses several measures of likeness into one likelihood ratio.
+
+    `alone` and `referenced` fuse the `measures`, without a reference and with one.
 
     In a remote genre, what two texts share may be one writer's habits or the genre's. A `cautious`
-    model then gives no evidence for one author. One that was fitted to the user's genre need not be.
+    model then gives no evidence for one author. One that was fitted to the user's genre need not be
+    cautious.
     """
 
     encoder: StyleEncoder
@@ -86,90 +89,121 @@ class Hybrid:
         return weights
 
     def with_reference(self, source: Source) -> "Hybrid":
+        """Returns the same model, with a reference population read from `source`."""
         return replace(self, roster=Roster(source, self.encoder))
 
     def profile(self, text: str) -> Profile:
-        read = self.roster.profile(text) if self.roster and not self.tags else None
-        return read or Profile.of(self.encoder, text, self.tags.codes if self.tags else None)
+        """Returns a text's profile. The reference's are reused, unless tags are needed too."""
+        if self.tags:
+            return Profile.of(self.encoder, text, self.tags.codes)
+        cached = self.roster.profile(text) if self.roster else None
+        return cached or Profile.of(self.encoder, text)
 
-    def usual(self, a: Profile, b: Profile, population: Population | None = None) -> np.ndarray:
-        """The rates of Delta's items in such texts."""
-        rates = self.scorer.genres(a.embedding, b.embedding) @ self.delta.rates
+    def usual(
+        self, first: Profile, second: Profile, population: Population | None = None
+    ) -> np.ndarray:
+        """Returns the rates of Delta's items in texts of this pair's kind."""
+        rates = self._genres(first, second) @ self.delta.rates
         return pooled(population.rates, rates) if population else rates
 
-    def measures(self, a: Profile, b: Profile, population: Population | None = None) -> np.ndarray:
-        style = self.scorer.logit(
-            a.embedding, b.embedding, population.reference if population else None
-        )
-        measures = [style, self.delta.likeness(a.counts, b.counts, self.usual(a, b, population))]
+    def measures(
+        self, first: Profile, second: Profile, population: Population | None = None
+    ) -> np.ndarray:
+        """Returns the style scorer's logit, and Delta's likeness in tokens and in any tags."""
+        reference = population.reference if population else None
+        style = self.scorer.logit(first.embedding, second.embedding, reference)
+        usual = self.usual(first, second, population)
+        measures = [style, self.delta.likeness(first.counts, second.counts, usual)]
         if self.tags:
-            usual = self.scorer.genres(a.embedding, b.embedding) @ self.tags.delta.rates
-            measures.append(self.tags.delta.likeness(a.tags, b.tags, usual))
+            usual_tags = self._genres(first, second) @ self.tags.delta.rates
+            measures.append(self.tags.delta.likeness(first.tags, second.tags, usual_tags))
         return np.array(measures)
 
-    def logit(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+    def logit(self, first: Profile, second: Profile, population: Population | None = None) -> float:
         """Returns the natural log of the ratio for one author."""
-        return _shrunk(self.fused(a, b, population), self.remoteness(a, b, population))
+        fused = self.fused(first, second, population)
+        return _shrunk(fused, self.remoteness(first, second, population))
 
-    def fused(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+    def fused(self, first: Profile, second: Profile, population: Population | None = None) -> float:
         """Returns the logit as it would be in a known genre."""
         fusion = self.referenced if population else self.alone
-        return float(fusion.logits(self.measures(a, b, population)[None], lengths(a, b))[0])
+        measures = self.measures(first, second, population)
+        return float(fusion.logits(measures[None], lengths(first, second))[0])
 
-    def remoteness(self, a: Profile, b: Profile, population: Population | None = None) -> float:
+    def remoteness(
+        self, first: Profile, second: Profile, population: Population | None = None
+    ) -> float:
         """Says, from 0 to 1, how far evidence for one author is to be distrusted."""
-        if not self.cautious or is_short(lengths(a, b))[0]:  # Short texts are too noisy to tell.
+        # Short texts are too noisy to tell.
+        if not self.cautious or is_short(lengths(first, second))[0]:
             return 0.0
-        return self.scorer.remoteness(
-            a.embedding, b.embedding, population.reference if population else None
-        )
+        reference = population.reference if population else None
+        return self.scorer.remoteness(first.embedding, second.embedding, reference)
 
-    def ratio(self, a: Profile, b: Profile, population: Population | None = None) -> float:
-        """In log10, and without the trunk."""
-        return float(log10_ratios(np.array([self.logit(a, b, population)]), lengths(a, b))[0])
+    def ratio(self, first: Profile, second: Profile, population: Population | None = None) -> float:
+        """Returns the log10 likelihood ratio for one author, without the trunk."""
+        return _log10_ratio(self.logit(first, second, population), first, second)
 
     def habits(
-        self, a: Profile, b: Profile, population: Population | None = None
+        self, first: Profile, second: Profile, population: Population | None = None
     ) -> tuple[Habits, Habits]:
-        """Those that both favour, and those on which they differ."""
-        return self.delta.habits(
-            self.encoder.masks.kept, a.counts, b.counts, self.usual(a, b, population)
-        )
+        """Returns the habits that both sides favour, and those on which they differ."""
+        usual = self.usual(first, second, population)
+        return self.delta.habits(self.encoder.masks.kept, first.counts, second.counts, usual)
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
+        """Weighs each pair. A text that is in several pairs is measured once."""
         texts = dict.fromkeys(text for pair in pairs for side in pair.texts for text in side)
         profiles = {text: self.profile(text) for text in texts}
-        return [
-            self._compare(pair, *(total(map(profiles.__getitem__, side)) for side in pair.texts))
-            for pair in pairs
-        ]
+        evidence = []
+        for pair in pairs:
+            first_texts, second_texts = pair.texts
+            first = total(profiles[text] for text in first_texts)
+            second = total(profiles[text] for text in second_texts)
+            evidence.append(self._compare(pair, first, second))
+        return evidence
 
-    def _compare(self, pair: Sides, a: Profile, b: Profile) -> Evidence:
+    def _compare(self, pair: Sides, first: Profile, second: Profile) -> Evidence:
         population, warnings = self.roster.without(pair.both) if self.roster else (None, [])
-        fused = self.fused(a, b, population)
-        remoteness = self.remoteness(a, b, population)
+        fused = self.fused(first, second, population)
+        remoteness = self.remoteness(first, second, population)
         logit = _shrunk(fused, remoteness)
         if 0 < logit < INCONCLUSIVE and (remoteness == 1 or fused >= INCONCLUSIVE):
             warnings.append(REMOTE)
-        if self.snippets and is_short(lengths(a, b))[0]:
-            more = self.snippets.measures(
-                pair.texts, self.encoder.masks, self.scorer.genres(a.embedding, b.embedding)
-            )
-            logit = self.snippets.calibration.logits(np.append(logit, more)[None], lengths(a, b))[0]
-        ratio = float(log10_ratios(np.array([logit]), lengths(a, b))[0])
+        sizes = lengths(first, second)
+        if self.snippets and is_short(sizes)[0]:
+            genres = self._genres(first, second)
+            more = self.snippets.measures(pair.texts, self.encoder.masks, genres)
+            logit = self.snippets.calibration.logits(np.append(logit, more)[None], sizes)[0]
+        shared, differing = self.habits(first, second, population)
         return Evidence(
-            ratio, *self.habits(a, b, population), tuple(warnings), len(population or ())
+            log10_ratio=_log10_ratio(logit, first, second),
+            shared=shared,
+            differing=differing,
+            warnings=tuple(warnings),
+            reference_writers=len(population) if population else 0,
         )
+
+    def _genres(self, first: Profile, second: Profile) -> np.ndarray:
+        """Returns the pair's shares of the background's genres."""
+        return self.scorer.genres(first.embedding, second.embedding)
+
+
+def _log10_ratio(logit: float, first: Profile, second: Profile) -> float:
+    return float(log10_ratios(np.array([logit]), lengths(first, second))[0])
 
 
 def _shrunk(logit: float, remoteness: float) -> float:
-    """Draws evidence for one author towards none. The order of pairs is kept, and evidence against stays."""
+    """Draws evidence for one author towards none.
+
+    The order of pairs is kept, and evidence against one author stays as it is.
+    """
     if logit <= 0:
         return logit
     limited = REMOTE_LIMIT * math.tanh(logit / REMOTE_LIMIT / 2)
     return (1 - remoteness) * logit + remoteness * limited
 
 
-def lengths(a: Profile, b: Profile) -> np.ndarray:
-    """(1, 2), as a calibration takes them."""
-    return np.array([[a.embedding.tokens, b.embedding.tokens]])
+def lengths(first: Profile, second: Profile) -> np.ndarray:
+    """Returns the two sides' numbers of tokens, (1, 2), as a calibration takes them."""
+    return np.array([[first.embedding.tokens, second.embedding.tokens]])

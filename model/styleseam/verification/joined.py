@@ -1,4 +1,4 @@
-"""The report's model: [CLS] of the joined pair and three counts for each text, into a classifier head."""
+"""The report's model: a classifier on the joined pair's [CLS] and three counts for each text."""
 
 import math
 import re
@@ -15,24 +15,23 @@ from styleseam.verification.evidence import Evidence, Sides
 
 
 def counts(pairs: Pairs) -> torch.Tensor:
-    """(pairs, 6): each text's average word length, average sentence length and punctuation count."""
+    """Returns (pairs, 6): the three counts of each pair's first text, then those of its second."""
+    return torch.tensor([_text_counts(first) + _text_counts(second) for first, second in pairs])
 
-    def of(text: str) -> list[float]:
-        words, sentences = (
-            text.split(),
-            [part for part in re.split(r"[.!?]+", text) if part.strip()],
-        )
-        marks = sum(map(text.count, string.punctuation))
-        return [
-            sum(map(len, words)) / max(1, len(words)),
-            len(words) / max(1, len(sentences)),
-            marks,
-        ]
 
-    return torch.tensor([of(a) + of(b) for a, b in pairs])
+def _text_counts(text: str) -> list[float]:
+    """Returns the average word length, the average sentence length and the punctuation count."""
+    words = text.split()
+    sentences = [part for part in re.split(r"[.!?]+", text) if part.strip()]
+    word_length = sum(map(len, words)) / max(1, len(words))
+    sentence_length = len(words) / max(1, len(sentences))
+    punctuation = sum(map(text.count, string.punctuation))
+    return [word_length, sentence_length, punctuation]
 
 
 class JoinedHead(nn.Module):
+    """The classifier. `centre` and `spread` standardise the counts."""
+
     centre: torch.Tensor
     spread: torch.Tensor
 
@@ -50,6 +49,8 @@ class JoinedHead(nn.Module):
 
 
 class Joined:
+    """The comparator that runs the report's model."""
+
     def __init__(self, part: Part, *, device: str, threads: int | None) -> None:
         self._encoder = PairEncoder(Path(part.folder, "encoder"), part.config["max_tokens"])
         self._head = JoinedHead(self._encoder.width).eval()
@@ -63,7 +64,9 @@ class Joined:
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
         if not pairs:
             return []
-        joined = [("\n".join(a), "\n".join(b)) for a, b in (pair.texts for pair in pairs)]
-        logits = self._head(self._run(self._encoder, joined)[1], joined)
-        # The logit includes the prior that it was trained at, which the threshold is there to take out.
+        texts = [pair.texts for pair in pairs]
+        joined = [("\n".join(first), "\n".join(second)) for first, second in texts]
+        _, states = self._run(self._encoder, joined)
+        logits = self._head(states, joined)
+        # The logit includes the prior that it was trained at, and the threshold takes that out.
         return [Evidence(logit / math.log(10) + self._threshold) for logit in logits.tolist()]

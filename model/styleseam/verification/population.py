@@ -25,14 +25,13 @@ Source = str | os.PathLike[str] | Iterable[tuple[str, Text | OwnWords]]
 LEAST_WRITERS = 10
 LEAST_WORDS = 100
 MOST_CHARACTERS = 30_000_000
-SAME_TEXT = (
-    0.15  # the share of its runs of words that a copy keeps after one word in five is edited
-)
+# The share of its runs of words that a copy keeps after one word in five is edited.
+SAME_TEXT = 0.15
 
 
 @dataclass(frozen=True)
 class Population:
-    """One row for each writer. rates: (writers, items), as `Profile.rates`."""
+    """The writers of a reference, a row for each. rates: (writers, items), as `Profile.rates`."""
 
     reference: Reference
     rates: np.ndarray
@@ -65,8 +64,8 @@ class Roster:
         ]
         if len(self._names) < LEAST_WRITERS:
             raise StyleseamError(
-                f"{name}: a reference needs {LEAST_WRITERS} writers with {LEAST_WORDS} words of English each, "
-                f"and this has {len(self._names)}; 25 are better"
+                f"{name}: a reference needs {LEAST_WRITERS} writers with {LEAST_WORDS} words of "
+                f"English each, and this has {len(self._names)}; 25 are better"
             )
         used = [
             (number, text) for number, writer in enumerate(self._names) for text in texts[writer]
@@ -78,6 +77,7 @@ class Roster:
         self._all = Population.of(totals)
         self._spellings = np.array([_spelling(writer) for writer in self._names])
 
+        # All the texts' runs in one sorted array, each with the number of the text that holds it.
         runs = [distinct_codes([words[text].runs()]) for _, text in used]
         self._owners = np.array([number for number, _ in used])
         self._sizes = np.array([len(codes) for codes in runs])
@@ -91,9 +91,10 @@ class Roster:
         return self._profiles.get(_key(text))
 
     def without(self, compared: Iterable[OwnWords]) -> tuple[Population | None, list[str]]:
-        """Returns the writers of none of the compared texts, if they are enough, and notes on the rest.
+        """Returns the writers of none of the compared texts, and a note on each of the others.
 
-        A writer is known by a copy of a compared text, or by the name that it is filed under.
+        A writer is known by a copy of a compared text, or by the name that it is filed under. The
+        population is None if too few are left.
         """
         kept = np.ones(len(self._names), dtype=bool)
         for text in compared:
@@ -101,10 +102,10 @@ class Roster:
             kept &= ~np.isin(self._spellings, _filed_under(text.name))
         notes = [left_out(self._names[number]) for number in np.flatnonzero(~kept)]
         if kept.sum() < LEAST_WRITERS - 2:  # The two writers of a pair may well be in it.
-            return None, [
-                *notes,
-                f"the reference is not used, because only {kept.sum()} of its writers are left",
-            ]
+            notes.append(
+                f"the reference is not used, because only {kept.sum()} of its writers are left"
+            )
+            return None, notes
         return self._all.only(kept), notes
 
     def _copies(self, text: OwnWords) -> np.ndarray:
@@ -123,6 +124,7 @@ class Roster:
 
 
 def left_out(writer: str) -> str:
+    """Returns the note that a writer is left out of the reference."""
     return (
         f"{writer} is left out of the reference, because a text of theirs is among those compared"
     )
@@ -137,11 +139,12 @@ def _words(text: str) -> Words:
 
 
 def _spelling(name: str) -> str:
+    """Returns a name without the case and separators in which its spellings differ."""
     return " ".join(re.split(r"[\s_.,-]+", unicodedata.normalize("NFKC", name).casefold().strip()))
 
 
 def _filed_under(name: str) -> list[str]:
-    """Returns the writers' names that a path may hold: `Ann/essay.txt`, `Ann_essay.txt` or `Ann.txt`."""
+    """Returns the names that a path may hold: `Ann/essay.txt`, `Ann_essay.txt` or `Ann.txt`."""
     path = PurePath(name)
     if not path.suffix:
         return []
@@ -149,7 +152,7 @@ def _filed_under(name: str) -> list[str]:
 
 
 def _by_writer(source: Source, name: str) -> dict[str, list[str]]:
-    """Reads each writer's own words, in sorted order, so that the source's cannot move an answer."""
+    """Reads each writer's own words, sorted so that the source's order cannot move an answer."""
     writers = []
     texts = []
     size = 0
@@ -169,13 +172,13 @@ def _by_writer(source: Source, name: str) -> dict[str, list[str]]:
 
 
 def _read(source: Source) -> Iterator[tuple[str, OwnWords]]:
-    for item in read_corpus(Path(source)) if isinstance(source, str | os.PathLike) else source:
+    """Yields each text's writer and own words."""
+    items = read_corpus(Path(source)) if isinstance(source, str | os.PathLike) else source
+    for item in items:
         if not isinstance(item, tuple | list) or len(item) != 2:
             raise StyleseamError(
                 "a reference is the path of a corpus, or a list of (author, text) pairs"
             )
         writer, text = item
-        yield (
-            str(writer),
-            text if isinstance(text, OwnWords) else own_words.choose(as_document(text)),
-        )
+        own = text if isinstance(text, OwnWords) else own_words.choose(as_document(text))
+        yield str(writer), own

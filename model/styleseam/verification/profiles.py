@@ -16,7 +16,10 @@ DELTA_ITEMS = 250
 
 @dataclass(frozen=True)
 class Profile:
-    """Sums over one or more texts. `counts`, of the commonest kept tokens, and `tags` are as `Delta` takes them."""
+    """Sums over one or more texts.
+
+    `counts`, of the commonest kept tokens, and `tags` are as `Delta` takes them.
+    """
 
     embedding: Embedding
     counts: np.ndarray
@@ -24,15 +27,14 @@ class Profile:
 
     @classmethod
     def of(cls, encoder: StyleEncoder, text: str, tag_codes: np.ndarray | None = None) -> "Profile":
-        split, masks = tokens(text), encoder.masks
-        masked, tags = (
-            masks.apply(split),
-            np.zeros(0) if tag_codes is None else count_tags(split, tag_codes),
-        )
+        """Measures one text. Its part-of-speech n-grams are counted only with `tag_codes`."""
+        split = tokens(text)
+        masks = encoder.masks
+        masked = masks.apply(split)
         return cls(
-            encoder.embed_masked(masked),
-            masks.counts(masked, min(DELTA_ITEMS, len(masks.kept))),
-            tags,
+            embedding=encoder.embed_masked(masked),
+            counts=masks.counts(masked, min(DELTA_ITEMS, len(masks.kept))),
+            tags=np.zeros(0) if tag_codes is None else count_tags(split, tag_codes),
         )
 
     def __add__(self, other: "Profile") -> "Profile":
@@ -42,8 +44,10 @@ class Profile:
 
     @property
     def rates(self) -> np.ndarray:
+        """Returns each counted item's share of all tokens."""
         return self.counts[:-1] / max(1, self.counts.sum())
 
 
 def total(profiles: Iterable[Profile]) -> Profile:
+    """Returns the profile of several texts taken together."""
     return functools.reduce(operator.add, profiles)

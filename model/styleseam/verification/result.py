@@ -49,12 +49,17 @@ def verifications(
     comparator: Comparator, pairs: Sequence[Sides], prior: float
 ) -> list[Verification]:
     """Weighs the pairs that have enough words left, and says of the others what was set aside."""
-    found = iter(comparator.compare([pair for pair in pairs if _can_be_judged(pair)]))
-    return [_conclude(next(found) if _can_be_judged(pair) else None, pair, prior) for pair in pairs]
+    weighed = iter(comparator.compare([pair for pair in pairs if _can_be_judged(pair)]))
+    results = []
+    for pair in pairs:
+        evidence = next(weighed) if _can_be_judged(pair) else None
+        results.append(_conclude(evidence, pair, prior))
+    return results
 
 
 def _can_be_judged(pair: Sides) -> bool:
-    return not any(map(_is_exhausted, (pair.first, pair.second), pair.words))
+    first_words, second_words = pair.words
+    return not (_is_exhausted(pair.first, first_words) or _is_exhausted(pair.second, second_words))
 
 
 def _is_exhausted(side: Sequence[OwnWords], words: int) -> bool:
@@ -89,6 +94,7 @@ def _strength(log10_ratio: float) -> str:
 
 
 def _conclude(found: Evidence | None, pair: Sides, prior: float) -> Verification:
+    """Returns the answer for a pair. `found` is None if it could not be judged."""
     evidence = found or Evidence(0.0)
     ratio = evidence.log10_ratio
     probability = prior if ratio == 0 else float(expit(logit(prior) + ratio * math.log(10)))

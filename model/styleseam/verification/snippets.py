@@ -1,4 +1,4 @@
-"""What is added for texts that are too short to show many habits: the trunk's view of them, and their rare words."""
+"""Measures for texts too short to show many habits: the trunk's states, and rare words."""
 
 import math
 from collections.abc import Sequence
@@ -24,19 +24,20 @@ if TYPE_CHECKING:
 SHORT_KNOTS = 2  # from the next one up, the calibration changes nothing
 MEASURES = 4
 READ_CHARACTERS = 4000  # of a long text that is set against a short one
-RARITY = np.array(
-    [0, 0.002, 0.02, 0.1, 0.4, 1]
-)  # for each band; a shared word says little unless it is very rare
+# Each band's weight. A shared word says little unless it is very rare.
+RARITY = np.array([0, 0.002, 0.02, 0.1, 0.4, 1])
 CAPITAL_BANDS = 2  # how much rarer a name counts than its spelling
 
 
 @dataclass(frozen=True)
 class Snippets:
-    """centre: (2 * width,) and projection: (2 * width, rank) take the trunk's states to where writers differ most.
+    """The two measures for short texts, and their calibration.
 
-    Both measures can see the subject, and against a stranger on the same topic they add next to nothing. So they
-    count in so far as a pair resembles the labelled pairs that the model was fitted to. genres: (genres,), how much
-    each of the background's does.
+    Both can see the subject, and against a stranger on the same topic they add next to nothing. So
+    they count in so far as a pair resembles the labelled pairs that the model was fitted to.
+
+    centre: (2 * width,) and projection: (2 * width, rank) take the trunk's states to where writers
+    differ most. genres: (genres,), how much each of the background's genres resembles those pairs.
     """
 
     centre: np.ndarray
@@ -58,62 +59,70 @@ class Snippets:
         )
 
     def stored(self) -> dict[str, np.ndarray]:
-        projection, weights = self.projection.astype(np.float16), self.calibration.weights
+        """Returns the arrays that `read` takes."""
         return {
             "centre": self.centre,
-            "projection": projection,
+            "projection": self.projection.astype(np.float16),
             "genres": self.genres,
-            "weights": weights,
+            "weights": self.calibration.weights,
         }
 
     def measures(self, pair: Texts, masks: Masks, shares: np.ndarray) -> np.ndarray:
-        """(MEASURES,). `shares` are the pair's, of the background's genres."""
-        texts = [
-            "\n\n".join(text[: READ_CHARACTERS // len(side)] for text in side) for side in pair
-        ]
-        trunk = cosine(
-            *(
-                (states - self.centre) @ self.projection
-                for states in mean_states(self.trunk(), texts)
-            )
+        """Returns (MEASURES,). `shares` are the pair's shares of the background's genres."""
+        first, second = map(_excerpt, pair)
+        first_vector, second_vector = (
+            (states - self.centre) @ self.projection
+            for states in mean_states(self.trunk(), [first, second])
         )
-        a, b = (_rare_words(text, masks) for text in texts)
-        shared = math.fsum(min(a[word], b[word]) for word in a.keys() & b.keys())
-        rare, like = (
-            (shared / math.sqrt((sum(a.values()) + 1) * (sum(b.values()) + 1))) ** 0.5,
-            shares @ self.genres,
-        )
-        return np.array([trunk, like * trunk, like * rare, -like])
+        trunk = cosine(first_vector, second_vector)
+        rare = _overlap(_rare_words(first, masks), _rare_words(second, masks))
+        resemblance = shares @ self.genres
+        return np.array([trunk, resemblance * trunk, resemblance * rare, -resemblance])
 
 
 def is_short(lengths: np.ndarray) -> np.ndarray:
-    """(pairs, 2) to (pairs,). With a side of a few words the answer is inconclusive anyway."""
+    """Marks the pairs that these measures are for. lengths: (pairs, 2), in tokens.
+
+    A pair with a side of only a few words is not marked: its answer is inconclusive anyway.
+    """
     return (size(lengths) < KNOTS[SHORT_KNOTS]) & (lengths.min(1) > SHORT_TOKENS[1] / 3)
 
 
 def windows(encoder: "Encoder", text: str) -> "list[Window]":
+    """Returns the windows in which the trunk reads the start of a text."""
     return encoder.windower.even(neutral(text[:READ_CHARACTERS]) or ".")
 
 
 def mean_states(encoder: "Encoder", texts: Sequence[str]) -> np.ndarray:
-    """(texts, 2 * width): the trunk's middle and last layers, averaged over each text."""
-    laid_out = [windows(encoder, text) for text in texts]
-    encoded = iter(encoder.encode([[window] for each in laid_out for window in each]))
-    return np.array(
-        [
-            np.mean([next(encoded).units[0, :2].ravel() for _ in each], 0, np.float32)
-            for each in laid_out
-        ]
-    )
+    """Returns (texts, 2 * width): the trunk's middle and last layers, averaged over each text."""
+    windows_by_text = [windows(encoder, text) for text in texts]
+    encoded = iter(encoder.encode([[window] for own in windows_by_text for window in own]))
+    means = []
+    for own in windows_by_text:
+        states = [next(encoded).units[0, :2].ravel() for _ in own]
+        means.append(np.mean(states, axis=0, dtype=np.float32))
+    return np.array(means)
+
+
+def _excerpt(side: Sequence[str]) -> str:
+    """Joins the starts of a side's texts, which share READ_CHARACTERS equally."""
+    return "\n\n".join(text[: READ_CHARACTERS // len(side)] for text in side)
 
 
 def _rare_words(text: str, masks: Masks) -> dict[str, float]:
-    words = sorted(
-        {token.removesuffix("'s") for token in tokens(text) if token[0].isalpha()}, reverse=True
-    )
-    bands = masks.rarity([word.lower() for word in words])
-    bands = np.minimum(
-        bands + CAPITAL_BANDS * (bands > 1) * np.array([w[0].isupper() for w in words], int),
-        BANDS - 1,
-    )
-    return dict(zip(map(str.lower, words), RARITY[bands].tolist(), strict=True))
+    """Returns the weight of each of a text's words, in lower case."""
+    distinct = {token.removesuffix("'s") for token in tokens(text) if token[0].isalpha()}
+    # Capitals come last, so a word that is written both ways gets the weight of a name.
+    words = sorted(distinct, reverse=True)
+    lowered = [word.lower() for word in words]
+    bands = masks.rarity(lowered)
+    is_name = (bands > 1) & np.array([word[0].isupper() for word in words], bool)
+    bands = np.minimum(bands + np.where(is_name, CAPITAL_BANDS, 0), BANDS - 1)
+    return dict(zip(lowered, RARITY[bands].tolist(), strict=True))
+
+
+def _overlap(first: dict[str, float], second: dict[str, float]) -> float:
+    """Returns the root of the shared words' weight, as a share of the two texts' weights."""
+    shared = math.fsum(min(first[word], second[word]) for word in first.keys() & second.keys())
+    scale = math.sqrt((sum(first.values()) + 1) * (sum(second.values()) + 1))
+    return (shared / scale) ** 0.5
