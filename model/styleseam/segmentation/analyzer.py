@@ -11,6 +11,7 @@ from styleseam import own_words
 from styleseam.own_words import OwnWords
 from styleseam.segmentation import authors
 from styleseam.segmentation.analysis import FOUND, NONE_FOUND, Analysis, Boundary, Passage, Segment
+from styleseam.segmentation.authors import Run
 from styleseam.segmentation.earlier import EarlierWork
 from styleseam.segmentation.layout import Layout
 from styleseam.segmentation.naming import names, rolling
@@ -23,76 +24,80 @@ from styleseam.segmentation.verdict import Decision
 from styleseam.stylometry.habits import Habit
 from styleseam.verification.population import Population
 
-EXPECTED_BREAK = (
-    -2.0
-)  # the highest logit where a heading, a table or a quotation has interrupted the text
+# The highest logit where a heading, a table or a quotation has interrupted the text.
+EXPECTED_BREAK = -2.0
 
 
 class Analyzer:
+    """A segmenter, set up for one question."""
+
     def __init__(self, segmenter: Segmenter, question: Question) -> None:
-        self._segmenter, self._question, verifier = segmenter, question, segmenter.verifier
-        self._verifier = (
-            verifier if question.reference is None else verifier.with_reference(question.reference)
-        )
-        self._record = (segmenter.fast if question.fast else segmenter.full).record
+        self._segmenter = segmenter
+        self._question = question
+        self._verifier = segmenter.verifier
+        if question.reference is not None:
+            self._verifier = self._verifier.with_reference(question.reference)
+        mode = segmenter.fast if question.fast else segmenter.full
+        self._record = mode.record
 
     def analyze(self, cases: Sequence[Case]) -> list[Analysis]:
+        """Analyses a batch of documents, each with its writer's earlier work."""
         cases = [_apart(text, known) for text, known in cases]
         layouts = [Layout.of(text, self._question.unit) for text, _ in cases]
-        heard = (
-            []
-            if self._question.fast
-            else [i for i, layout in enumerate(layouts) if _can_be_judged(layout)]
-        )
-        logits = dict(
-            zip(heard, self._segmenter.logits([layouts[i].prose for i in heard]), strict=True)
-        )
+        logits = self._boundary_logits(layouts)
         return [
-            self._analyze(layouts[i], logits.get(i), known) for i, (_, known) in enumerate(cases)
+            self._analyze(layouts[number], logits.get(number), known)
+            for number, (_, known) in enumerate(cases)
         ]
+
+    def _boundary_logits(self, layouts: Sequence[Layout]) -> dict[int, np.ndarray]:
+        """Returns the boundary expert's logits for the documents that need them, by number."""
+        if self._question.fast:
+            return {}
+        numbers = [number for number, layout in enumerate(layouts) if _can_be_judged(layout)]
+        logits = self._segmenter.logits([layouts[number].prose for number in numbers])
+        return dict(zip(numbers, logits, strict=True))
 
     def _analyze(
         self, layout: Layout, logits: np.ndarray | None, known: Sequence[OwnWords]
     ) -> Analysis:
+        question = self._question
         if logits is not None:
             logits = np.where(layout.gaps[:, None], np.minimum(logits, EXPECTED_BREAK), logits)
         reading, tokens = read(self._verifier, layout.prose, logits, layout.allowed)
-        roster, earlier = self._verifier.roster, EarlierWork(known, self._verifier)
-        population, warnings = roster.without([layout.own, *known]) if roster else (None, [])
-        scans, decision = (
-            [],
-            Decision(self._record, self._question.prior, self._question.sensitivity, len(tokens)),
-        )
+        roster = self._verifier.roster
+        population, about_reference = roster.without([layout.own, *known]) if roster else (None, [])
+
+        decision = Decision(self._record, question.prior, question.sensitivity, len(tokens))
+        scans = []
         if _can_be_judged(layout):
-            scans = self._segmenter.scans(
-                reading, decision, population.reference if population else None
-            )
+            reference = population.reference if population else None
+            scans = self._segmenter.scans(reading, decision, reference)
         found = [scan.sentences for scan in scans if decision.verdict(scan.logit) == FOUND]
-        runs = authors.runs(found, reading, self._verifier) if layout.units else [(0, 0, 0)]
-        whole, cautioned = earlier.verify(layout)
+        runs = authors.runs(found, reading, self._verifier) if layout.units else [Run(0, 0, 0)]
+
+        earlier = EarlierWork(known, self._verifier)
+        verification, about_earlier = earlier.verify(layout)
         about_text = layout.own.warnings(layout.passed_over) if scans else layout.document.warnings
-        warnings = [*about_text, *warnings, *cautioned]
+        warnings = (*about_text, *about_reference, *about_earlier)
+        probabilities = chances(scans, decision, len(layout.prose))
         analysis = Analysis(
-            authors=len({author for *_, author in runs}),
+            authors=_count_authors(runs),
             probability=None,
             segments=self._segments(layout, runs, earlier, population),
-            boundaries=self._boundaries(
-                layout, reading, runs, chances(scans, decision, len(layout.prose))
-            ),
-            warnings=tuple(warnings),
+            boundaries=self._boundaries(layout, reading, runs, probabilities),
+            warnings=warnings,
             text=layout.document.text,
             passed_over=layout.passed_over,
             prior=decision.prior,
-            known=whole,
-            reference_writers=len(population or ()),
-            rolling=rolling(self._question.index, layout)
-            if self._question.index and layout.units
-            else (),
+            known=verification,
+            reference_writers=len(population) if population else 0,
+            rolling=rolling(question.index, layout) if question.index and layout.units else (),
         )
-        if scans:
-            explainer = Explainer(self._verifier.encoder, layout, reading, tokens)
-            return self._judged(analysis, layout, scans, decision, explainer)
-        return replace(analysis, warnings=(*warnings, self._question.why_not_judged(layout.own)))
+        if not scans:
+            return replace(analysis, warnings=(*warnings, question.why_not_judged(layout.own)))
+        explainer = Explainer(self._verifier.encoder, layout, reading, tokens)
+        return self._judged(analysis, layout, scans, decision, explainer)
 
     def _judged(
         self,
@@ -102,20 +107,22 @@ class Analyzer:
         decision: Decision,
         explainer: Explainer,
     ) -> Analysis:
-        verdicts, passages = [decision.verdict(scan.logit) for scan in scans], []
+        """Adds the verdict, and the passages that it rests on, to an analysis."""
+        verdicts = [decision.verdict(scan.logit) for scan in scans]
+        passages = []
         for scan, verdict, reasons in zip(scans, verdicts, explainer.reasons(scans), strict=True):
-            start, stop = scan.sentences
-            words, ratio = int(layout.words[stop] - layout.words[start]), scan.logit / math.log(10)
-            passages.append(
-                Passage(*layout.span(start, stop), words, verdict == FOUND, ratio, reasons)
+            first, stop = scan.sentences
+            start, end = layout.span(first, stop)
+            passage = Passage(
+                start=start,
+                end=end,
+                words=_count_words(layout, first, stop),
+                found=verdict == FOUND,
+                log10_likelihood_ratio=scan.logit / math.log(10),
+                reasons=reasons,
             )
+            passages.append(passage)
         error_rate, false_alarm_rate = decision.rates(verdicts[0])
-        # Passages that were found may all be one guest's, and a passage that is not ruled out may be one more's.
-        most = (
-            1
-            + verdicts.count(FOUND)
-            + any(verdict not in (FOUND, NONE_FOUND) for verdict in verdicts)
-        )
         return replace(
             analysis,
             verdict=verdicts[0],
@@ -123,49 +130,81 @@ class Analyzer:
             log10_likelihood_ratio=passages[0].log10_likelihood_ratio,
             error_rate=error_rate,
             false_alarm_rate=false_alarm_rate,
-            authors_range=(1 + (verdicts[0] == FOUND), most),
+            authors_range=_authors_range(verdicts),
             passages=tuple(passages),
         )
 
     def _segments(
         self,
         layout: Layout,
-        runs: Sequence[authors.Run],
+        runs: Sequence[Run],
         earlier: EarlierWork,
         population: Population | None,
     ) -> tuple[Segment, ...]:
-        count = len({author for *_, author in runs})
+        """Returns a segment for each run, with its author's name."""
         written = [
-            " ".join(layout.text(a, b) for a, b, author in runs if author == each)
-            for each in range(count)
+            " ".join(layout.text(run.start, run.stop) for run in runs if run.author == author)
+            for author in range(_count_authors(runs))
         ]
         named = names(written, self._question.index, earlier.likeliest(written, population))
-        edges = itertools.pairwise([0, *(layout.offset(stop) for _, stop, _ in runs)])
+        edges = itertools.pairwise([0, *(layout.offset(run.stop) for run in runs)])
         return tuple(
-            Segment(*edge, named[author], int(layout.words[stop] - layout.words[start]))
-            for edge, (start, stop, author) in zip(edges, runs, strict=True)
+            Segment(start, end, named[run.author], _count_words(layout, run.start, run.stop))
+            for (start, end), run in zip(edges, runs, strict=True)
         )
 
     def _boundaries(
         self,
         layout: Layout,
         reading: Reading,
-        runs: Sequence[authors.Run],
+        runs: Sequence[Run],
         probabilities: np.ndarray,
     ) -> tuple[Boundary, ...]:
-        habits: dict[int, tuple[Habit, ...]] = {}
-        profiles = [
-            self._verifier.profile(layout.text(start, stop))
-            for start, stop, _ in runs
-            if len(runs) > 1
-        ]
-        for (start, *_), (a, b) in zip(runs[1:], itertools.pairwise(profiles), strict=True):
-            habits[start] = self._verifier.habits(a, b)[1]
-        at = (np.flatnonzero(reading.allowed) + 1).tolist()
+        """Returns each boundary at which the author may change."""
+        changes = self._differing_habits(layout, runs)
         return tuple(
-            Boundary(layout.offset(i), float(probabilities[i]), i in habits, habits.get(i, ()))
-            for i in at
+            Boundary(
+                layout.offset(sentence),
+                float(probabilities[sentence]),
+                sentence in changes,
+                changes.get(sentence, ()),
+            )
+            for sentence in (np.flatnonzero(reading.allowed) + 1).tolist()
         )
+
+    def _differing_habits(
+        self, layout: Layout, runs: Sequence[Run]
+    ) -> dict[int, tuple[Habit, ...]]:
+        """Returns the habits in which each run differs from the last, by its first sentence."""
+        if len(runs) < 2:
+            return {}
+        profiles = [self._verifier.profile(layout.text(run.start, run.stop)) for run in runs]
+        habits = {}
+        for run, (before, after) in zip(runs[1:], itertools.pairwise(profiles), strict=True):
+            _, differing = self._verifier.habits(before, after)
+            habits[run.start] = differing
+        return habits
+
+
+def _authors_range(verdicts: Sequence[str]) -> tuple[int, int]:
+    """Returns the fewest and the most authors that the passages' verdicts allow.
+
+    The passages that were found may all be one guest's, or each another's. A passage that is not
+    ruled out may be by one more.
+    """
+    fewest = 2 if verdicts[0] == FOUND else 1
+    most = 1 + verdicts.count(FOUND)
+    if any(verdict not in (FOUND, NONE_FOUND) for verdict in verdicts):
+        most += 1
+    return fewest, most
+
+
+def _count_authors(runs: Sequence[Run]) -> int:
+    return len({run.author for run in runs})
+
+
+def _count_words(layout: Layout, start: int, stop: int) -> int:
+    return int(layout.words[stop] - layout.words[start])
 
 
 def _apart(text: OwnWords, known: Sequence[OwnWords]) -> Case:

@@ -1,9 +1,8 @@
-"""From the passages that were found to the document's authors."""
+"""Assigns the passages that were found to the document's authors."""
 
-import functools
 import itertools
-import operator
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,28 +10,44 @@ from styleseam.segmentation.pieces import Reading
 from styleseam.style.encoder import Embedding
 from styleseam.verification.hybrid import Hybrid
 
-Run = tuple[int, int, int]  # the first sentence, the one after the last, and the author's number
+
+class Run(NamedTuple):
+    """The sentences from `start` up to `stop`, which are all by the author with this number."""
+
+    start: int
+    stop: int
+    author: int
 
 
 def runs(passages: Sequence[tuple[int, int]], reading: Reading, verifier: Hybrid) -> list[Run]:
-    """They cover the document, and number the authors as they appear.
+    """Returns runs that cover the document, with the authors numbered as they appear."""
+    authors = _sentence_authors(passages, reading, verifier)
+    changes = (np.flatnonzero(np.diff(authors)) + 1).tolist()
+    numbers: dict[int, int] = {}
+    found = []
+    for start, stop in itertools.pairwise([0, *changes, len(authors)]):
+        number = numbers.setdefault(authors[start], len(numbers))
+        found.append(Run(start, stop, number))
+    return found
 
-    Each passage goes to the earlier guest whom it most resembles, if the evidence favours one. The rest is the host's.
+
+def _sentence_authors(
+    passages: Sequence[tuple[int, int]], reading: Reading, verifier: Hybrid
+) -> np.ndarray:
+    """Returns each sentence's author: 0 for the host, and from 1 up for the guests.
+
+    Each passage goes to the earlier guest whom it most resembles, if the evidence favours one, and
+    otherwise to a new guest. The rest of the document is the host's.
     """
-    authors, guests = np.zeros(len(reading.before) - 1, dtype=int), list[list[Embedding]]()
+    authors = np.zeros(len(reading.before) - 1, dtype=int)
+    guests: list[Embedding] = []  # each the sum of that guest's passages so far
     for start, stop in passages:
-        own = verifier.encoder.embed_masked(reading.part(start, stop))
-        logits = [
-            verifier.scorer.logit(functools.reduce(operator.add, guest), own) for guest in guests
-        ]
-        guest = int(np.argmax([*logits, 0]))
-        guests += [[]] * (guest == len(guests))
-        guests[guest].append(own)
-        authors[start:stop] = 1 + guest
-    edges, numbers = (
-        [0, *(np.flatnonzero(np.diff(authors)) + 1).tolist(), len(authors)],
-        dict[int, int](),
-    )
-    return [
-        (a, b, numbers.setdefault(authors[a], len(numbers))) for a, b in itertools.pairwise(edges)
-    ]
+        passage = verifier.encoder.embed_masked(reading.part(start, stop))
+        logits = [verifier.scorer.logit(guest, passage) for guest in guests]
+        likeliest = int(np.argmax([*logits, 0]))  # A new guest has even odds.
+        if likeliest == len(guests):
+            guests.append(passage)
+        else:
+            guests[likeliest] = guests[likeliest] + passage
+        authors[start:stop] = 1 + likeliest
+    return authors

@@ -39,7 +39,9 @@ class EarlierWork:
             warnings.append(
                 f"the earlier work has {result.words[0]} words; under {ADVISED_WORDS} say little"
             )
-        return replace(result, passed_over=(*result.passed_over[:-1], layout.passed_over)), warnings
+        # The layout passes over more of the document than the choice of its own words did.
+        passed_over = (*result.passed_over[:-1], layout.passed_over)
+        return replace(result, passed_over=passed_over), warnings
 
     def likeliest(self, texts: Sequence[str], population: Population | None) -> int | None:
         """Says which of the authors' texts is this writer's, if the evidence favours any."""

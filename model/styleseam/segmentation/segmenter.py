@@ -19,11 +19,14 @@ from styleseam.style.tokens import tokens
 from styleseam.trunk.lazy import LazyEncoder
 from styleseam.verification.hybrid import Hybrid
 
-LISTED, MOST_PASSAGES = 3, 40
+LISTED = 3  # passages that are listed however unlikely they are
+MOST_PASSAGES = 40
 
 
 @dataclass(frozen=True)
 class Mode:
+    """A span model, with the record of its errors."""
+
     model: SpanModel
     record: Record
 
@@ -62,91 +65,92 @@ class Segmenter:
         return weights
 
     def logits(self, documents: Sequence[Prose]) -> list[np.ndarray]:
+        """Returns the boundary expert's logits. Without documents, the trunk is not opened."""
         return self.expert.logits(self.trunk(), documents) if documents else []
 
     def scans(
         self, reading: Reading, decision: Decision, reference: Reference | None = None
     ) -> list[Scan]:
-        """One for each passage that some sensitivity would find, and at least the few likeliest."""
-        pieces, mode = (
-            Pieces.of(reading, self.verifier.encoder),
-            self.fast if reading.logits is None else self.full,
-        )
-        scans = mode.model.scans(
-            pieces, centre(self.verifier, pieces, reference), self.verifier.scorer.variance
-        )
+        """Returns the few likeliest passages' scans, and any that some sensitivity would find."""
+        pieces = Pieces.of(reading, self.verifier.encoder)
+        mode = self.fast if reading.logits is None else self.full
+        usual = centre(self.verifier, pieces, reference)
+        scans = mode.model.scans(pieces, usual, self.verifier.scorer.variance)
         return list(itertools.islice(_ranked(scans, decision), MOST_PASSAGES))
 
     def predict(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool
     ) -> list[tuple[list[float], list[bool]]]:
-        split, answers = [*map(Prose.of_units, documents)], []
-        for (prose, firsts), logits in zip(
-            split, self.logits([prose for prose, _ in split]), strict=True
-        ):
-            reading, flat = read(
-                self.verifier, prose, logits, np.isin(np.arange(1, len(prose)), firsts)
-            )
-            decision = Decision(self.full.record, 0.5, sensitivity, len(flat))
+        """Returns a probability and a decision for each boundary between each document's units.
+
+        With `several`, each document is known to have a change.
+        """
+        split = [Prose.of_units(units) for units in documents]
+        all_logits = self.logits([prose for prose, _ in split])
+        answers = []
+        for (prose, first_sentences), logits in zip(split, all_logits, strict=True):
+            allowed = np.isin(np.arange(1, len(prose)), first_sentences)
+            reading, all_tokens = read(self.verifier, prose, logits, allowed)
+            decision = Decision(self.full.record, 0.5, sensitivity, len(all_tokens))
             scans = self.scans(reading, decision)
-            found = [
-                scan
-                for i, scan in enumerate(scans)
-                if decision.verdict(scan.logit) == FOUND or (several and not i)
-            ]
-            cuts = np.isin(firsts[1:], [sentence for scan in found for sentence in scan.sentences])
-            answers.append(
-                (
-                    chances(scans, decision, len(prose), several=several)[firsts[1:]].tolist(),
-                    cuts.tolist(),
-                )
-            )
+            edges: list[int] = []
+            for number, scan in enumerate(scans):
+                if decision.verdict(scan.logit) == FOUND or (several and number == 0):
+                    edges += scan.sentences
+            boundaries = first_sentences[1:]
+            probabilities = chances(scans, decision, len(prose), several=several)[boundaries]
+            answers.append((probabilities.tolist(), np.isin(boundaries, edges).tolist()))
         return answers
 
 
 def read(
     verifier: Hybrid, prose: Prose, logits: np.ndarray | None, allowed: np.ndarray
 ) -> tuple[Reading, list[str]]:
-    """With the tokens."""
-    split = [tokens(sentence) for sentence in prose.sentences]
-    flat, before = list(itertools.chain(*split)), np.cumsum([0, *map(len, split)])
-    return Reading(
-        verifier.encoder.masks.apply(flat),
-        before,
-        np.array(prose.opens[1:], float),
-        allowed,
-        logits,
-    ), flat
+    """Returns a document as the scan reads it, and its tokens."""
+    by_sentence = [tokens(sentence) for sentence in prose.sentences]
+    all_tokens = list(itertools.chain.from_iterable(by_sentence))
+    reading = Reading(
+        masked=verifier.encoder.masks.apply(all_tokens),
+        before=np.cumsum([0, *map(len, by_sentence)]),
+        opens=np.array(prose.opens[1:], float),
+        allowed=allowed,
+        logits=logits,
+    )
+    return reading, all_tokens
 
 
 def centre(verifier: Hybrid, pieces: Pieces, reference: Reference | None = None) -> np.ndarray:
+    """Returns the usual style vector in texts of this document's kind."""
     background = verifier.scorer.background
-    usual = (
-        background.shares(pieces.totals.sum(0, dtype=float) / max(1, pieces.tokens.sum()))
-        @ background.centres
-    )
+    mean = pieces.totals.sum(0, dtype=float) / max(1, pieces.tokens.sum())
+    usual = background.shares(mean) @ background.centres
     return pooled(reference.vectors, usual) if reference else usual
 
 
 def chances(
     scans: Sequence[Scan], decision: Decision, sentences: int, *, several: bool = False
 ) -> np.ndarray:
-    """(sentences,): that the author changes where each begins. With `several`, that there is a change is given."""
+    """Returns (sentences,): the probability that the author changes where each begins.
+
+    With `several`, the document is known to have a change.
+    """
     highest = np.zeros(sentences)
     for number, scan in enumerate(scans):
-        at, chance = (
-            scan.pieces.sentences[:, 0],
-            1 if several and not number else decision.probability(scan.logit),
-        )
-        highest[at] = np.maximum(highest[at], chance * scan.chances[:-1] * ~scan.pieces.ends[:-1])
+        starts = scan.pieces.sentences[:, 0]
+        passage_chance = 1 if several and number == 0 else decision.probability(scan.logit)
+        edge_chances = passage_chance * scan.chances[:-1] * ~scan.pieces.ends[:-1]
+        highest[starts] = np.maximum(highest[starts], edge_chances)
     return np.minimum(highest, 1)
 
 
 def _ranked(scans: Iterator[Scan], decision: Decision) -> Iterator[Scan]:
-    """Setting a passage aside cannot make a document likelier to have a second writer than it was."""
-    highest = np.inf
+    """Yields scans for as long as they are worth listing, none with a higher logit than the last.
+
+    Setting a passage aside cannot make a document likelier to have a second writer than it was.
+    """
+    ceiling = np.inf
     for number, scan in enumerate(scans):
-        highest = min(highest, scan.logit)
-        if number >= LISTED and min(highest, decision.probability(highest) - 0.5) <= 0:
+        ceiling = min(ceiling, scan.logit)
+        if number >= LISTED and (ceiling <= 0 or decision.probability(ceiling) <= 0.5):
             return
-        yield replace(scan, logit=highest)
+        yield replace(scan, logit=ceiling)
