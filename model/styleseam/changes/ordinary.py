@@ -1,4 +1,7 @@
-"""The everyday expert of `predict`: heads like those of PAN's experts, for documents that may well have one author."""
+"""The everyday expert of `predict`, for documents that may well have one author.
+
+Its heads are like those of PAN's experts.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,11 +23,16 @@ from styleseam.trunk.sections import by_section
 
 HEADS = "heads"
 SHORT = 20  # boundaries between sentences, up to which documents share one threshold
+SENTENCES_PER_PARAGRAPH = 3
 
 
 @dataclass(frozen=True)
 class Opinion:
-    """Each boundary's logit of a change by the heads, and of one author by style; and the logit of several authors."""
+    """What the heads and the style model make of one document.
+
+    `logits` has each boundary's logit of a change, by the heads, and `style` its logit of one
+    author, by style. `several` is the heads' logit that the document has several authors.
+    """
 
     logits: np.ndarray
     style: np.ndarray
@@ -32,36 +40,44 @@ class Opinion:
     paragraphs: bool
 
     def document_signs(self) -> np.ndarray:
-        """The last two are those of `length_signs`."""
-        second, style = np.sort(self.logits)[-2:][0], softmax(self.logits) @ self.style
+        """Returns the features that say whether there is a change. The length's come last."""
+        second_highest = np.sort(self.logits)[-2:][0]
+        style_at_likely_changes = softmax(self.logits) @ self.style
         return np.array(
             [
                 self.several,
                 logsumexp(self.logits),
-                second,
-                style,
+                second_highest,
+                style_at_likely_changes,
                 self.paragraphs,
-                *self.length_signs(),
+                *self.length_features(),
             ]
         )
 
-    def length_signs(self) -> np.ndarray:
-        return np.array([np.log(max(SHORT, len(self.logits) * (3 if self.paragraphs else 1))), 1])
+    def length_features(self) -> np.ndarray:
+        """Returns the log of the length in sentences, and a constant."""
+        sentences_per_unit = SENTENCES_PER_PARAGRAPH if self.paragraphs else 1
+        return np.array([np.log(max(SHORT, len(self.logits) * sentences_per_unit)), 1])
 
     def boundary_signs(self) -> np.ndarray:
-        """Where there is known to be a change, a boundary's standing among the others counts too."""
-        rest = np.logaddexp(0, -logsumexp(self.logits))
-        return np.stack(
-            np.broadcast_arrays(self.logits, self.style, rest, self.paragraphs, 1), axis=1
-        )
+        """Returns (boundaries, 5): the features that say where a change is, if there is one.
+
+        Then a boundary's standing among the others counts too.
+        """
+        standing = np.logaddexp(0, -logsumexp(self.logits))
+        columns = np.broadcast_arrays(self.logits, self.style, standing, self.paragraphs, 1)
+        return np.stack(columns, axis=1)
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Weights on the signs of an `Opinion`. `boundary` supposes several authors, and has the logit `threshold`.
+    """Weights on the features of an `Opinion`.
 
-    `alarm` gives the document's logit from which few enough of one author's documents, of that length, get a change.
-    Where writers are easily told apart that lies under even odds, which then take its place.
+    `boundary` supposes several authors, and its logits are changes above `threshold`.
+
+    `alarm` gives, for a length, the document's logit above which few enough of one author's
+    documents get a change. Where writers are easily told apart, that lies under even odds, which
+    then take its place.
     """
 
     document: np.ndarray
@@ -72,22 +88,29 @@ class Calibration:
     def decide(
         self, opinion: Opinion, sensitivity: float, several: bool
     ) -> tuple[list[float], list[bool]]:
+        """Returns a probability and a decision for each boundary.
+
+        With `several`, the document is known to have a change.
+        """
         mixed = np.inf if several else opinion.document_signs() @ self.document
-        logits, shift = opinion.boundary_signs() @ self.boundary, logit(sensitivity)
-        changes = (logits > self.threshold - shift / 2) | (
-            np.arange(len(logits)) == logits.argmax()
-        )
-        found = mixed > max(0, opinion.length_signs() @ self.alarm) - shift
+        logits = opinion.boundary_signs() @ self.boundary
+        shift = logit(sensitivity)
+        changes = logits > self.threshold - shift / 2
+        changes[logits.argmax()] = True  # If there are several authors, there is a change.
+        found = mixed > max(0, opinion.length_features() @ self.alarm) - shift
         return (expit(mixed) * expit(logits)).tolist(), (changes & found).tolist()
 
 
 def as_read(units: Sequence[str]) -> list[str]:
-    """Outside Reddit, typography tells of a word processor more than of a writer."""
+    """Returns the units with neutral typography.
+
+    Outside Reddit, typography tells of a word processor more than of a writer.
+    """
     return [neutral(unit) or "." for unit in units]
 
 
 def new_heads(ensemble: Ensemble, count: int) -> list[Generalist]:
-    """Each one's guess is whether there are several authors."""
+    """Returns untrained heads. Each one's guess is whether there are several authors."""
     shape = ensemble.shape
     return [
         Generalist(Head(shape.width, ensemble.reader.features, shape.attention), 1)
@@ -96,6 +119,7 @@ def new_heads(ensemble: Ensemble, count: int) -> list[Generalist]:
 
 
 def read_heads(weights: Weights, ensemble: Ensemble) -> list[Generalist]:
+    """Returns the trained heads that `weights` holds."""
     heads = new_heads(ensemble, weights.config[HEADS])
     arrays = weights.under(f"{HEADS}.")
     state = {name: torch.tensor(array) for name, array in arrays.items() if "." in name}
@@ -107,15 +131,18 @@ def read_heads(weights: Weights, ensemble: Ensemble) -> list[Generalist]:
 def opinion(
     heads: Sequence[Generalist], style: StyleModel, units: Sequence[str], reading: Reading
 ) -> Opinion:
-    logits, several, _ = (
-        torch.stack(each).mean(0).cpu() for each in zip(*(h([reading]) for h in heads), strict=True)
-    )
+    """Returns the heads' mean opinion of one document, with the style model's."""
+    outputs = [head([reading]) for head in heads]
+    logits = torch.stack([head_logits for head_logits, _, _ in outputs]).mean(0).cpu()
+    several = torch.stack([guess for _, guess, _ in outputs]).mean(0).cpu()
     one_author = side_logits(style.encoder, style.scorer, units)
     return Opinion(logits.numpy(), one_author, float(several), reading.paragraphs)
 
 
 @dataclass(frozen=True)
 class OrdinaryExpert:
+    """The heads, the style model, and the calibration that joins them."""
+
     reader: Reader
     heads: Sequence[Generalist]
     style: StyleModel
@@ -133,19 +160,26 @@ class OrdinaryExpert:
     def predict(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool
     ) -> list[tuple[list[float], list[bool]]]:
-        answers = []
-        for parts in by_section(self._opinions, documents):
-            logits = np.concatenate([each.logits[own] for each, own in parts])
-            style = np.concatenate([each.style[own] for each, own in parts])
-            whole = Opinion(
-                logits, style, max(each.several for each, _ in parts), parts[0][0].paragraphs
-            )
-            answers.append(self.calibration.decide(whole, sensitivity, several))
-        return answers
+        """Returns a probability and a decision for each boundary of each document."""
+        return [
+            self.calibration.decide(_joined(parts), sensitivity, several)
+            for parts in by_section(self._opinions, documents)
+        ]
 
     def _opinions(self, sections: list[Sequence[str]]) -> list[Opinion]:
-        lines, encoded = self.reader.encode([*map(as_read, sections)], self.encoder)
+        all_lines, encoded = self.reader.encode([*map(as_read, sections)], self.encoder)
         return [
-            opinion(self.heads, self.style, each.units, self.reader.read(each, states))
-            for each, states in zip(lines, encoded, strict=True)
+            opinion(self.heads, self.style, lines.units, self.reader.read(lines, states))
+            for lines, states in zip(all_lines, encoded, strict=True)
         ]
+
+
+def _joined(parts: Sequence[tuple[Opinion, slice]]) -> Opinion:
+    """Joins the opinions of a document's sections, each with the boundaries that are its own."""
+    first_section, _ = parts[0]
+    return Opinion(
+        logits=np.concatenate([section.logits[own] for section, own in parts]),
+        style=np.concatenate([section.style[own] for section, own in parts]),
+        several=max(section.several for section, _ in parts),
+        paragraphs=first_section.paragraphs,
+    )

@@ -19,25 +19,41 @@ LEAST_WEIGHT = 0.05  # an expert that the gate gives less is not worth running i
 
 @dataclass(frozen=True)
 class Prediction:
-    """logits: (boundaries,); those above `threshold` are changes. weights: (experts,)."""
+    """The answer for one section.
+
+    logits: (boundaries,); those above `threshold` are changes. weights: (experts,).
+    """
 
     logits: torch.Tensor
     threshold: float
     weights: torch.Tensor
 
 
+@dataclass(frozen=True)
+class _Gating:
+    """The experts' weights for one section, and the logits that the trunk alone gives each."""
+
+    weights: torch.Tensor
+    trunk_logits: dict[str, torch.Tensor]
+
+
 class Predictor(Protocol):
+    """An expert for each level, and a gate that chooses among them."""
+
     @property
     def levels(self) -> Sequence[str]: ...
 
     def predict(
         self, sections: Sequence[Sequence[str]], level: str | None
     ) -> Sequence[Prediction | str]:
-        """Each section has two or more units, none of them blank. To decline one, it names another expert."""
+        """Returns each section's prediction, or the name of another expert to answer it.
+
+        Each section has two or more units, none of them blank.
+        """
 
 
 def read_ensemble(weights: Weights) -> tuple[Ensemble, dict[str, dict[str, np.ndarray]]]:
-    """The network, and each adapted level's low-rank matrices."""
+    """Returns the network, and each adapted level's low-rank matrices."""
     ensemble = Ensemble(Shape(**weights.config["shape"]))
     ensemble.load_state_dict(
         {name: torch.tensor(value) for name, value in weights.under("ensemble.").items()}
@@ -47,7 +63,10 @@ def read_ensemble(weights: Weights) -> tuple[Ensemble, dict[str, dict[str, np.nd
 
 @dataclass(frozen=True)
 class EnsemblePredictor:
-    """With a router, it declines text that is not PAN's kind, before any expert has run."""
+    """The default recipe's predictor.
+
+    With a router, it declines text that is not PAN's kind, before any expert has run.
+    """
 
     ensemble: Ensemble
     encoder: Encoder
@@ -58,65 +77,69 @@ class EnsemblePredictor:
         return self.ensemble.shape.levels
 
     def among(self, sample: Iterable[Sequence[str]]) -> "EnsemblePredictor":
-        """With the router for a folder that holds these sections."""
-        read = (self.ensemble.reader.encode([units], self.encoder) for units in sample)
-        states = ((lines.sentences, encoded.units) for (lines,), (encoded,) in read)
-        return replace(self, router=self.router and self.router.among(states))
+        """Returns the predictor with its router set for a folder that holds these sections."""
+        if not self.router:
+            return self
+        return replace(self, router=self.router.among(map(self._states, sample)))
+
+    def _states(self, units: Sequence[str]) -> tuple[Sequence[str], np.ndarray]:
+        """Returns what the router reads of one section in a folder's sample."""
+        (lines,), (encoded,) = self.ensemble.reader.encode([units], self.encoder)
+        return lines.sentences, encoded.units
 
     @torch.inference_mode()
     def predict(
         self, sections: Sequence[Sequence[str]], level: str | None
     ) -> Sequence[Prediction | str]:
+        """Returns each section's prediction, or the name of the expert that the router chose."""
         lines, encoded = self.ensemble.reader.encode(sections, self.encoder)
         routes = [
-            self.router and self.router.route(*each, hinted=bool(level))
-            for each in zip(lines, encoded, strict=True)
+            self.router.route(section, states, hinted=bool(level)) if self.router else None
+            for section, states in zip(lines, encoded, strict=True)
         ]
-        kept = [i for i, route in enumerate(routes) if not route]
-        readings = [self.ensemble.reader.read(lines[i], encoded[i]) for i in kept]
-        predicted = iter(self._weigh(readings, [encoded[i] for i in kept], level))
+        kept = [number for number, route in enumerate(routes) if not route]
+        readings = [self.ensemble.reader.read(lines[number], encoded[number]) for number in kept]
+        predicted = iter(self._weigh(readings, [encoded[number] for number in kept], level))
         return [route or next(predicted) for route in routes]
 
     def _weigh(
         self, readings: list[Reading], encoded: list[Encoded], level: str | None
     ) -> list[Prediction]:
-        glances = [self._glance(reading, level) for reading in readings]
+        """Runs each expert on the sections that the gate gives it, and mixes their logits."""
+        gatings = [self._gate(reading, level) for reading in readings]
         logits = [torch.zeros(len(reading.counted), len(self.levels)) for reading in readings]
         for column, name in enumerate(self.levels):
             expert = self.ensemble.expert(name)
-            heard = [i for i, (weights, _) in enumerate(glances) if weights[column] > 0]
+            chosen = [number for number, gating in enumerate(gatings) if gating.weights[column] > 0]
             adapted = (
-                self.encoder.adapt(name, [encoded[i] for i in heard])
+                self.encoder.adapt(name, [encoded[number] for number in chosen])
                 if expert.adapted
-                else [None] * len(heard)
+                else [None] * len(chosen)
             )
-            for i, states in zip(heard, adapted, strict=True):
-                logits[i][:, column] = expert.logits(readings[i], glances[i][1][name], states)
+            for number, states in zip(chosen, adapted, strict=True):
+                trunk_logits = gatings[number].trunk_logits[name]
+                logits[number][:, column] = expert.logits(readings[number], trunk_logits, states)
+
         thresholds = torch.stack(
             [self.ensemble.expert(name).thresholds for name in self.levels], dim=1
         )
-        return [
-            Prediction(
-                mix(weights, each),
-                float(mix(weights, thresholds[int(reading.paragraphs)])),
-                weights,
-            )
-            for reading, each, (weights, _) in zip(readings, logits, glances, strict=True)
-        ]
+        predictions = []
+        for reading, by_expert, gating in zip(readings, logits, gatings, strict=True):
+            weights = gating.weights
+            threshold = float(mix(weights, thresholds[int(reading.paragraphs)]))
+            predictions.append(Prediction(mix(weights, by_expert), threshold, weights))
+        return predictions
 
-    def _glance(
-        self, reading: Reading, level: str | None
-    ) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
-        """The experts' weights, and the logits that the trunk alone gives each."""
-        glances = {
-            name: self.ensemble.expert(name).glance(reading)
-            for name in ([level] if level else self.levels)
-        }
+    def _gate(self, reading: Reading, level: str | None) -> _Gating:
+        """Weighs the experts for one section. A `level` gives its own expert all the weight."""
+        trunk_logits = {}
+        summaries = []
+        for name in [level] if level else self.levels:
+            trunk_logits[name], summary = self.ensemble.expert(name).glance(reading)
+            summaries.append(summary)
         if level:
             weights = torch.tensor([float(name == level) for name in self.levels])
         else:
-            weights = self.ensemble.gate(
-                self.ensemble.gate_input(reading, [g[1] for g in glances.values()])
-            ).exp()
-            weights = weights * (weights >= LEAST_WEIGHT)
-        return weights / weights.sum(), {name: logits for name, (logits, _) in glances.items()}
+            weights = self.ensemble.gate(self.ensemble.gate_input(reading, summaries)).exp()
+            weights = torch.where(weights >= LEAST_WEIGHT, weights, 0.0)
+        return _Gating(weights / weights.sum(), trunk_logits)
