@@ -20,7 +20,10 @@ NEIGHBOURS = 3  # of each text, by their embeddings' cosines; only these are ver
 
 @dataclass(frozen=True)
 class OneHand:
-    """Two submissions. `shared_words` are in passages that both have, and the ratio is of the rest."""
+    """Two submissions that may be by one hand.
+
+    `shared_words` are in passages that both have, and the ratio is that of the rest.
+    """
 
     first: str
     second: str
@@ -29,9 +32,14 @@ class OneHand:
 
 
 def one_hand(submissions: Sequence[Submission], verifier: Hybrid) -> list[OneHand]:
-    """Lists the pairs, likeliest first. The other submissions are the reference, if they are enough."""
+    """Lists the pairs, likeliest first.
+
+    The other submissions are the reference, if they are enough.
+    """
     read = [
-        (each.writer, each.text) for each in submissions if each.text and each.text.prose.strip()
+        (submission.writer, submission.text)
+        for submission in submissions
+        if submission.text and submission.text.prose.strip()
     ]
     if len(read) < 2:
         return []
@@ -43,9 +51,7 @@ def one_hand(submissions: Sequence[Submission], verifier: Hybrid) -> list[OneHan
     for i, j in _neighbours(everyone.reference.vectors, writers):
         rest = ~np.isin(writers, writers[[i, j]])
         others = everyone.only(rest) if len(set(writers[rest])) >= LEAST_WRITERS - 2 else None
-        shared = int(
-            Fingerprints.of([texts[j].words]).shared_words(texts[i].words)[texts[i].counted].sum()
-        )
+        shared = _shared_words(texts[i], texts[j])
         if shared:
             ratio = _ratio_of_the_rest(texts[i], texts[j], verifier, others)
         else:
@@ -65,9 +71,16 @@ def _neighbours(vectors: np.ndarray, writers: np.ndarray) -> list[tuple[int, int
     return sorted((i, j) for i, j in pairs if writers[i] != writers[j])
 
 
+def _shared_words(text: OwnWords, other: OwnWords) -> int:
+    """Counts the own words of `text` that are in passages which `other` has too."""
+    is_shared = Fingerprints.of([other.words]).shared_words(text.words)
+    return int(is_shared[text.counted].sum())
+
+
 def _ratio_of_the_rest(
     first: OwnWords, second: OwnWords, verifier: Hybrid, others: Population | None
 ) -> float:
+    """Returns the log10 ratio of two texts, once the passages that they share are set aside."""
     sides = Sides.of(*own_words.between([first], [second]))
     if not all(sides.words):
         return 0.0

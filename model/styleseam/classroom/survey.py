@@ -23,23 +23,32 @@ NO_PAIRS = "a model from the first release does not look for submissions by one 
 
 @dataclass(frozen=True)
 class Row:
+    """A submission, with its analysis unless it could not be read."""
+
     submission: Submission
     analysis: Analysis | None
 
     @property
     def evidence(self) -> float:
-        """In log10: for a second writer, or against the writer of the earlier work, whichever is stronger."""
-        passage, known = (
-            (self.analysis.log10_likelihood_ratio, self.analysis.known)
-            if self.analysis
-            else (None, None)
-        )
-        return max(passage or -math.inf, -known.log10_likelihood_ratio if known else -math.inf)
+        """Returns the log10 ratio by which the rows are ranked.
+
+        It is the evidence for a second writer, or against the writer of the earlier work,
+        whichever is stronger.
+        """
+        if not self.analysis:
+            return -math.inf
+        for_second_writer = self.analysis.log10_likelihood_ratio or -math.inf
+        known = self.analysis.known
+        against_writer = -known.log10_likelihood_ratio if known else -math.inf
+        return max(for_second_writer, against_writer)
 
 
 @dataclass(frozen=True)
 class Survey:
-    """`rows` have the strongest evidence first. `known` says whether earlier work was looked for."""
+    """The results for a class.
+
+    `rows` have the strongest evidence first. `known` says whether earlier work was looked for.
+    """
 
     rows: Sequence[Row]
     pairs: Sequence[OneHand]
@@ -52,13 +61,15 @@ class Survey:
 
     @property
     def found(self) -> int:
-        return sum(each.verdict == FOUND for each in self.analyses)
+        return sum(analysis.verdict == FOUND for analysis in self.analyses)
 
     @property
     def expected_false_alarms(self) -> float | None:
-        """How many would be "found" if each had one writer."""
+        """Returns how many submissions would be "found" if each had one writer."""
         rates = [
-            each.false_alarm_rate for each in self.analyses if each.false_alarm_rate is not None
+            analysis.false_alarm_rate
+            for analysis in self.analyses
+            if analysis.false_alarm_rate is not None
         ]
         return math.fsum(rates) if rates else None
 
@@ -71,45 +82,71 @@ def survey(
     *,
     known: bool,
 ) -> Survey:
-    """The first two are as `read_class` gives them."""
-    warnings = [f"{UNUSED}: {listing(unused)}"] * bool(unused)
+    """Analyses each submission, and looks for pairs by one hand.
+
+    `unused` names the earlier work that fits no one submission. With `known`, earlier work was
+    looked for, and the class is its own reference unless the question has another.
+    """
+    warnings = []
+    if unused:
+        warnings.append(f"{UNUSED}: {listing(unused)}")
     if known and question.reference is None:
         if reference := _classmates(submissions):
             question = replace(question, reference=reference)
         else:
             warnings.append(NO_REFERENCE)
-    cases = [(s.text, [e.text for e in s.earlier if e.text]) for s in submissions if s.text]
-    expert = assembly.segmenter(model)
-    analyze = assembly.analyzer(expert, question, model.threads)
-    analyses = progress(analyze(cases), total=len(cases), unit="doc")
-    rows = [
-        Row(each, _for_class(next(analyses), each, known) if each.text else None)
-        for each in submissions
+
+    cases = [
+        (submission.text, _earlier_texts(submission))
+        for submission in submissions
+        if submission.text
     ]
-    pairs = one_hand(submissions, expert.verifier) if isinstance(expert, Segmenter) else []
-    warnings += [] if isinstance(expert, Segmenter) else [NO_PAIRS]
-    return Survey(
-        sorted(rows, key=lambda row: (-row.evidence, not row.analysis)), pairs, known, warnings
-    )
+    segmenter = assembly.segmenter(model)
+    analyze = assembly.analyzer(segmenter, question, model.threads)
+    analyses = progress(analyze(cases), total=len(cases), unit="doc")
+    rows = []
+    for submission in submissions:
+        analysis = _for_class(next(analyses), submission, known) if submission.text else None
+        rows.append(Row(submission, analysis))
+    rows.sort(key=lambda row: (-row.evidence, not row.analysis))
+
+    pairs = []
+    if isinstance(segmenter, Segmenter):
+        pairs = one_hand(submissions, segmenter.verifier)
+    else:
+        warnings.append(NO_PAIRS)
+    return Survey(rows, pairs, known, warnings)
+
+
+def _earlier_texts(submission: Submission) -> list[OwnWords]:
+    return [earlier.text for earlier in submission.earlier if earlier.text]
 
 
 def _classmates(submissions: Sequence[Submission]) -> list[tuple[str, OwnWords]]:
-    """All their texts, or none if too few have written enough."""
-    texts = [(s.writer, each.text) for s in submissions for each in (s, *s.earlier) if each.text]
+    """Returns all the class's texts with their writers, or none if too few have written enough."""
+    texts = []
+    for submission in submissions:
+        for work in (submission, *submission.earlier):
+            if work.text:
+                texts.append((submission.writer, work.text))
     writers = {writer for writer, text in texts if text.counted.sum() >= 1.1 * LEAST_WORDS}
     return texts if len(writers) >= LEAST_WRITERS else []
 
 
 def _for_class(analysis: Analysis, submission: Submission, known: bool) -> Analysis:
-    """That a writer is left out of their own reference is no news here."""
+    """Returns the analysis with the warnings that suit a class.
 
-    def kept(warnings: Sequence[str]) -> tuple[str, ...]:
-        return tuple(each for each in warnings if each != left_out(submission.writer))
+    Every writer is left out of their own reference, so the warning that says so is dropped.
+    """
+    expected = left_out(submission.writer)
 
-    lacking = [NO_EARLIER_WORK] * (known and not submission.earlier)
-    whole = (
-        replace(analysis.known, warnings=kept(analysis.known.warnings)) if analysis.known else None
-    )
-    return replace(
-        analysis, warnings=kept([*analysis.warnings, *submission.doubts, *lacking]), known=whole
-    )
+    def unexpected(warnings: Sequence[str]) -> tuple[str, ...]:
+        return tuple(warning for warning in warnings if warning != expected)
+
+    warnings = [*analysis.warnings, *submission.doubts]
+    if known and not submission.earlier:
+        warnings.append(NO_EARLIER_WORK)
+    verification = analysis.known
+    if verification:
+        verification = replace(verification, warnings=unexpected(verification.warnings))
+    return replace(analysis, warnings=unexpected(warnings), known=verification)

@@ -1,4 +1,4 @@
-"""The public face of comparison."""
+"""Compares every two texts of a corpus."""
 
 import logging
 from collections import Counter
@@ -28,6 +28,7 @@ from styleseam.model.loader import Model
 from styleseam.model.weights import STYLE, PathLike
 from styleseam.own_words import OwnWords
 from styleseam.own_words.choice import LANGUAGE
+from styleseam.style.encoder import StyleEncoder
 from styleseam.style.model import read_encoder
 from styleseam.threads import single_blas
 
@@ -63,11 +64,14 @@ def compare(
     model: PathLike | Model | None = None,
     threads: int | None = None,
 ) -> Comparison:
-    """Measure the distance between every two texts of a corpus, and cluster and map them.
+    """Measures the distance between every two texts of a corpus, and clusters and maps them.
 
-    `source` is the path of a corpus, or a list of texts (`str`), files or corpora (`Path`) and (author, text) pairs.
-    `distance` is "cosine" or "burrows", which are Deltas on the `words` most frequent words among those in `culling`
-    percent of the texts or more; or "style", for English, by the encoder of the verifier in the folder `model`.
+    `source` is the path of a corpus, or a list of texts (`str`), files or corpora (`Path`) and
+    (author, text) pairs.
+
+    `distance` is "cosine" or "burrows", which are Deltas on the `words` most frequent words among
+    those in `culling` percent of the texts or more; or "style", for English, by the encoder of the
+    verifier in the folder `model`.
 
     A text that cannot be read is logged, and listed in the result's `left_out`.
     """
@@ -90,63 +94,49 @@ def _compare(
         log.error("%s", error)
         left_out.append(str(error))
 
-    entries, counts, threads = (
-        sources.find(source, report),
-        WordCounts(),
-        threads or joblib.cpu_count(),
-    )
+    entries = sources.find(source, report)
+    threads = threads or joblib.cpu_count()
     encoder = None
     if distance == "style":
         opened = model if isinstance(model, Model) else Model.load(model)
         encoder = read_encoder(opened.part(STYLE))
-    texts: list[_Text] = []
-    embedded: list[tuple[np.ndarray, np.ndarray]] = []
-    for batch in batches(
-        _read(entries, counts, report, style=bool(encoder)), lambda pair: len(pair[1]), AT_ONCE
-    ):
-        texts += [text for text, _ in batch]
-        if encoder:
-            jobs = (joblib.delayed(stretches)(encoder, prose) for _, prose in batch)
-            embedded += joblib.Parallel(threads, backend="threading")(jobs)
+    counts = WordCounts()
+    readable = _read(entries, counts, report, style=bool(encoder))
+    texts, embedded = _gather(readable, encoder, threads)
     if len(texts) < LEAST_TEXTS:
         raise StyleseamError(
-            f"a comparison needs {LEAST_TEXTS} readable texts, and has {len(texts)}; `verify` is for two"
+            f"a comparison needs {LEAST_TEXTS} readable texts, and has {len(texts)}; "
+            "`verify` is for two"
         )
+
     frequent, frequencies = counts.most_frequent(words, culling)
-    measure = (
-        StyleDistances(*map(np.array, zip(*embedded, strict=True)))
-        if distance == "style"
-        else WordDistances(z_scores(frequencies), distance == "cosine")
-    )
-    if not (distances := measure()).any():
+    measure: StyleDistances | WordDistances
+    if distance == "style":
+        measure = StyleDistances(
+            sizes=np.array([sizes for sizes, _ in embedded]),
+            totals=np.array([totals for _, totals in embedded]),
+        )
+    else:
+        measure = WordDistances(z_scores(frequencies), cosine=distance == "cosine")
+    distances = measure()
+    if not distances.any():
         raise StyleseamError(
             "these texts do not differ in anything that is measured, so there is nothing to compare"
         )
+
     square = squareform(distances)
     places, shares = structure.places(square)
-    others = square + np.diag(np.full(len(texts), np.inf))
-    warnings = [*_grouped(texts), *_copies(texts, others)]
+    to_others = square + np.diag(np.full(len(texts), np.inf))  # No text is its own neighbour.
+    warnings = [*_grouped_cautions(texts), *_copies(texts, to_others)]
     if len(frequent) < words:
-        warnings.append(
-            f"only {len(frequent):,} words {'are left after culling' if culling else 'occur'}, not {words:,}"
-        )
+        remain = "are left after culling" if culling else "occur"
+        warnings.append(f"only {len(frequent):,} words {remain}, not {words:,}")
+    agreement, chance = _agreement([text.entry.author for text in texts], to_others)
     return Comparison(
-        distance,
-        *_agreement([text.entry.author for text in texts], others),
-        texts=tuple(
-            ComparedText(
-                name=text.entry.name,
-                author=text.entry.author,
-                words=text.words,
-                nearest=texts[row.argmin()].entry.name,
-                distance=float(row.min()),
-                x=x,
-                y=y,
-                sha256=text.sha256,
-                passed_over=text.passed_over,
-            )
-            for text, row, (x, y) in zip(texts, others, places.tolist(), strict=True)
-        ),
+        distance=distance,
+        agreement=agreement,
+        chance=chance,
+        texts=tuple(_compared_texts(texts, to_others, places)),
         distances=tuple(tuple(row.tolist()) for row in square),
         clusters=structure.clusters(distances, measure, threads),
         map_shares=shares,
@@ -155,6 +145,38 @@ def _compare(
         warnings=tuple(warnings),
         left_out=tuple(left_out),
     )
+
+
+def _gather(
+    readable: Iterable[tuple[_Text, str]], encoder: StyleEncoder | None, threads: int
+) -> tuple[list[_Text], list[tuple[np.ndarray, np.ndarray]]]:
+    """Returns the texts and, with an encoder, each one's `stretches`. No prose is kept."""
+    texts: list[_Text] = []
+    embedded: list[tuple[np.ndarray, np.ndarray]] = []
+    for batch in batches(readable, lambda pair: len(pair[1]), AT_ONCE):
+        texts += [text for text, _ in batch]
+        if encoder:
+            jobs = (joblib.delayed(stretches)(encoder, prose) for _, prose in batch)
+            embedded += joblib.Parallel(threads, backend="threading")(jobs)
+    return texts, embedded
+
+
+def _compared_texts(
+    texts: Sequence[_Text], to_others: np.ndarray, places: np.ndarray
+) -> Iterator[ComparedText]:
+    """Yields each text with its nearest neighbour and its place on the map."""
+    for text, row, (x, y) in zip(texts, to_others, places.tolist(), strict=True):
+        yield ComparedText(
+            name=text.entry.name,
+            author=text.entry.author,
+            words=text.words,
+            nearest=texts[row.argmin()].entry.name,
+            distance=float(row.min()),
+            x=x,
+            y=y,
+            sha256=text.sha256,
+            passed_over=text.passed_over,
+        )
 
 
 def _check(
@@ -192,10 +214,12 @@ def _read(
             texts.append(own_words.choose(document, english_only=style))
     if 2 * sum(map(_is_foreign, texts)) > len(texts):
         raise StyleseamError(FOREIGN)
-    texts = own_words.among(texts, range(len(texts)), least_writers=2)[::-1]
+    texts = own_words.among(texts, range(len(texts)), least_writers=2)
+    texts.reverse()
     for entry, digest in read:
         text = texts.pop()  # so that what has been counted can be freed
-        if not (words := split(text.prose)):
+        words = split(text.prose)
+        if not words:
             report(StyleseamError(f"{text.name}: {text.why_empty}"))
             continue
         counts.add(words)
@@ -208,36 +232,51 @@ def _read(
 
 
 def _is_foreign(text: OwnWords) -> bool:
-    foreign = sum(each.end - each.start for each in text.set_aside if each.reason == LANGUAGE)
+    """Says whether a text has no words that count, and has some in another language."""
+    foreign = sum(span.end - span.start for span in text.set_aside if span.reason == LANGUAGE)
     return foreign > 0 and not text.counted.any()
 
 
-def _grouped(texts: Sequence[_Text]) -> Iterator[str]:
+def _grouped_cautions(texts: Sequence[_Text]) -> Iterator[str]:
+    """Yields each caution once, with the names of the texts that it is about."""
     for caution in dict.fromkeys(caution for text in texts for caution in text.cautions):
         names = [text.entry.name for text in texts if caution in text.cautions]
-        yield f"{_some(names)}: {'each ' * (len(names) > 1)}{caution}"
+        subject = "each " if len(names) > 1 else ""
+        yield f"{_some(names)}: {subject}{caution}"
 
 
-def _copies(texts: Sequence[_Text], others: np.ndarray) -> Iterator[str]:
-    if names := [
-        text.entry.name for text, row in zip(texts, others, strict=True) if row.min() == 0
-    ]:
+def _copies(texts: Sequence[_Text], to_others: np.ndarray) -> Iterator[str]:
+    """Yields a warning if any texts seem to be copies."""
+    names = [text.entry.name for text, row in zip(texts, to_others, strict=True) if row.min() == 0]
+    if names:
         yield f"{_some(names)}: each is at no distance from another text, as a copy would be"
 
 
 def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:NAMED]) + f" and {len(names) - NAMED:,} more" * (len(names) > NAMED)
+    """Lists the first few names, and counts the rest."""
+    listed = ", ".join(names[:NAMED])
+    if len(names) > NAMED:
+        return f"{listed} and {len(names) - NAMED:,} more"
+    return listed
 
 
 def _agreement(
-    authors: Sequence[str | None], others: np.ndarray
+    authors: Sequence[str | None], to_others: np.ndarray
 ) -> tuple[float | None, float | None]:
+    """Returns how often a text's nearest neighbour has its author, and how often chance would.
+
+    Only texts with an author are neighbours, and only those whose author has another are asked.
+    """
     known = [number for number, author in enumerate(authors) if author]
-    sizes = Counter(authors[number] for number in known)
-    asked = [number for number in known if sizes[authors[number]] > 1]
-    if len(sizes) < 2 or not asked:
+    texts_by = Counter(authors[number] for number in known)
+    asked = [number for number in known if texts_by[authors[number]] > 1]
+    if len(texts_by) < 2 or not asked:
         return None, None
-    right = [authors[known[others[number, known].argmin()]] == authors[number] for number in asked]
-    return float(np.mean(right)), float(
-        np.mean([(sizes[authors[number]] - 1) / (len(known) - 1) for number in asked])
-    )
+    agrees = []
+    chances = []
+    for number in asked:
+        author = authors[number]
+        nearest = known[to_others[number, known].argmin()]
+        agrees.append(authors[nearest] == author)
+        chances.append((texts_by[author] - 1) / (len(known) - 1))
+    return float(np.mean(agrees)), float(np.mean(chances))
