@@ -10,10 +10,10 @@ from scipy.special import expit, logit
 
 from styleseam.changes.everyday import EVERYDAY
 from styleseam.errors import StyleseamError
-from styleseam.formats.units import Split
+from styleseam.formats.units import Split, Unit
 from styleseam.frozen.everyday import Everyday, Finding
 from styleseam.frozen.grouping import group
-from styleseam.frozen.profiles import ADAPTATION
+from styleseam.frozen.profiles import ADAPTATION, Profile
 from styleseam.model.weights import Weights
 from styleseam.own_words import OwnWords
 from styleseam.segmentation.analysis import (
@@ -37,11 +37,13 @@ UNANSWERED = (
 
 @dataclass(frozen=True)
 class StackedRules:
+    """The frozen everyday expert, as `predict` and `analyze` call it."""
+
     expert: Everyday
 
     @staticmethod
     def adaptations(weights: Weights) -> dict[str, dict[str, np.ndarray]]:
-        """What the encoder that `read` takes must have been opened with."""
+        """Returns what the encoder that `read` takes must have been opened with."""
         return {EVERYDAY: weights.under("top."), ADAPTATION: weights.under("verifier.top.")}
 
     @classmethod
@@ -51,13 +53,15 @@ class StackedRules:
     def predict(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool
     ) -> list[tuple[list[float], list[bool]]]:
-        findings = self.expert.find(documents, sensitivity, several=several)
-        return [
-            (f.probabilities, np.isin(range(len(f.probabilities)), f.changes).tolist())
-            for f in findings
-        ]
+        """Returns a probability and a decision for each boundary of each document."""
+        answers = []
+        for finding in self.expert.find(documents, sensitivity, several=several):
+            decisions = np.isin(range(len(finding.probabilities)), finding.changes)
+            answers.append((finding.probabilities, decisions.tolist()))
+        return answers
 
     def analyzer(self, question: Question) -> Callable[[Sequence[Case]], list[Analysis]]:
+        """Returns a function that answers `question` about a batch of documents."""
         if question.fast or question.reference is not None or question.prior != 0.5:
             raise StyleseamError(UNANSWERED)
         return functools.partial(self._analyze, question)
@@ -66,85 +70,103 @@ class StackedRules:
         if any(known for _, known in cases):
             raise StyleseamError(UNANSWERED)
         documents = [document for document, _ in cases]
-        split = [document.split(question.unit) for document in documents]
+        splits = [document.split(question.unit) for document in documents]
         texts = {
-            i: [unit.text for unit in units]
-            for i, (units, _) in enumerate(split)
-            if len(units) > 1
-            and sum(count_words(unit.text) for unit in units[:LEAST_WORDS]) >= LEAST_WORDS
+            number: [unit.text for unit in units]
+            for number, (units, _) in enumerate(splits)
+            if _can_be_judged(units)
         }
-        findings = dict(
-            zip(texts, self.expert.find([*texts.values()], question.sensitivity), strict=True)
-        )
-        return [
-            self._conclude(question, each, split[i], findings.get(i))
-            for i, each in enumerate(documents)
-        ]
+        found = self.expert.find(list(texts.values()), question.sensitivity)
+        findings = dict(zip(texts, found, strict=True))
+        analyses = []
+        for number, (own, split) in enumerate(zip(documents, splits, strict=True)):
+            if number in findings:
+                analyses.append(self._judged(question, own, split, findings[number]))
+            else:
+                analyses.append(_unjudged(question, own, split))
+        return analyses
 
-    def _conclude(
-        self, question: Question, own: OwnWords, split: Split, finding: Finding | None
+    def _judged(
+        self, question: Question, own: OwnWords, split: Split, finding: Finding
     ) -> Analysis:
         units, passed_over = split
-        texts, words = [unit.text for unit in units], [count_words(unit.text) for unit in units]
-        document = own.document
-        warnings = tuple(own.warnings(passed_over) if finding else document.warnings)
-        if finding is None:
-            whole = Segment(
-                0, len(document.text), names([" ".join(texts)], question.index)[0], sum(words)
-            )
-            unjudged = tuple(Boundary(unit.start, 0.0, False, ()) for unit in units[1:])
-            return Analysis(
-                1,
-                None,
-                (whole,),
-                unjudged,
-                (*warnings, question.why_not_judged(own)),
-                document.text,
-                passed_over,
-            )
-
-        verifier = self.expert.verifier
+        text = own.document.text
         profiles = finding.pieces.between(finding.changes)
-        authors = group(profiles, verifier, self.expert.rules.group_threshold)
-        firsts = [0, *(change + 1 for change in finding.changes)]
-        runs = [slice(*ends) for ends in itertools.pairwise([*firsts, len(units)])]
-        written: list[list[str]] = [[] for _ in set(authors)]
-        for author, run in zip(authors, runs, strict=True):
-            written[author] += texts[run]
-        named = names([" ".join(each) for each in written], question.index)
-        edges = itertools.pairwise(
-            [0, *(units[first].start for first in firsts[1:]), len(document.text)]
-        )
-        segments = [
-            Segment(*e, named[a], sum(words[run]))
-            for e, a, run in zip(edges, authors, runs, strict=True)
-        ]
-        habits = {
-            change: verifier.profiler.notable_habits(*sides)[1]
-            for change, sides in zip(finding.changes, itertools.pairwise(profiles), strict=True)
-        }
-        boundaries = [
-            Boundary(units[i + 1].start, chance, i in habits, habits.get(i, ()))
-            for i, chance in enumerate(finding.probabilities)
-        ]
-        verdict = (
-            FOUND if finding.changes else NONE_FOUND if finding.mixed < 1 / 3 else INCONCLUSIVE
-        )
+        authors = group(profiles, self.expert.verifier, self.expert.rules.group_threshold)
+        segments = _segments(question, text, units, finding.changes, authors)
+        verdict = _verdict(finding)
+        authors_ranges = {FOUND: (2, len(segments)), NONE_FOUND: (1, 1), INCONCLUSIVE: (1, 2)}
+        bounded = np.clip(finding.mixed, expit(-30), expit(30))  # so that its logit is finite
         return Analysis(
-            *(
-                len(named),
-                finding.mixed,
-                tuple(segments),
-                tuple(boundaries),
-                warnings,
-                document.text,
-                passed_over,
-            ),
+            authors=len(set(authors)),
+            probability=finding.mixed,
+            segments=segments,
+            boundaries=self._boundaries(units, finding, profiles),
+            warnings=tuple(own.warnings(passed_over)),
+            text=text,
+            passed_over=passed_over,
             verdict=verdict,
-            log10_likelihood_ratio=float(
-                logit(np.clip(finding.mixed, expit(-30), expit(30))) / np.log(10)
-            ),
-            authors_range={FOUND: (2, len(segments)), NONE_FOUND: (1, 1), INCONCLUSIVE: (1, 2)}[
-                verdict
-            ],
+            log10_likelihood_ratio=float(logit(bounded) / np.log(10)),
+            authors_range=authors_ranges[verdict],
         )
+
+    def _boundaries(
+        self, units: Sequence[Unit], finding: Finding, profiles: Sequence[Profile]
+    ) -> tuple[Boundary, ...]:
+        """Returns every boundary. A change has the habits in which its two segments differ."""
+        habits = {}
+        for change, sides in zip(finding.changes, itertools.pairwise(profiles), strict=True):
+            _, differing = self.expert.verifier.profiler.notable_habits(*sides)
+            habits[change] = differing
+        return tuple(
+            Boundary(units[number + 1].start, probability, number in habits, habits.get(number, ()))
+            for number, probability in enumerate(finding.probabilities)
+        )
+
+
+def _can_be_judged(units: Sequence[Unit]) -> bool:
+    if len(units) < 2:
+        return False
+    return sum(count_words(unit.text) for unit in units[:LEAST_WORDS]) >= LEAST_WORDS
+
+
+def _unjudged(question: Question, own: OwnWords, split: Split) -> Analysis:
+    """Returns the analysis of a document that is too short to judge: one segment, and why."""
+    units, passed_over = split
+    document = own.document
+    return Analysis(
+        authors=1,
+        probability=None,
+        segments=_segments(question, document.text, units, changes=[], authors=[0]),
+        boundaries=tuple(Boundary(unit.start, 0.0, False, ()) for unit in units[1:]),
+        warnings=(*document.warnings, question.why_not_judged(own)),
+        text=document.text,
+        passed_over=passed_over,
+    )
+
+
+def _segments(
+    question: Question,
+    text: str,
+    units: Sequence[Unit],
+    changes: Sequence[int],
+    authors: Sequence[int],
+) -> tuple[Segment, ...]:
+    """Returns the segments between the changes. `authors` has the number of each one's author."""
+    cuts = [change + 1 for change in changes]
+    runs = [units[start:stop] for start, stop in itertools.pairwise([0, *cuts, len(units)])]
+    written: list[list[str]] = [[] for _ in set(authors)]
+    for author, run in zip(authors, runs, strict=True):
+        written[author] += [unit.text for unit in run]
+    named = names([" ".join(texts) for texts in written], question.index)
+    edges = itertools.pairwise([0, *(units[cut].start for cut in cuts), len(text)])
+    return tuple(
+        Segment(start, end, named[author], sum(count_words(unit.text) for unit in run))
+        for (start, end), author, run in zip(edges, authors, runs, strict=True)
+    )
+
+
+def _verdict(finding: Finding) -> str:
+    if finding.changes:
+        return FOUND
+    return NONE_FOUND if finding.mixed < 1 / 3 else INCONCLUSIVE

@@ -23,6 +23,8 @@ from styleseam.trunk.sections import by_section
 
 
 class Network(nn.Module):
+    """The heads that give each boundary its first logit."""
+
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
@@ -40,7 +42,10 @@ class Network(nn.Module):
 
 @dataclass(frozen=True)
 class Rules:
-    """Weights on the signs in `cuts` and `contrasts`, and thresholds: two logits and a log10 ratio."""
+    """Weights on the features in `cuts` and `contrasts`, and the thresholds.
+
+    `group_threshold` is a log10 ratio, and the other two are logits.
+    """
 
     cut: Sequence[float]
     document: Sequence[float]
@@ -52,7 +57,11 @@ class Rules:
 
 @dataclass(frozen=True)
 class Finding:
-    """`mixed` is the probability of several authors. `changes` lists boundaries, and is empty for one author."""
+    """The expert's answer for one document.
+
+    `mixed` is the probability of several authors. `changes` lists boundaries, and is empty for one
+    author.
+    """
 
     mixed: float
     probabilities: list[float]
@@ -62,7 +71,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Everyday:
-    """It keeps its own copy of the verifier, because its rules were fitted to that one."""
+    """The expert. It has its own copy of the verifier, because its rules were fitted to that."""
 
     network: Network
     comparer: Comparer
@@ -74,66 +83,65 @@ class Everyday:
 
     @classmethod
     def read(cls, weights: Weights, encoder: Encoder) -> "Everyday":
-        comparer = Comparer(
-            Hybrid.read(weights.section("verifier"), encoder), weights.arrays["registers"]
-        )
+        verifier = Hybrid.read(weights.section("verifier"), encoder)
+        comparer = Comparer(verifier, weights.arrays["registers"])
         return cls(Network.read(weights), comparer, Rules(**weights.config["rules"]))
 
     def find(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool = False
     ) -> list[Finding]:
-        """Each document has two or more units, none of them blank. `several`: each is known to have a change."""
+        """Finds the changes in documents that have two or more units each, none of them blank.
+
+        With `several`, each is known to have a change.
+        """
         return [self.decide(pieces, sensitivity, several=several) for pieces in self.cut(documents)]
 
     def cut(self, documents: Sequence[Sequence[str]]) -> list[Pieces]:
+        """Cuts each document at its candidate boundaries, and profiles the pieces."""
         documents = [[neutral(unit) or "." for unit in units] for units in documents]
-        logits = [
-            np.concatenate([z[own] for z, own in parts])
+        all_logits = [
+            np.concatenate([section[own] for section, own in parts])
             for parts in by_section(self._logits, documents)
         ]
-        cuts = [candidates(each) for each in logits]
-        texts = [
-            " ".join(units[start + 1 : end + 1])
-            for units, each in zip(documents, cuts, strict=True)
-            for start, end in itertools.pairwise([-1, *each, len(units)])
-        ]
+        all_cuts = [candidates(logits) for logits in all_logits]
+        texts = []
+        for units, cuts in zip(documents, all_cuts, strict=True):
+            for start, end in itertools.pairwise([-1, *cuts, len(units)]):
+                texts.append(" ".join(units[start + 1 : end + 1]))
         profiles = iter(self.verifier.profiler.read(self.verifier.encoder, texts))
         return [
-            Pieces(z, each, list(itertools.islice(profiles, len(each) + 1)))
-            for z, each in zip(logits, cuts, strict=True)
+            Pieces(logits, cuts, list(itertools.islice(profiles, len(cuts) + 1)))
+            for logits, cuts in zip(all_logits, all_cuts, strict=True)
         ]
 
     def decide(self, pieces: Pieces, sensitivity: float, *, several: bool = False) -> Finding:
-        rules, weights, shift = (
-            self.rules,
-            np.array(self.rules.cut),
-            math.log(sensitivity / (1 - sensitivity)),
-        )
-        contrasts = Contrasts.of(
-            pieces, weigh_cuts(pieces, self.comparer, weights) @ weights, self.comparer
-        )
+        """Decides whether a document has several authors, and then which cuts are changes."""
+        rules = self.rules
+        shift = math.log(sensitivity / (1 - sensitivity))
+        cut_weights = np.array(rules.cut)
+        cut_logits = weigh_cuts(pieces, self.comparer, cut_weights) @ cut_weights
+        contrasts = Contrasts.of(pieces, cut_logits, self.comparer)
         mixed = math.inf if several else contrasts.verdict(rules.document)
-        logits = pieces.refined(
-            contrasts.cut_signs(rules.document) @ rules.edge
-        )  # supposing several authors
+        # These logits suppose several authors.
+        logits = pieces.refined(contrasts.cut_features(rules.document) @ rules.edge)
         changes = []
         if mixed > rules.document_threshold - shift:
             changes = [cut for cut in pieces.cuts if logits[cut] > rules.cut_threshold - shift / 2]
-            changes = changes or [max(pieces.cuts, key=logits.__getitem__)]
-        chance = float(expit(mixed))
-        return Finding(chance, (chance * expit(logits)).tolist(), changes, pieces)
+            if not changes:
+                changes = [max(pieces.cuts, key=logits.__getitem__)]
+        probability = float(expit(mixed))
+        return Finding(probability, (probability * expit(logits)).tolist(), changes, pieces)
 
     @torch.inference_mode()
     def _logits(self, sections: list[Sequence[str]]) -> list[np.ndarray]:
-        encoder, expert = self.verifier.encoder, self.network.expert
+        encoder = self.verifier.encoder
+        expert = self.network.expert
+        reader = self.network.reader
         encoded = encoder.encode([encoder.windower.windows(units) for units in sections])
         adapted = encoder.adapt(EVERYDAY, encoded) if expert.adapted else [None] * len(encoded)
-        reader = self.network.reader
-        readings = [
-            reader.read(reader.lines(units), each)
-            for units, each in zip(sections, encoded, strict=True)
-        ]
-        return [
-            expert.logits(r, expert.glance(r)[0], top).numpy()
-            for r, top in zip(readings, adapted, strict=True)
-        ]
+        logits = []
+        for units, states, top_states in zip(sections, encoded, adapted, strict=True):
+            reading = reader.read(reader.lines(units), states)
+            trunk_logits, _ = expert.glance(reading)
+            logits.append(expert.logits(reading, trunk_logits, top_states).numpy())
+        return logits

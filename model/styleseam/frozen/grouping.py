@@ -9,25 +9,30 @@ MOST_AUTHORS = 26  # past this, a segment joins the likest group, which keeps th
 
 
 def group(segments: Sequence[Profile], verifier: Hybrid, threshold: float) -> list[int]:
-    """Each segment's author, numbered by first appearance. Neighbours are never given the same one.
+    """Returns each segment's author, numbered by first appearance.
 
-    The longest segments go first, because their evidence is best. Each joins the group that it is most like, if the
-    log10 likelihood ratio is above `threshold`.
+    The longest segments go first, because their evidence is best. Each joins the group that it is
+    most like, if the log10 likelihood ratio is above `threshold`. Neighbours are never given the
+    same author.
     """
     groups: list[Profile] = []
     authors: dict[int, int] = {}
-    for i in sorted(range(len(segments)), key=lambda i: -segments[i].words):
-        neighbours = (authors.get(i - 1), authors.get(i + 1))
+    longest_first = sorted(range(len(segments)), key=lambda position: -segments[position].words)
+    for position in longest_first:
+        segment = segments[position]
+        neighbours = (authors.get(position - 1), authors.get(position + 1))
         ratios = {
-            n: verifier.ratio(segments[i], each)
-            for n, each in enumerate(groups)
-            if n not in neighbours
+            author: verifier.ratio(segment, profile)
+            for author, profile in enumerate(groups)
+            if author not in neighbours
         }
         best = max(ratios, key=ratios.__getitem__, default=None)
         if best is not None and (ratios[best] > threshold or len(groups) == MOST_AUTHORS):
-            authors[i], groups[best] = best, groups[best] + segments[i]
+            authors[position] = best
+            groups[best] = groups[best] + segment
         else:
-            authors[i] = len(groups)
-            groups.append(segments[i])
-    numbers: dict[int, int] = {}
-    return [numbers.setdefault(authors[i], len(numbers)) for i in range(len(segments))]
+            authors[position] = len(groups)
+            groups.append(segment)
+    in_order = [authors[position] for position in range(len(segments))]
+    numbers = {author: number for number, author in enumerate(dict.fromkeys(in_order))}
+    return [numbers[author] for author in in_order]

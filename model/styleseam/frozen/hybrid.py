@@ -20,13 +20,15 @@ def adaptations(weights: Weights) -> dict[str, dict[str, np.ndarray]]:
 
 @dataclass(frozen=True)
 class Hybrid:
+    """The frozen recipe's comparator."""
+
     encoder: Encoder
     profiler: Profiler
     fusion: Fusion
 
     @classmethod
     def read(cls, weights: Weights, encoder: Encoder) -> "Hybrid":
-        """`encoder` already has the folder's adaptation."""
+        """Reads the verifier. `encoder` must have been opened with its `adaptations`."""
         families = {
             name: Family(**weights.under(f"family.{name}.")) for name in weights.config["families"]
         }
@@ -35,15 +37,20 @@ class Hybrid:
         return cls(encoder, profiler, Fusion(weights.arrays["fusion"]))
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
+        """Weighs each pair. A text that is in several pairs is read once."""
         texts = list(dict.fromkeys(text for pair in pairs for side in pair.texts for text in side))
         profiles = dict(zip(texts, self.profiler.read(self.encoder, texts), strict=True))
-        sides = [[total(profiles[text] for text in side) for side in pair.texts] for pair in pairs]
-        return [Evidence(self.ratio(a, b), *self.profiler.notable_habits(a, b)) for a, b in sides]
+        evidence = []
+        for pair in pairs:
+            first_texts, second_texts = pair.texts
+            first = total(profiles[text] for text in first_texts)
+            second = total(profiles[text] for text in second_texts)
+            shared, differing = self.profiler.notable_habits(first, second)
+            evidence.append(Evidence(self.ratio(first, second), shared, differing))
+        return evidence
 
-    def ratio(self, a: Profile, b: Profile) -> float:
-        """The log10 likelihood ratio for one author."""
-        return float(
-            self.fusion.log10_ratios(
-                self.profiler.likeness(a, b)[None], np.array([[a.words, b.words]])
-            )[0]
-        )
+    def ratio(self, first: Profile, second: Profile) -> float:
+        """Returns the log10 likelihood ratio for one author."""
+        likeness = self.profiler.likeness(first, second)
+        words = np.array([[first.words, second.words]])
+        return float(self.fusion.log10_ratios(likeness[None], words)[0])

@@ -1,4 +1,4 @@
-"""Reads each text on its own, in full, into a profile: a style vector from the transformer, and counted habits."""
+"""Reads each text alone and in full, into a profile of transformer states and counted habits."""
 
 import functools
 import math
@@ -21,9 +21,10 @@ RARE_WORDS = "rare words"
 
 @dataclass(frozen=True)
 class Profile:
-    """Sums over one or more texts. states: (3, width), the trunk's middle and last layers and the adapted top layer.
+    """Sums over one or more texts.
 
-    `rare` has the weight of each word that occurs, by its code.
+    states: (3, width), the trunk's middle and last layers and the adapted top layer.
+    rare: the weight of each word that occurs, by its code.
     """
 
     words: int
@@ -34,31 +35,36 @@ class Profile:
 
     def __add__(self, other: "Profile") -> "Profile":
         counts = {family: self.counts[family] + other.counts[family] for family in self.counts}
-        sizes = (self.words + other.words, self.tokens + other.tokens)
-        return Profile(*sizes, self.states + other.states, counts, {**self.rare, **other.rare})
+        return Profile(
+            words=self.words + other.words,
+            tokens=self.tokens + other.tokens,
+            states=self.states + other.states,
+            counts=counts,
+            rare={**self.rare, **other.rare},
+        )
 
 
 def total(profiles: Iterable[Profile]) -> Profile:
+    """Returns the profile of several texts taken together."""
     return functools.reduce(operator.add, profiles)
 
 
 def summed_states(encoder: Encoder, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Each plain text's token count, and its token states summed, (texts, 3, width)."""
+    """Returns each plain text's token count, and its token states summed, (texts, 3, width)."""
     windows = [
-        (i, window) for i, text in enumerate(texts) for window in encoder.windower.even(text)
+        (number, window)
+        for number, text in enumerate(texts)
+        for window in encoder.windower.even(text)
     ]
-    tokens, sums = (
-        np.zeros(len(texts), dtype=int),
-        np.zeros((len(texts), 3, encoder.backbone.width())),
-    )
+    tokens = np.zeros(len(texts), dtype=int)
+    sums = np.zeros((len(texts), 3, encoder.backbone.width()))
     for start in range(0, len(windows), WINDOWS_AT_ONCE):
         batch = windows[start : start + WINDOWS_AT_ONCE]
         encoded = encoder.encode([[window] for _, window in batch])
-        for (i, window), each, adapted in zip(
-            batch, encoded, encoder.adapt(ADAPTATION, encoded), strict=True
-        ):
-            tokens[i] += window.lengths[0]
-            sums[i] += window.lengths[0] * np.stack([*each.units[0, :2], adapted[0, 1]])
+        adapted = encoder.adapt(ADAPTATION, encoded)
+        for (number, window), trunk, top in zip(batch, encoded, adapted, strict=True):
+            tokens[number] += window.lengths[0]
+            sums[number] += window.lengths[0] * np.stack([*trunk.units[0, :2], top[0, 1]])
     return tokens, sums.astype(np.float32)
 
 
@@ -66,9 +72,11 @@ def summed_states(encoder: Encoder, texts: Sequence[str]) -> tuple[np.ndarray, n
 class Profiler:
     """What was learned from the training writers, before any fusion.
 
-    centre, spread: (3, width), of the mean states. projection: (3 * width, size), from standardised states to style.
+    centre, spread: (3, width), of the mean states.
+    projection: (3 * width, size), from standardised states to style.
     whitening: (width, width), which evens out the ways in which one writer's middle states vary.
-    lexicon: sorted word codes. rarity: their weights, and a last one for any other word.
+    lexicon: sorted word codes.
+    rarity: their weights, and a last one for any other word.
     """
 
     vocabulary: Sequence[str]
@@ -85,54 +93,57 @@ class Profiler:
         return (*VECTORS, RARE_WORDS, *self.families)
 
     def read(self, encoder: Encoder, texts: Sequence[str]) -> list[Profile]:
+        """Returns each text's profile."""
         texts = [plain(text) for text in texts]
-        return [
-            self.profile(*row) for row in zip(texts, *summed_states(encoder, texts), strict=True)
-        ]
+        token_counts, states = summed_states(encoder, texts)
+        return [self.profile(*row) for row in zip(texts, token_counts, states, strict=True)]
 
     def profile(self, text: str, tokens: int, states: np.ndarray) -> Profile:
+        """Adds a plain text's counted habits to its summed states."""
         found = habits.items(text, frozenset(self.vocabulary), self.families)
         counts = {
             name: family.count(found[name]).astype(np.int32)
             for name, family in self.families.items()
         }
-        rare = dict(
-            zip(
-                found["words"].tolist(),
-                self.rarity[lookup(self.lexicon, found["words"])].tolist(),
-                strict=True,
-            )
-        )
+        words = found["words"]
+        rarities = self.rarity[lookup(self.lexicon, words)]
+        rare = dict(zip(words.tolist(), rarities.tolist(), strict=True))
         return Profile(count_words(text), int(tokens), states, counts, rare)
 
     def style(self, profile: Profile) -> np.ndarray:
+        """Returns a profile's style vector."""
         return self.standardised(profile).ravel() @ self.projection
 
     def describe(self, profile: Profile) -> dict[str, np.ndarray]:
-        """The vectors whose cosines are compared."""
+        """Returns the vectors whose cosines are compared."""
         counted = {
             name: family.standardise(profile.counts[name]) for name, family in self.families.items()
         }
         trunk = self.standardised(profile)[0] @ self.whitening
         return {"style vector": self.style(profile), "trunk vector": trunk, **counted}
 
-    def likeness(
-        self, a: Profile, b: Profile, described: Sequence[Mapping[str, np.ndarray]] = ()
-    ) -> np.ndarray:
-        """One number for each of `measures`, higher for texts that are more alike, and the same either way round."""
-        x, y = described or (self.describe(a), self.describe(b))
-        values = {name: cosine(x[name], y[name]) for name in x}
-        shared = math.fsum(a.rare[code] for code in a.rare.keys() & b.rare.keys())
-        values[RARE_WORDS] = (
-            shared / math.sqrt((sum(a.rare.values()) + 1) * (sum(b.rare.values()) + 1))
-        ) ** 0.5
+    def likeness(self, first: Profile, second: Profile) -> np.ndarray:
+        """Returns one number for each of `measures`.
+
+        Each is higher for texts that are more alike, and the same either way round.
+        """
+        first_vectors = self.describe(first)
+        second_vectors = self.describe(second)
+        values = {name: cosine(first_vectors[name], second_vectors[name]) for name in first_vectors}
+        shared = math.fsum(first.rare[code] for code in first.rare.keys() & second.rare.keys())
+        scale = math.sqrt((sum(first.rare.values()) + 1) * (sum(second.rare.values()) + 1))
+        values[RARE_WORDS] = (shared / scale) ** 0.5
         return np.array([values[name] for name in self.measures])
 
-    def notable_habits(self, a: Profile, b: Profile) -> tuple[tuple[Habit, ...], tuple[Habit, ...]]:
+    def notable_habits(
+        self, first: Profile, second: Profile
+    ) -> tuple[tuple[Habit, ...], tuple[Habit, ...]]:
+        """Returns the function words that both sides favour, and those where they differ."""
         name = "function words"
         return habits.notable_habits(
-            self.families[name], self.vocabulary, a.counts[name], b.counts[name]
+            self.families[name], self.vocabulary, first.counts[name], second.counts[name]
         )
 
     def standardised(self, profile: Profile) -> np.ndarray:
+        """Returns a profile's mean states as z-scores, (3, width)."""
         return (profile.states / max(1, profile.tokens) - self.centre) / self.spread
