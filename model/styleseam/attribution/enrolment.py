@@ -65,7 +65,7 @@ def digest(author: str, text: str) -> int:
 def pooled_forms(own: OwnWords) -> set[str]:
     """Returns each plain text that may have been digested when this one was pooled.
 
-    Formats 1 and 2 digested a text with its quotations and its foreign passages.
+    An index that held only sums digested a text with its quotations and its foreign passages.
     """
     return {plain(text) for text in {own.prose, own.document.prose, own.document.text}}
 

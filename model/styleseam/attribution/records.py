@@ -42,7 +42,7 @@ class Record:
 class EnrolledText:
     """One text of an author's. `record` is a compressed `Record`.
 
-    A text that was enrolled in format 1 or 2 is *pooled*: it has no record and no fingerprints,
+    A text from an index that held only sums is *pooled*: it has no record and no fingerprints,
     and lives on only in the sums.
     """
 

@@ -71,7 +71,7 @@ class OwnWords:
 
     @functools.cached_property
     def blanked(self) -> str:
-        """The document's text with spaces for the words that are set aside, so that offsets hold."""
+        """Returns the text with spaces for the words that are set aside, so that offsets hold."""
         text = self.document.text
         parts = []
         done = 0
@@ -118,7 +118,7 @@ class OwnWords:
         return f"has too little left once this is set aside: {_explanation(self.passed_over)}"
 
     def split(self, unit: str) -> Split:
-        """Cuts the words that count into sentences or paragraphs. What is not prose is passed over."""
+        """Cuts the words that count into sentences or paragraphs, and passes over non-prose."""
         units, passed = split_document(self.document, unit, self.blanked)
         set_aside = [(each.start, each.end, each.reason) for each in self.set_aside]
         cut = overlaid(
@@ -155,7 +155,7 @@ def _explanation(spans: Iterable[PassedOver]) -> str:
 
 
 def choose(document: Document, *, english_only: bool = True) -> OwnWords:
-    """Sets aside a document's quotations and, for a model that knows only English, other languages."""
+    """Sets aside a document's quotations and, with `english_only`, other languages."""
     words = Words.of(document.text, document.blocks)
     own = OwnWords(document, tuple((start, end, None) for start, end in document.blocks), words)
     if english_only:

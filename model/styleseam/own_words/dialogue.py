@@ -20,8 +20,9 @@ EXPOSITION = """
     is are has have also because can will people example who by that according however such these
 """
 
-# These are the weights of a logistic regression on whole texts and excerpts of the training genres,
-# with fiction and fan fiction on one side. Words outside the marks count by their share, in percent.
+# These are the weights of a logistic regression on whole texts and excerpts of the training
+# genres, with fiction and fan fiction on one side. Words outside the marks count by their share,
+# in percent.
 WORD_WEIGHTS = (
     dict.fromkeys(NARRATION.split(), 0.31)
     | dict.fromkeys(SCENE.split(), 0.78)

@@ -146,7 +146,10 @@ def _identifier() -> Any:
 
 
 def _likeliest_languages(leanings: Sequence[float]) -> list[bool]:
-    """Says which pieces are foreign, by Viterbi's algorithm. A short piece follows its neighbours."""
+    """Says which pieces are foreign, by Viterbi's algorithm.
+
+    A short piece follows its neighbours.
+    """
     leads = []  # how far the best path that ends foreign is ahead of the best that ends in English
     lead = 0.0
     for leaning in leanings:

@@ -1,4 +1,4 @@
-"""Finds the quotations in a text. Dialogue in a story is the writer's own, and is not among them."""
+"""Finds the quotations in a text, but not a story's dialogue, which is the writer's own."""
 
 import itertools
 import re
@@ -12,7 +12,8 @@ from styleseam.own_words.marks import quoted_spans
 CITING = re.compile(
     r"""\b(?:
       writes|wrote|states|argues|argued|claims|observes|notes|puts?\ it|according\ to|quotes?|quoted
-    | (?:author|writer|critic|scholar|source|article|essay|report|passage|poet)\ (?:says|said|explains)
+    | (?:author|writer|critic|scholar|source|article|essay|report|passage|poet)
+      \ (?:says|said|explains)
     )\b[^.!?"“”]{0,40}\Z""",
     re.VERBOSE | re.IGNORECASE,
 )

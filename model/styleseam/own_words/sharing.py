@@ -55,7 +55,7 @@ class Words:
         return ngram_codes(self.codes, length)
 
     def spans(self, text: str, shared: np.ndarray) -> list[Span]:
-        """Returns where the words that `shared` marks lie in the text, with the marks beside them."""
+        """Returns the spans of the words that `shared` marks, with the punctuation beside them."""
         spans = []
         for first, stop in _stretches(shared).tolist():
             start = int(self.starts[first])
@@ -87,7 +87,7 @@ class Fingerprints:
         return cls(distinct(RUN), distinct(SHORT_RUN))
 
     def shared_words(self, words: Words) -> np.ndarray:
-        """Marks each of `words` that is in a passage of these texts, though perhaps lightly edited."""
+        """Marks each of `words` that is in a passage of these texts, even if lightly edited."""
         anchors = covered(is_among(words.runs(), self.runs), RUN, len(words))
         if not anchors.any():
             return anchors

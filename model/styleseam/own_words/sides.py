@@ -32,7 +32,7 @@ def between(first: Side, second: Side) -> tuple[list[OwnWords], list[OwnWords]]:
 
 
 def against(known: Side, questioned: Side) -> tuple[list[OwnWords], list[OwnWords]]:
-    """Takes copies of the `questioned` texts out of the `known`, and other shared text out of both."""
+    """Takes copies of `questioned` texts out of the `known`, and other shared text out of both."""
     asked = Fingerprints.of([text.words for text in questioned])
     chosen = []
     sources = []  # the known texts that share something with the questioned, and are no copies

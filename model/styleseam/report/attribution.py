@@ -12,8 +12,8 @@ from styleseam.report import pages
 from styleseam.report.wording import percent, set_aside
 
 if TYPE_CHECKING:
-    from styleseam import Attribution
     from styleseam.attribution.check import Check
+    from styleseam.attribution.result import Attribution
 
 CAUTION = "This is evidence, not proof. Few or short texts, or a shared subject, can mislead it."
 VERDICTS = {
