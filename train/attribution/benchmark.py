@@ -13,7 +13,7 @@ from styleseam.attribution.index import AuthorIndex
 from styleseam.threads import limited
 from train.attribution import methods
 from train.attribution.learner import Learner, Settings
-from train.attribution.sessions import Session, Texts
+from train.attribution.sessions import Session, Texts, merged
 from train.card import table
 from train.plots import plot
 from train.workspace import Workspace
@@ -21,11 +21,12 @@ from train.workspace import Workspace
 
 @dataclass(frozen=True)
 class Result:
-    """Percentages. The closed-world reference has one accuracy, for all authors."""
+    """A method's accuracy after each session, in percent. A closed world has only one session."""
 
     accuracies: list[float]
 
     def summary(self) -> dict[str, list[float] | float | None]:
+        """Adds the paper's performance drop (PD) and average accuracy (AvgA)."""
         several = len(self.accuracies) > 1
         return {
             "accuracies": self.accuracies,
@@ -35,51 +36,51 @@ class Result:
 
 
 def run(name: str, sessions: Sequence[Session], settings: Settings, space: Workspace) -> Result:
+    """Scores the method of this name. A finished result is read back from the work folder."""
     if name.lower() == methods.INDEX:
         return Result(_index(sessions, space))
     method = methods.parse(name)
     if name.lower().endswith(methods.CLOSED_WORLD):
-        sessions = [
-            Session(**{k: [x for s in sessions for x in vars(s)[k]] for k in vars(sessions[0])})
-        ]
+        sessions = [merged(sessions)]
     source = space.file("sessions", sessions, settings, space.seed)
     saved = space.file("result", source, method).with_suffix(".json")
     if not saved.exists():
         # The first session is the same for every method, so it is trained once.
+        first = space.file("session-0", source, method.style)
         later = [
             space.file(f"session-{number}", source, method) for number in range(1, len(sessions))
         ]
-        learner, accuracies = Learner(method, sessions[0], settings, space), []
-        for number, checkpoint in enumerate(
-            [space.file("session-0", source, method.style), *later]
-        ):
+        learner = Learner(method, sessions[0], settings, space)
+        accuracies = []
+        for number, checkpoint in enumerate([first, *later]):
             learner.learn(sessions[number], checkpoint)
             accuracies.append(100 * learner.accuracy(tests(sessions[: number + 1])))
         atomic.write_text(saved, json.dumps(accuracies))
-        for checkpoint in later:  # each holds a whole backbone
+        for checkpoint in later:  # Each holds a whole backbone.
             checkpoint.unlink()
     return Result(json.loads(saved.read_bytes()))
 
 
 def tests(sessions: Sequence[Session]) -> Texts:
+    """Returns the test texts of all these sessions."""
     return [pair for session in sessions for pair in session.test]
 
 
 def index_accuracy(index: AuthorIndex, texts: Texts) -> float:
+    """Returns the percentage of texts whose author the index names first."""
     answers = index.attribute_many((text for _, text in texts), top=1)
-    return 100 * float(
-        np.mean(
-            [
-                a.candidates[0].author == author
-                for a, (author, _) in zip(answers, texts, strict=True)
-            ]
-        )
-    )
+    right = [
+        answer.candidates[0].author == author
+        for answer, (author, _) in zip(answers, texts, strict=True)
+    ]
+    return 100 * float(np.mean(right))
 
 
 def _index(sessions: Sequence[Session], space: Workspace) -> list[float]:
+    """Enrols each session in an author index, and returns its accuracy after each."""
     with tempfile.TemporaryDirectory(dir=space.output) as folder, limited(space.threads):
-        index, accuracies = AuthorIndex(Path(folder, "index")), []
+        index = AuthorIndex(Path(folder, "index"))
+        accuracies = []
         for number, session in enumerate(sessions):
             index.add(session.everything)
             accuracies.append(index_accuracy(index, tests(sessions[: number + 1])))
@@ -87,23 +88,22 @@ def _index(sessions: Sequence[Session], space: Workspace) -> list[float]:
 
 
 def as_table(results: dict[str, Result], sessions: int) -> str:
+    """Returns a Markdown table. A closed world's accuracy stands under the last session."""
     rows = []
     for name, result in results.items():
         summary = result.summary()
-        values = [
-            *[None] * (sessions - len(result.accuracies)),
-            *result.accuracies,
-            summary["PD"],
-            summary["AvgA"],
-        ]
+        skipped = [None for _ in range(sessions - len(result.accuracies))]
+        values = [*skipped, *result.accuracies, summary["PD"], summary["AvgA"]]
         rows.append([name, *("" if value is None else f"{value:.1f}" for value in values)])
     return table(["Accuracy, %", *(f"s{number}" for number in range(sessions)), "PD", "AvgA"], rows)
 
 
 def draw(path: Path, results: dict[str, Result], sessions: int) -> None:
+    """Plots each method's accuracy by session."""
     with plot(path, "Session", "Accuracy on every author so far, %") as axes:
         for number, (name, result) in enumerate(results.items()):
             places = range(sessions - len(result.accuracies), sessions)
-            axes.plot(places, result.accuracies, marker="os^"[number // 10 % 3], label=name)
+            marker = "os^"[number // 10 % 3]  # The colours repeat after ten lines.
+            axes.plot(places, result.accuracies, marker=marker, label=name)
         axes.set_xticks(range(sessions))
         axes.legend(fontsize=8, loc="upper left", bbox_to_anchor=(1, 1))

@@ -1,8 +1,11 @@
-"""`python -m train features`: the style encoder, the n-grams and the probabilities that a new index starts with."""
+"""The command `python -m train features`, which learns what a new author index starts with.
+
+That is the n-gram features, and the fusion that turns scores into probabilities.
+"""
 
 import functools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -41,65 +44,81 @@ MOST_QUESTIONS = 40  # to one index
 
 
 def learn_features(writers: Sequence[Writer], size: int, rng: random.Random) -> Features:
+    """Chooses the commonest n-grams, and learns their weights and the mean vector."""
     texts: list[str] = []
     for genre in by_genre(writers).values():
         passages = [passage for writer in genre for passage in writer.passages]
         texts += map(plain, rng.sample(passages, min(len(passages), TEXTS_A_GENRE)))
-    found = [[np.unique(codes) for codes in ngrams(text)[:2]] for text in texts]
-    sizes = (PARTS * size).round().astype(int)
-    characters, tokens = (
-        commonest_codes((each[block] for each in found), sizes[block]) for block in (0, 1)
-    )
-    spread = np.concatenate([characters[1], tokens[1], np.ones(sizes[2])])
-    rarity = (1 + np.log(len(texts) / spread)).astype(np.float32)
-    features = Features(characters[0], tokens[0], rarity, SHARES, np.zeros(0))
+    text_characters = []
+    text_tokens = []
+    for text in texts:
+        character_codes, token_codes = ngrams(text)[:2]
+        text_characters.append(np.unique(character_codes))
+        text_tokens.append(np.unique(token_codes))
+    character_size, token_size, buckets = (PARTS * size).round().astype(int)
+    characters, character_counts = commonest_codes(text_characters, character_size)
+    tokens, token_counts = commonest_codes(text_tokens, token_size)
+    document_counts = np.concatenate([character_counts, token_counts, np.ones(buckets)])
+    rarity = (1 + np.log(len(texts) / document_counts)).astype(np.float32)
+    features = Features(characters, tokens, rarity, SHARES, np.zeros(0))
     return replace(features, centre=np.mean([features.vector(text) for text in texts[::3]], axis=0))
 
 
 def simulate(
     profiler: Profiler, features: Features, genre: Sequence[Writer], rng: random.Random
 ) -> Iterator[Trial]:
-    """Every second line-up is judged as if its genre were new, as a user's may be."""
+    """Builds small indexes from the writers of one genre, and puts questions to each.
+
+    Every second one is judged as if its genre were new, as a user's may be.
+    """
     row = functools.cache(lambda text: profiler.row(plain(text)))
     vector = functools.cache(lambda text: features.vector(plain(text)))
-    centre = profiler.profiles(
-        np.sum([row(writer.passages[0]) for writer in genre], axis=0)[None]
-    ).vectors[0]
-    new = replace(
-        profiler,
-        background=without(profiler.background, int(profiler.background.shares(centre).argmax())),
+    unfamiliar = _without_genre(profiler, [row(writer.passages[0]) for writer in genre])
+    # A few writers say little, however often they are drawn.
+    share = min(1, len(genre) / FULL_GENRE) ** 0.5
+    count = round(LINEUPS * share)
+    drawn = progress(
+        lineups.draw(genre, count, rng), desc=f"{genre[0].genre} line-ups", total=count
     )
-    share = (
-        min(1, len(genre) / FULL_GENRE) ** 0.5
-    )  # a few writers, however often they are drawn, say little
-    drawn = lineups.draw(genre, round(LINEUPS * share), rng)
-    for number, lineup in enumerate(
-        progress(drawn, desc=f"{genre[0].genre} line-ups", total=round(LINEUPS * share))
-    ):
-        discriminant, names = (
-            Discriminant(features, RIDGE, [], {}),
-            [str(i) for i in range(len(lineup.known))],
-        )
-        for name, texts in zip(names, lineup.known, strict=True):
-            for earlier, text in enumerate(texts):
-                discriminant.add(name, earlier, vector(text))
+    for number, lineup in enumerate(drawn):
         chosen = rng.sample(range(len(lineup.asked)), min(MOST_QUESTIONS, len(lineup.asked)))
-        asked = [lineup.asked[i] for i in chosen]
-        values = scores(
-            np.array([*map(vector, asked)]) - features.centre, discriminant.finish(names)
-        )
-        known = np.array([sum(map(row, texts)) for texts in lineup.known])
-        evidence = FusionInputs.of(
-            new if number % 2 else profiler, np.array([*map(row, asked)]), known, values
-        )
-        yield Trial(evidence, np.array(lineup.truth)[chosen], share * len(asked) ** 0.5)
+        asked = [lineup.asked[place] for place in chosen]
+        ngram_scores = _ngram_scores(features, vector, lineup.known, asked)
+        asked_rows = np.array([row(text) for text in asked])
+        known_rows = np.array([sum(map(row, texts)) for texts in lineup.known])
+        judge = unfamiliar if number % 2 else profiler
+        inputs = FusionInputs.of(judge, asked_rows, known_rows, ngram_scores)
+        yield Trial(inputs, np.array(lineup.truth)[chosen], share * len(asked) ** 0.5)
+
+
+def _without_genre(profiler: Profiler, rows: Sequence[np.ndarray]) -> Profiler:
+    """Returns the profiler without the background genre that is nearest to these texts."""
+    centre = profiler.profiles(np.sum(rows, axis=0)[None]).vectors[0]
+    nearest = int(profiler.background.shares(centre).argmax())
+    return replace(profiler, background=without(profiler.background, nearest))
+
+
+def _ngram_scores(
+    features: Features,
+    vector: Callable[[str], np.ndarray],
+    known: Sequence[Sequence[str]],
+    asked: Sequence[str],
+) -> np.ndarray:
+    """Enrols each author's `known` texts, and returns the (asked, authors) scores."""
+    discriminant = Discriminant(features, RIDGE, [], {})
+    names = [str(number) for number in range(len(known))]
+    for name, texts in zip(names, known, strict=True):
+        for earlier, text in enumerate(texts):
+            discriminant.add(name, earlier, vector(text))
+    centred = np.array([vector(text) for text in asked]) - features.centre
+    return scores(centred, discriminant.finish(names))
 
 
 def _first(writers: Sequence[Writer]) -> Sequence[Writer]:
-    words = np.cumsum(
-        [sum(len(passage.split()) for passage in writer.passages) for writer in writers]
-    )
-    return writers[: max(LEAST_WRITERS, int(np.searchsorted(words, MOST_WORDS)))]
+    """Returns the first writers, up to `MOST_WORDS` in all."""
+    words = [sum(len(passage.split()) for passage in writer.passages) for writer in writers]
+    count = int(np.searchsorted(np.cumsum(words), MOST_WORDS))
+    return writers[: max(LEAST_WRITERS, count)]
 
 
 @click.command(cls=Command)

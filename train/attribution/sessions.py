@@ -15,7 +15,10 @@ Texts = list[tuple[str, str]]  # (author, text)
 
 @dataclass(frozen=True)
 class Session:
-    """`everything` is what a learner that needs no validation texts may learn from."""
+    """The authors who arrive together, and their texts.
+
+    `everything` is what a learner that needs no validation texts may learn from.
+    """
 
     authors: list[str]
     train: Texts
@@ -25,58 +28,105 @@ class Session:
 
 
 def parse_ratios(text: str) -> tuple[float, ...]:
+    """Returns each session's share of the authors, from a preset's name or a list of shares."""
     try:
         ratios = PRESETS.get(text) or tuple(float(part) for part in text.split(","))
     except ValueError:
         ratios = ()
-    if not ratios or not (min(ratios) > 0 and abs(sum(ratios) - 1) < 0.011):
-        raise StyleseamError(f"--sessions {text}: give 6, 10, or shares that add up to 1, such as 0.5,0.25,0.25")
+    if not (ratios and min(ratios) > 0 and abs(sum(ratios) - 1) < 0.011):
+        raise StyleseamError(
+            f"--sessions {text}: give 6, 10, or shares that add up to 1, such as 0.5,0.25,0.25"
+        )
     return ratios
 
 
 def read_parts(path: Path) -> list[Texts]:
-    """A corpus, or its two halves if the folder holds just those, as CCAT50's C50train and C50test."""
-    inside = sorted(child for child in path.iterdir() if not child.name.startswith(".")) if path.is_dir() else []
-    halves = [child for end in ("train", "test") for child in inside if child.stem.lower().endswith(end)]
+    """Reads a corpus, or its two halves if a folder holds just those, as C50train and C50test."""
+    inside = []
+    if path.is_dir():
+        inside = sorted(child for child in path.iterdir() if not child.name.startswith("."))
     if len(inside) == 1 and inside[0].is_file():
         return [_texts(inside[0])]
-    return [_texts(part) for part in (halves if len(halves) == len(inside) == 2 else [path])]
-
-
-def _texts(source: Path) -> list[tuple[str, str]]:
-    return [(author, document.prose) for author, document in read_corpus(source)]
+    halves = [child for child in inside if child.stem.lower().endswith("train")]
+    halves += [child for child in inside if child.stem.lower().endswith("test")]
+    if len(halves) == len(inside) == 2:
+        return [_texts(half) for half in halves]
+    return [_texts(path)]
 
 
 def build_sessions(
     parts: Sequence[Texts], ratios: Sequence[float], seed: int, *, official: bool = False
 ) -> list[Session]:
-    """An author's split depends only on the seed, so any ratios share it. The last session takes the remainder.
+    """Deals the authors into sessions, of which the last takes the remainder.
 
-    With `official`, the second part is the test set, and a fifth of the first is set aside for validation.
+    An author's split depends only on the seed, so any ratios share it. With `official`, the second
+    part is the test set, and a fifth of the first is set aside for validation.
     """
     if official and len(parts) != 2:
-        raise StyleseamError("--official-split needs a folder with two parts, whose names end in train and test")
-    texts: dict[str, tuple[Texts, Texts]] = defaultdict(lambda: ([], []))
-    for number, part in enumerate(parts):
-        for pair in part:
-            texts[pair[0]][number if official else 0].append(pair)
-    authors = random.Random(seed).sample(sorted(texts), len(texts))
-    sizes = [int(ratio * len(authors) + 1e-9) for ratio in ratios[:-1]]
+        raise StyleseamError(
+            "--official-split needs a folder with two parts, whose names end in train and test"
+        )
+    texts = _by_author(parts[:1] if official else parts)
+    official_tests = _by_author(parts[1:] if official else [])
+    names = sorted(texts.keys() | official_tests.keys())
+    waiting = random.Random(seed).sample(names, len(names))
+    sizes = [int(ratio * len(names) + 1e-9) for ratio in ratios[:-1]]
+    sizes.append(len(names) - sum(sizes))
     sessions: list[Session] = []
-    for size in [*sizes, len(authors) - sum(sizes)]:
-        if size < (1 if sessions else 2):
-            raise StyleseamError(f"{len(texts)} authors are too few for these sessions; the first needs two")
-        session, authors = Session(authors[:size], [], [], [], []), authors[size:]
-        for author in session.authors:
-            own, test = texts[author]
-            if len(own) < 3 or (official and not test):
-                raise StyleseamError(f"{author}: needs three texts or more, to have one in each split")
-            own = random.Random(f"{seed} {author}").sample(own, len(own))
-            fifth = max(1, round(len(own) / 5))
-            own, test = (own, test) if official else (own[fifth:], own[:fifth])
-            session.test.extend(test)
-            session.validation.extend(own[:fifth])
-            session.train.extend(own[fifth:])
-            session.everything.extend(own if official else own[fifth:])
-        sessions.append(session)
+    for size in sizes:
+        fewest = 1 if sessions else 2
+        if size < fewest:
+            raise StyleseamError(
+                f"{len(names)} authors are too few for these sessions; the first needs two"
+            )
+        splits = []
+        for author in waiting[:size]:
+            test = official_tests[author] if official else None
+            splits.append(_split(author, texts[author], test, seed))
+        sessions.append(merged(splits))
+        waiting = waiting[size:]
     return sessions
+
+
+def merged(sessions: Sequence[Session]) -> Session:
+    """Returns one session with the authors and texts of all these."""
+    return Session(
+        authors=[author for session in sessions for author in session.authors],
+        train=[pair for session in sessions for pair in session.train],
+        validation=[pair for session in sessions for pair in session.validation],
+        test=[pair for session in sessions for pair in session.test],
+        everything=[pair for session in sessions for pair in session.everything],
+    )
+
+
+def _texts(source: Path) -> Texts:
+    return [(author, document.prose) for author, document in read_corpus(source)]
+
+
+def _by_author(parts: Sequence[Texts]) -> dict[str, Texts]:
+    grouped = defaultdict(list)
+    for part in parts:
+        for author, text in part:
+            grouped[author].append((author, text))
+    return grouped
+
+
+def _split(author: str, texts: Texts, official_test: Texts | None, seed: int) -> Session:
+    """Splits one author's texts. Without an official test set, a fifth of them is the test."""
+    if len(texts) < 3 or official_test == []:
+        raise StyleseamError(f"{author}: needs three texts or more, to have one in each split")
+    shuffled = random.Random(f"{seed} {author}").sample(texts, len(texts))
+    fifth = max(1, round(len(texts) / 5))
+    if official_test:
+        test = official_test
+        rest = shuffled
+    else:
+        test = shuffled[:fifth]
+        rest = shuffled[fifth:]
+    return Session(
+        authors=[author],
+        train=rest[fifth:],
+        validation=rest[:fifth],
+        test=test,
+        everything=rest if official_test else rest[fifth:],
+    )
