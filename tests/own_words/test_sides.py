@@ -96,6 +96,13 @@ def test_a_prompt_and_a_quotation_do_not_move_a_comparison():
     assert reasons == [["shared text"], [], ["shared text"], ["quotation"]]
 
 
+def test_a_comparison_leaves_out_a_known_copy_of_a_questioned_text():
+    texts = [("chatty", CHATTY), ("formal", FORMAL), ("formal", FORMAL_2), CHATTY_2]
+    result = compare([*texts, ("formal", edited(CHATTY_2, 0.05, 0))])
+    assert result.distances == compare(texts).distances
+    assert "a copy of another text" in result.left_out[0]
+
+
 @pytest.fixture(scope="module")
 def others():
     return [(f"w{writer}", passage(writer, random.Random(writer), 30)) for writer in range(12)]

@@ -215,6 +215,7 @@ def _read(
     if 2 * sum(map(_is_foreign, texts)) > len(texts):
         raise StyleseamError(FOREIGN)
     texts = own_words.among(texts, range(len(texts)), least_writers=2)
+    texts = _without_copies(texts, [entry.author for entry, _ in read])
     texts.reverse()
     for entry, digest in read:
         text = texts.pop()  # so that what has been counted can be freed
@@ -229,6 +230,16 @@ def _read(
         elif len(words) < SHORT:
             cautions.append(TOO_SHORT)
         yield _Text(entry, digest, len(words), cautions, text.passed_over), text.prose
+
+
+def _without_copies(texts: list[OwnWords], authors: Sequence[str | None]) -> list[OwnWords]:
+    """Sets aside each text with an author that is a copy of one whose author is sought."""
+    known = [text for text, author in zip(texts, authors, strict=True) if author]
+    questioned = [text for text, author in zip(texts, authors, strict=True) if not author]
+    if not known or not questioned:
+        return texts
+    kept = iter(own_words.without_copies(known, questioned))
+    return [next(kept) if author else text for text, author in zip(texts, authors, strict=True)]
 
 
 def _is_foreign(text: OwnWords) -> bool:

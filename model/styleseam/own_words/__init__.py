@@ -4,6 +4,6 @@
 """
 
 from styleseam.own_words.choice import OwnWords, choose
-from styleseam.own_words.sides import against, among, between
+from styleseam.own_words.sides import against, among, between, without_copies
 
-__all__ = ["OwnWords", "against", "among", "between", "choose"]
+__all__ = ["OwnWords", "against", "among", "between", "choose", "without_copies"]

@@ -40,15 +40,24 @@ def against(known: Side, questioned: Side) -> tuple[list[OwnWords], list[OwnWord
         shared = asked.shared_words(text.words)
         if not shared.any():
             chosen.append(text)
-        elif not _holds_copy(text, float(shared.mean()), questioned):
+        elif _holds_copy(text, shared, questioned):
+            chosen.append(_without_copy(text, shared))
+        else:
             chosen.append(_without(text, shared, SHARED))
             sources.append(text.words)
-        elif shared.mean() >= MOSTLY:
-            chosen.append(text.without(text.document.blocks, COPY))
-        else:
-            chosen.append(_without(text, shared, COPY))
     theirs = Fingerprints.of(sources)
     return chosen, [_without(text, theirs.shared_words(text.words), SHARED) for text in questioned]
+
+
+def without_copies(known: Side, questioned: Side) -> list[OwnWords]:
+    """Takes copies of the `questioned` texts out of the `known`, and nothing else."""
+    asked = Fingerprints.of([text.words for text in questioned])
+    chosen = []
+    for text in known:
+        shared = asked.shared_words(text.words)
+        is_copy = shared.any() and _holds_copy(text, shared & text.counted, questioned)
+        chosen.append(_without_copy(text, shared) if is_copy else text)
+    return chosen
 
 
 def among(texts: Side, writers: Sequence[Hashable], *, least_writers: int = 3) -> list[OwnWords]:
@@ -79,13 +88,24 @@ def _size(side: Side) -> tuple[int, int]:
     return len(side), sum(len(text.words) for text in side)
 
 
-def _holds_copy(text: OwnWords, share: float, questioned: Side) -> bool:
-    """Says whether `text` has nearly all of a questioned text, or is a draft of half of one."""
+def _holds_copy(text: OwnWords, shared: np.ndarray, questioned: Side) -> bool:
+    """Says whether `text` has nearly all of a questioned text, or is a draft of half of one.
+
+    `shared` marks its words that any of them has.
+    """
+    needed = 0.5 if shared.mean() >= MOSTLY else MOSTLY
+    count = shared.sum()
+    short_enough = [other for other in questioned if 0 < needed * len(other.words) <= 2 * count]
+    if not short_enough:
+        return False
     own = Fingerprints.of([text.words])
-    needed = 0.5 if share >= MOSTLY else MOSTLY
-    return any(
-        len(each.words) and own.shared_words(each.words).mean() >= needed for each in questioned
-    )
+    return any(own.shared_words(other.words).mean() >= needed for other in short_enough)
+
+
+def _without_copy(text: OwnWords, shared: np.ndarray) -> OwnWords:
+    if shared.mean() >= MOSTLY:
+        return text.without(text.document.blocks, COPY)
+    return _without(text, shared, COPY)
 
 
 def _without(text: OwnWords, shared: np.ndarray, reason: str) -> OwnWords:
