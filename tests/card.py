@@ -1,4 +1,4 @@
-"""A pretend CUDA card. The CPU does its sums, and it is as strict as a real one about where tensors are."""
+"""A pretend CUDA card, which computes on the CPU but is strict about where each tensor is."""
 
 import contextlib
 from concurrent.futures import ThreadPoolExecutor
@@ -21,8 +21,9 @@ def names_card(value):
 
 
 class Card(TorchFunctionMode):
-    """A GTX 1080, which computes in float32. `uses` counts its calls, and after `lasts` of them each raises `error`.
+    """A GTX 1080, which computes in float32.
 
+    `uses` counts its calls, and after `lasts` of them each raises `error`.
     A misplaced tensor is an AssertionError, which no fallback to the CPU hides.
     """
 

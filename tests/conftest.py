@@ -6,8 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 from styleseam import ChangeDetector, Verifier
+from styleseam.model import folder as model_folder
 from styleseam.trunk.backbone import pin
 from tests import synthetic
+from tests.model.folders import parts_of
 from train.__main__ import main as train_main
 
 TRIALS = {(25, 25): 60, (60, 60): 60, (130, 110): 60, (300, 200): 60}
@@ -198,3 +200,33 @@ def tiny_verifier(tmp_path_factory, run, writers, backbone):
 @pytest.fixture(scope="session")
 def verifier(tiny_verifier):
     return Verifier.load(tiny_verifier, device="cpu")
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, tiny_verifier, tiny_everyday):
+    """Returns one folder that answers `predict`, `analyze` and `verify`."""
+    folder = tmp_path_factory.mktemp("tiny") / "model"
+    model_folder.save(folder, parts_of(tiny_verifier) | parts_of(tiny_everyday))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_paper_changes(tmp_path_factory, run, backbone):
+    """Returns a detector of the paper's recipe, which runs but has hardly been trained."""
+    download = synthetic.write_download(tmp_path_factory.mktemp("few"), train=4, validation=2)
+    folder = tmp_path_factory.mktemp("tiny") / "changes-paper"
+    options = ["--recipe", "paper", "--backbone", backbone.name, "--epochs", 1, "--no-augment"]
+    options += ["--gate-epochs", 1]
+    run(train_main, "changes", "--data", download, "--output", folder, "--threads", 1, *options)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_paper_verifier(tmp_path_factory, run, backbone):
+    """Returns a verifier of the paper's recipe, which runs but has hardly been trained."""
+    scratch = tmp_path_factory.mktemp("tiny")
+    pairs = synthetic.write_csv(scratch / "pairs.csv", synthetic.labelled_pairs(60))
+    folder = scratch / "verifier-paper"
+    options = ["--recipe", "paper", "--backbone", backbone.name, "--epochs", 1]
+    run(train_main, "verifier", "--pairs", pairs, "--output", folder, "--threads", 1, *options)
+    return folder

@@ -1,4 +1,4 @@
-"""Generated writers with marked habits, and a tiny backbone, so that whole pipelines run in seconds."""
+"""Generated writers with marked habits, and a tiny backbone, so that pipelines run in seconds."""
 
 import itertools
 import json
@@ -100,7 +100,7 @@ def write_writers(folder, writers=80):
 
 
 def labelled_pairs(count, seed=0):
-    """(first, second, same), by writers who are not in `write_writers`. A quarter have one author."""
+    """Returns (first, second, same) by writers outside `write_writers`. A quarter are the same."""
     rng = random.Random(seed)
     writers = [(1000 + i, 1000 + i if i % 4 == 0 else 5000 + i) for i in range(count)]
     return [(passage(a, rng, 6), passage(b, rng, 6), a == b) for a, b in writers]

@@ -1,4 +1,7 @@
-"""The shipped weights on slices of real data. Each bound lies a little beyond what they score on that slice."""
+"""The shipped weights on slices of real data.
+
+Each bound lies a little beyond what they score on that slice.
+"""
 
 import json
 import os
@@ -13,10 +16,13 @@ import pytest
 from benchmarks.shuffled import problems as shuffled_problems
 from pan_eval.measures import confusion, f1_macro
 from pan_eval.verification import auc, cllr
-from styleseam import AuthorIndex, ChangeDetector, Verifier, model_folder
+from styleseam import AuthorIndex, ChangeDetector, Verifier
 from styleseam.formats.pairs import read_labelled
 from styleseam.formats.problems import read_changes, read_units
 from styleseam.formats.records import read_jsonl
+from styleseam.model.folder import SHIPPED
+from styleseam.model.weights import PARTS
+from tests.model.folders import parts_of
 from train.attribution.benchmark import index_accuracy
 from train.attribution.sessions import build_sessions, read_parts
 from train.corpus.writers import by_genre, read_genres
@@ -47,7 +53,7 @@ def f1(truths, answers):
 
 
 def skill(truths, answers):
-    """The Brier skill score: 1 for perfect probabilities, and 0 for always stating the share of changes."""
+    """Returns the Brier skill: 1 if perfect, and 0 for always stating the share of changes."""
     truth = np.concatenate(truths)
     return (
         1
@@ -112,9 +118,8 @@ def test_the_verifier_holds_its_scores(corpus):
     answers = list(Verifier.load(device="cpu").verify_many(pair.texts for pair in pairs))
     ratios = [answer.log10_likelihood_ratio for answer in answers]
     assert auc(same, ratios) >= 0.73
-    assert (
-        cllr(same, ratios) <= 0.9
-    )  # saying nothing costs 1; unlike the AUC, this sees a wrong scale or offset
+    # Saying nothing costs 1. Unlike the AUC, this sees a wrong scale or offset.
+    assert cllr(same, ratios) <= 0.9
 
 
 def test_the_verifier_follows_the_writer_and_not_the_subject(corpus):
@@ -207,13 +212,36 @@ def test_the_index_names_the_author_of_the_example(tmp_path):
     assert best.probability > 0.99
 
 
-def test_the_weights_are_small_and_make_rebuilds_each_as_its_card_says():
-    recipe = subprocess.check_output(
-        ["make", "--dry-run", "weights", "DATA=data"], cwd=EXAMPLES.parent, text=True
-    )
-    assert sum(path.stat().st_size for path in model_folder.SHIPPED.rglob("*")) < 60e6
-    for config in model_folder.SHIPPED.glob("*/config.json"):
-        card = config.with_name("README.md").read_text(encoding="utf-8")
-        (command,) = re.findall(r"^python -m train .*", card, re.MULTILINE)
-        assert "`make weights`" in card
-        assert f"/{command}\n" in recipe
+def test_every_part_ships_and_together_they_are_small():
+    assert tuple(parts_of(SHIPPED)) == PARTS
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 60e6
+
+
+def test_the_style_encoder_ships_once():
+    parts = parts_of(SHIPPED)
+    largest = max(parts["style"].under("encoder.").values(), key=np.size)
+    holders = [
+        name
+        for name, part in parts.items()
+        for array in part.arrays.values()
+        if np.array_equal(array, largest)
+    ]
+    assert holders == ["style"]
+    assert {path.relative_to(SHIPPED).as_posix() for path in SHIPPED.rglob("*.safetensors")} == {
+        f"{name}.safetensors" for name in PARTS
+    }
+
+
+def test_make_rebuilds_each_part_as_the_card_says():
+    dry_run = ["make", "--dry-run", "weights", "DATA=data"]
+    recipe = subprocess.check_output(dry_run, cwd=EXAMPLES.parent, text=True)
+    # Where the scratch files go has no bearing on the weights.
+    scratch = re.compile(r" --work \S+")
+    made = {line.strip() for line in re.findall(r"python -m train .*", scratch.sub("", recipe))}
+    card = scratch.sub("", (SHIPPED / "README.md").read_text(encoding="utf-8"))
+    chapters = dict(re.findall(r"(?ms)^## The `(\w+)` part$(.*?)(?=^## )", card))
+    assert tuple(chapters) == PARTS
+    for chapter in chapters.values():
+        (command,) = re.findall(r"(?m)^python -m train .*", chapter)
+        assert command in made
+        assert "`make weights`" in chapter

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -17,11 +18,9 @@ from styleseam.trunk.encoder import Encoder
 from train.__main__ import main as train
 
 ROOT = Path(__file__).parents[1]
-STORED = ROOT / "tests" / "fixtures" / "format-1"
 EXAMPLES = ROOT / "examples"
 TEXT = EXAMPLES / "questioned.txt"
-SMALL_MODEL = ["--model", STORED / "changes", "--backbone", STORED / "backbone"]
-# It notes every pool's size as the command's own function returns, when all its libraries are loaded.
+# It notes every pool's size as the command's own function returns, with all its libraries loaded.
 SPY = """
 import json, sys, threadpoolctl
 from styleseam.cli import main
@@ -53,7 +52,7 @@ def many_threads():
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["predict", "-i", EXAMPLES / "changes", "-o", "out", *SMALL_MODEL],
+        ["predict", "-i", EXAMPLES / "changes", "-o", "out", "--model", "tiny"],
         ["analyze", TEXT, "--fast"],
         ["verify", TEXT, EXAMPLES / "allotment.md", "--device", "cpu"],
         ["compare", EXAMPLES / "authors"],
@@ -61,7 +60,10 @@ def many_threads():
     ],
     ids=lambda arguments: arguments[0],
 )
-def test_a_command_keeps_to_its_threads_whatever_the_environment_says(tmp_path, arguments):
+def test_a_command_keeps_to_its_threads_whatever_the_environment_says(
+    tiny_changes, tmp_path, arguments
+):
+    shutil.copytree(tiny_changes, tmp_path / "tiny")
     command = [sys.executable, "-c", SPY, *arguments, "--threads", "1"]
     environment = os.environ | dict.fromkeys(POOL_VARIABLES, "8")
     done = subprocess.run(
@@ -102,10 +104,10 @@ def test_a_limit_ends_with_its_block(many_threads, monkeypatch):
 
 
 @pytest.mark.parametrize(("threads", "expected"), [(2, 1), (None, 3)])
-def test_a_detector_limits_the_libraries_only_while_it_works(many_threads, threads, expected):
-    detector = ChangeDetector.load(
-        STORED / "changes", backbone=STORED / "backbone", device="cpu", threads=threads
-    )
+def test_a_detector_limits_the_libraries_only_while_it_works(
+    tiny_changes, many_threads, threads, expected
+):
+    detector = ChangeDetector.load(tiny_changes, device="cpu", threads=threads)
     seen = []
     encode = Encoder.encode
 
@@ -119,10 +121,8 @@ def test_a_detector_limits_the_libraries_only_while_it_works(many_threads, threa
     assert (blas_threads(), torch.get_num_threads()) == ({3}, 3)
 
 
-def test_the_papers_models_give_torch_its_threads_back(many_threads):
-    ChangeDetector.load(STORED / "changes-paper", device="cpu").predict(
-        ["One line.", "Another line."]
-    )
+def test_the_papers_models_give_torch_its_threads_back(tiny_paper_changes, many_threads):
+    ChangeDetector.load(tiny_paper_changes, device="cpu").predict(["One line.", "Another line."])
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(torch.get_num_threads).result() == 3
 

@@ -5,14 +5,15 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from styleseam import AuthorIndex, model_folder
+from styleseam import AuthorIndex
 from styleseam.attribution import enrolment, store
 from styleseam.attribution.check import check, leave_each_out, summarise
 from styleseam.attribution.judge import Judge
 from styleseam.attribution.model import IndexModel
+from styleseam.attribution.model_copy import copy_of
 from styleseam.cli import main
+from styleseam.model.loader import Model
 from styleseam.report.attribution import describe_check
-from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 RNG = random.Random(0)
@@ -40,10 +41,10 @@ def test_each_answer_is_that_of_an_index_without_the_text(
     texts = sorted(
         enrolment.Intake({}).new_texts(pairs), key=lambda text: (text.author, text.digest)
     )
-    folder = model_folder.read(tiny_features, "attribution")
-    model = IndexModel.read(folder)
+    weights = copy_of(Model.load(tiny_features))
+    model = IndexModel.read(weights)
     with mock.patch("styleseam.attribution.scatter.MOST_ROWS", most_rows):
-        stored, _ = enrolment.enrol(model, store.Stored(folder, [], {}), texts)
+        stored, _ = enrolment.enrol(model, store.Stored(weights, [], {}), texts)
     answers = list(leave_each_out(Judge(model, stored, style_only=style_only), texts))
     assert [text.author for text, _ in answers] == list("000011122")
     assert sum(0.05 < answer.candidates[0].probability < 0.95 for _, answer in answers) > 3
@@ -137,12 +138,10 @@ def test_what_cannot_be_checked_is_refused(run, tmp_path):
     def refusal(*arguments):
         return run(main, "authors", "check", *arguments, status=1).stderr
 
-    assert "an index, which keeps no text" in refusal(STORED / "authors.index")
+    AuthorIndex(tmp_path / "index").add([("Ann", "Some words.")])
+    assert "an index, which keeps no text" in refusal(tmp_path / "index")
     assert "absent: no such file" in refusal(tmp_path / "absent")
     assert "two or more authors" in refusal(source(tmp_path, {"Ann": [901] * 3}))
-    assert "format 1" in refusal(
-        source(tmp_path, {"Ann": [901], "Bo": [902]}), "--model", STORED / "features"
-    )
     assert "200 authors" in refusal(source(tmp_path, {str(name): [901] for name in range(201)}))
     with mock.patch("styleseam.attribution.check.MOST_TEXTS", 5):
         assert "at most 5 texts" in refusal(source(tmp_path, {"Ann": [901] * 3, "Bo": [902] * 3}))

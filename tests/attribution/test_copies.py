@@ -9,7 +9,6 @@ import pytest
 from styleseam import AuthorIndex
 from styleseam.cli import main
 from tests.attribution.indexes import as_format_2, assert_alike
-from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases" / "others" / "authors"
@@ -137,18 +136,6 @@ def test_a_prompt_that_is_longer_than_the_essays_makes_no_copies(build):
 def test_a_text_with_nothing_but_the_prompt_is_not_judged(build):
     index = AuthorIndex(build([(name, f"{PROMPT}\n\n{text}") for name, text in KNOWN]))
     assert "text that is shared" in index.attribute(f"{PROMPT}\n\nNo idea, sorry.").not_judged
-
-
-@pytest.mark.parametrize("change", CHANGES)
-@pytest.mark.parametrize("known", [REAL, REAL[::2]], ids=["two texts each", "one text each"])
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_released_index_gives_no_evidence_for_a_copy(build, version, known, change):
-    path = build(known, STORED / "features") if version == 1 else as_format_2(build(known, None))
-    answer = AuthorIndex(path).attribute(CHANGES[change](REAL[2][1]))
-    assert "is itself enrolled, under formal, or a near copy is" in answer.not_judged
-    assert [candidate.probability for candidate in answer.candidates] == [0.5, 0.5]
-    assert answer.none_of_them
-    assert answer.left_out == ("formal",)
 
 
 def test_a_released_index_judges_another_text_by_the_same_writer(build):

@@ -15,7 +15,6 @@ from safetensors.numpy import save_file
 
 from styleseam import AuthorIndex, StyleseamError
 from styleseam.attribution import records, store
-from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 RNG = random.Random(0)
@@ -25,8 +24,8 @@ ASKED = [(f"w{writer}", passage(writer, RNG)) for writer in range(900, 910)]
 
 @pytest.fixture
 def new(tmp_path, tiny_features):
-    def create(name, texts=(), model=tiny_features):
-        index = AuthorIndex(tmp_path / name, model=model)
+    def create(name, texts=()):
+        index = AuthorIndex(tmp_path / name, model=tiny_features)
         index.add(texts)
         return index
 
@@ -63,14 +62,12 @@ def test_known_authors_are_found_and_strangers_are_doubted(new):
 
 
 @pytest.mark.parametrize("most_rows", [2048, 7], ids=["low rank", "full rank"])
-@pytest.mark.parametrize(("seed", "version"), [(0, 1), (1, 2), (2, 2), (3, 2)])
-def test_any_order_grouping_or_repeat_gives_the_same_answers(
-    new, tiny_features, seed, version, most_rows
-):
-    model = STORED / "features" if version == 1 else tiny_features
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_any_order_grouping_or_repeat_gives_the_same_answers(new, seed, most_rows):
     rng = random.Random(seed)
-    expected = chances(new("whole", TEXTS, model))
-    shuffled, index = rng.sample(TEXTS + TEXTS[:9], len(TEXTS) + 9), new("parts", model=model)
+    expected = chances(new("whole", TEXTS))
+    shuffled = rng.sample(TEXTS + TEXTS[:9], len(TEXTS) + 9)
+    index = new("parts")
     with mock.patch("styleseam.attribution.scatter.MOST_ROWS", most_rows):
         step = rng.randint(5, 20)
         assert sum(index.add(shuffled[i : i + step]) for i in range(0, len(shuffled), step)) == len(

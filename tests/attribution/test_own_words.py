@@ -2,14 +2,12 @@
 
 import json
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
-from styleseam import AuthorIndex, own_words
+from styleseam import AuthorIndex
 from styleseam.cli import main
 from tests.attribution.indexes import as_format_2, assert_alike, contents
-from tests.guard.probes import STORED
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases" / "others" / "authors"
 *KNOWN, (_, ASKED) = [
@@ -86,23 +84,6 @@ def test_a_text_with_too_little_left_is_not_judged(build, run, tmp_path, text, s
     assert [candidate["probability"] for candidate in answer["candidates"]] == [0.5, 0.5]
     assert answer["none_of_them"]
     assert answer["passed_over"][-1]["end"] == len(text)
-
-
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_released_index_knows_a_repeat_that_it_enrolled_with_its_quotations(build, version):
-    texts = [(name, f"{text}\n\n{QUOTATION}\n\n{GERMAN}") for name, text in KNOWN]
-    choose = own_words.choose
-
-    def every_word(document):
-        own = choose(document)
-        return type(own)(
-            document, tuple((start, end, None) for start, end in document.blocks), own.words
-        )
-
-    with mock.patch.object(own_words, "choose", every_word):
-        path = build(texts, STORED / "features") if version == 1 else as_format_2(build(texts))
-    assert AuthorIndex(path).add(texts) == 0
-    assert "is itself enrolled" in AuthorIndex(path).attribute(texts[0][1]).not_judged
 
 
 def test_a_released_index_sets_quotations_aside_unless_they_are_a_small_part(build):

@@ -1,16 +1,13 @@
 """A removed author leaves no trace, in an index of any format."""
 
 import random
-import shutil
 
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
 from styleseam import AuthorIndex
-from styleseam.cli import main
 from tests.attribution.indexes import as_format_2, assert_alike, contents
-from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 RNG = random.Random(0)
@@ -28,14 +25,6 @@ ASKED = [passage(900 + i % 2, RNG, 1) for i in range(4)]
 @pytest.fixture(params=[2048, 5], ids=["low rank", "full rank"])
 def either_rank(request, monkeypatch):
     monkeypatch.setattr("styleseam.attribution.scatter.MOST_ROWS", request.param)
-
-
-@pytest.fixture(params=[1, 2], ids=["format 1", "format 2"])
-def released(request, build):
-    """Returns a function that builds an index which holds only sums."""
-    if request.param == 1:
-        return lambda texts: build(texts, STORED / "features")
-    return lambda texts: as_format_2(build(texts))
 
 
 def assert_same_answers(path, expected):
@@ -62,36 +51,6 @@ def test_a_large_index_becomes_small_again(build, monkeypatch):
     assert "root" in load_file(path)
     AuthorIndex(path).remove("Bo")
     assert contents(path) == contents(build(OTHERS))
-
-
-@pytest.mark.usefixtures("either_rank")
-def test_a_released_index_keeps_nothing_that_depends_on_the_authors_texts(released, run):
-    paths = [released(OTHERS + GONE), released(OTHERS + GONE_OTHERWISE)]
-    for path in paths:
-        message = run(main, "authors", "remove", path, "Bo").stderr
-        assert "that pooled part was erased" in message
-        assert "enrol their texts in a new index" in message
-    assert contents(paths[0]) == contents(paths[1])
-    assert np.array_equal(load_file(paths[0])["means"], load_file(released(OTHERS))["means"])
-    index = AuthorIndex(paths[0])
-    assert index.attribute(passage(901, random.Random(2))).candidates[0].author == "Cy"
-    assert index.add(OTHERS + LATER) == len(LATER)
-
-
-@pytest.mark.usefixtures("either_rank")
-def test_a_released_index_loses_nothing_with_an_author_of_one_text(released, caplog):
-    path = released(OTHERS + GONE[:1])
-    AuthorIndex(path).remove("Bo")
-    assert_same_answers(path, released(OTHERS))
-    assert not caplog.text
-
-
-def test_a_released_index_loses_nothing_if_the_scatter_was_the_authors_alone(released, caplog):
-    path = released(OTHERS[::4] + GONE)
-    AuthorIndex(path).remove("Bo")
-    assert_same_answers(path, released(OTHERS[::4]))
-    assert not len(load_file(path)["factor"])
-    assert not caplog.text
 
 
 def test_a_released_index_without_ngrams_loses_nothing(build, caplog):
@@ -136,16 +95,3 @@ def test_only_the_first_removal_costs_the_others_anything(build, caplog):
     AuthorIndex(path).remove("Di")
     assert load_file(path)["rows"] == 3
     assert not caplog.text
-
-
-@pytest.mark.parametrize(
-    "name", ["format-1/authors.index", "format-2/factor.index", "format-2/root.index"]
-)
-def test_a_stored_index_is_left_without_a_scatter(name, tmp_path):
-    path = shutil.copy(STORED.parent / name, tmp_path)
-    gone, *others = AuthorIndex(path).authors()
-    AuthorIndex(path).remove(gone)
-    assert list(AuthorIndex(path).authors()) == others
-    assert not len(load_file(path)["factor"])
-    AuthorIndex(path).remove(*others)
-    assert AuthorIndex(path).add(OTHERS) == len(OTHERS)

@@ -1,12 +1,10 @@
 import random
-import shutil
 
 import pytest
 from safetensors import safe_open
 
-from styleseam import AuthorIndex, StyleseamError
+from styleseam import AuthorIndex
 from styleseam.attribution import records, store
-from tests.guard.probes import STORED
 from tests.synthetic import passage
 
 RNG = random.Random(0)
@@ -63,14 +61,3 @@ def test_a_full_index_says_that_it_stays_full(tmp_path, caplog):
         AuthorIndex(tmp_path / name).attribute(ASKED).none_probability for name in ("i", "whole")
     )
     assert first == pytest.approx(second, abs=1e-4)
-
-
-def test_format_1_has_no_style_and_stays_format_1(tmp_path):
-    old = shutil.copy(STORED / "authors.index", tmp_path / "old")
-    with pytest.raises(StyleseamError, match="old: is in format 1"):
-        AuthorIndex(old, style_only=True).attribute(ASKED)
-    with pytest.raises(StyleseamError, match="features: is in format 1"):
-        AuthorIndex(tmp_path / "new", model=STORED / "features", style_only=True).add(TEXTS)
-    for path in (old, tmp_path / "new"):
-        assert AuthorIndex(path, model=STORED / "features").add(TEXTS) == len(TEXTS)
-        assert safe_open(path, "numpy").metadata()["format_version"] == "1"

@@ -1,4 +1,3 @@
-import json
 import random
 import shutil
 
@@ -97,39 +96,10 @@ def test_misuse_is_named(detector, units, level, message):
         detector.predict(units, level=level)
 
 
-def edit_config(**changes):
-    def edit(folder):
-        config = json.loads((folder / "config.json").read_text())
-        (folder / "config.json").write_text(json.dumps(config | changes))
-
-    return edit
-
-
-@pytest.mark.parametrize(
-    ("harm", "message"),
-    [
-        (shutil.rmtree, "not a model folder"),
-        (lambda folder: (folder / "config.json").write_text("{"), "damaged"),
-        (lambda folder: (folder / "model.safetensors").write_bytes(b"short"), "damaged"),
-        (lambda folder: (folder / "model.safetensors").unlink(), "damaged"),
-        (edit_config(shape={}), "damaged"),
-        (edit_config(format_version=3), "newer styleseam"),
-        (edit_config(kind="verifier"), "model for verifier"),
-    ],
-)
-def test_a_bad_model_folder_gets_one_line(tiny_changes, tmp_path, harm, message):
-    folder = shutil.copytree(tiny_changes, tmp_path / "model")
-    harm(folder)
-    with pytest.raises(StyleseamError, match=message) as caught:
-        ChangeDetector.load(folder)
-    assert str(folder) in str(caught.value)
-    assert "\n" not in str(caught.value)
-
-
 def test_the_backbone_can_come_from_another_folder(tiny_changes, backbone, detector, tmp_path):
     copy = shutil.copytree(backbone.name, tmp_path / "copy")
     assert ChangeDetector.load(tiny_changes, device="cpu", backbone=copy).predict(
         UNITS
     ) == detector.predict(UNITS)
     with pytest.raises(StyleseamError, match="has no config"):
-        ChangeDetector.load(tiny_changes, backbone=tmp_path)
+        ChangeDetector.load(tiny_changes, backbone=tmp_path).predict(UNITS)

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from pan_eval.measures import b_cubed, confusion, f1_macro
-from styleseam import ChangeDetector, StyleseamError, atomic
+from styleseam import ChangeDetector, atomic
 from styleseam.changes.router import Router
 from styleseam.cli import main as styleseam
+from tests.model.folders import parts_of, saved
 from tests.synthetic import sentence
 
 
@@ -58,16 +59,10 @@ def test_a_higher_sensitivity_never_finds_less(full):
 def test_a_detector_in_the_image_keeps_its_own_expert(
     full, tiny_everyday, tiny_shuffled, tmp_path, monkeypatch
 ):
-    (tmp_path / "changes").symlink_to(tiny_everyday)
-    (tmp_path / "shuffled").symlink_to(tiny_shuffled)
-    monkeypatch.setattr("styleseam.model_folder.SHIPPED", tmp_path)
+    shipped = saved(tmp_path, parts_of(tiny_everyday) | parts_of(tiny_shuffled))
+    monkeypatch.setattr("styleseam.model.folder.SHIPPED", shipped)
     units = stream([900, 901], random.Random(0))
     assert ChangeDetector.load(device="cpu").predict(units) == full.predict(units)
-
-
-def test_a_model_without_the_expert_says_how_to_add_it(tiny_changes):
-    with pytest.raises(StyleseamError, match="python -m train everyday"):
-        ChangeDetector.load(tiny_changes).analyze("A text.")
 
 
 def test_b_cubed_worked_by_hand():

@@ -1,4 +1,3 @@
-import json
 import random
 from unittest import mock
 
@@ -12,6 +11,7 @@ from styleseam import ChangeDetector, StyleseamError
 from styleseam.changes.router import Router
 from styleseam.changes.shuffled.network import BLOCKS, _blocks
 from styleseam.cli import main as styleseam
+from tests.model.folders import parts_of
 from tests.synthetic import sentence
 from train.__main__ import main as train
 from train.corpus.writers import read_writers
@@ -64,8 +64,6 @@ def test_any_problem_gets_a_whole_answer(shuffled, units):
 def test_it_is_no_other_expert(shuffled):
     with pytest.raises(StyleseamError, match="this model has shuffled"):
         shuffled.predict(problem(0), level="hard")
-    with pytest.raises(StyleseamError, match="no everyday expert"):
-        shuffled.analyze("A text.")
 
 
 def test_the_router_reaches_the_shipped_one_only_on_the_same_backbone(
@@ -73,7 +71,7 @@ def test_the_router_reaches_the_shipped_one_only_on_the_same_backbone(
 ):
     with mock.patch.object(Router, "route", return_value="shuffled"):
         assert full.predict(problem(0)).experts == {"everyday": 1}
-        monkeypatch.setattr("styleseam.model_folder.SHIPPED", tiny_shuffled.parent)
+        monkeypatch.setattr("styleseam.model.folder.SHIPPED", tiny_shuffled)
         assert ChangeDetector.load(tiny_everyday, device="cpu").predict(problem(0)).experts == {
             "shuffled": 1
         }
@@ -138,7 +136,7 @@ def test_the_same_command_trains_on_a_download(run, backbone, download, tmp_path
     )
     assert min(result.f1 for result in evaluate(tmp_path / "out", download).levels.values()) > 0.8
     assert "180 problems" in (tmp_path / "m" / "README.md").read_text()
-    assert json.loads((tmp_path / "m" / "config.json").read_text())["kind"] == "shuffled"
+    assert list(parts_of(tmp_path / "m")) == ["shuffled"]
 
 
 def test_misuse_gets_one_line(run, writers, tmp_path):

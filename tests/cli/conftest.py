@@ -13,27 +13,20 @@ def cases():
 
 
 @pytest.fixture
-def stored(run):
-    """Runs a command with one of the stored models, which need no training."""
+def tiny(run, tiny_model):
+    """Returns a function that runs a command with the tiny model."""
 
-    def invoke(model, command, *arguments, backbone=FIXTURES / "format-1" / "backbone", **options):
-        where = [
-            "--model",
-            FIXTURES / "format-1" / model,
-            "--backbone",
-            backbone,
-            "--device",
-            "cpu",
-        ]
-        return run(main, command, *where, *arguments, **options)
+    def invoke(command, *arguments, model=tiny_model, **options):
+        return run(main, command, "--model", model, "--device", "cpu", *arguments, **options)
 
     return invoke
 
 
 @pytest.fixture
 def enrol(run, tmp_path):
-    """Into `tmp_path / "index"`."""
-    features = FIXTURES / "format-1" / "features"
-    return lambda source, **options: run(
-        main, "authors", "add", tmp_path / "index", source, "--model", features, **options
-    )
+    """Returns a function that enrols a source in `tmp_path / "index"`."""
+
+    def invoke(source, **options):
+        return run(main, "authors", "add", tmp_path / "index", source, **options)
+
+    return invoke

@@ -29,7 +29,10 @@ def write(folder, texts):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """Twelve honest writers, one with a guest, and one whose essay w3 wrote. The earlier work lies inside."""
+    """Twelve honest writers, one with a guest, and one whose essay w3 wrote.
+
+    The earlier work lies inside the folder.
+    """
     texts = {f"w{n}.txt": essay(n, 0) for n in range(12)} | {
         f"earlier/W{n}/a.txt": essay(n, 1) for n in range(12)
     }

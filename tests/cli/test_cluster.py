@@ -9,7 +9,6 @@ import psutil
 from ray.data.exceptions import ExecutionTimeoutError
 
 from styleseam.cli import main
-from tests.guard.probes import STORED
 from tests.synthetic import write_corpus
 
 
@@ -76,15 +75,12 @@ def test_a_missing_extra_says_what_to_install(run, tiny_everyday, tmp_path):
     assert '".[ray]"' in result.stderr
 
 
-def test_a_stalled_cluster_gets_one_line_and_keeps_what_was_done(run, tmp_path):
+def test_a_stalled_cluster_gets_one_line_and_keeps_what_was_done(run, tiny_everyday, tmp_path):
     def stalling(*_, **__):
         yield {"line": ['{"id": 0}']}
         raise ExecutionTimeoutError("Dataset execution made no progress")
 
-    model, out = (
-        ["--model", STORED / "changes", "--backbone", STORED / "backbone"],
-        tmp_path / "out.jsonl",
-    )
+    out = tmp_path / "out.jsonl"
     with (
         mock.patch.multiple(
             "ray", init=mock.DEFAULT, shutdown=mock.DEFAULT, cluster_resources=lambda: {"CPU": 1}
@@ -96,7 +92,8 @@ def test_a_stalled_cluster_gets_one_line_and_keeps_what_was_done(run, tmp_path):
         result = run(
             main,
             "analyze",
-            *model,
+            "--model",
+            tiny_everyday,
             write_corpus(tmp_path / "c.jsonl", 2),
             "-o",
             out,

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -117,7 +118,8 @@ def test_a_tree_deeper_than_pythons_stack_is_drawn(monkeypatch):
 
 
 def test_it_needs_neither_torch_nor_pandas(folder, tmp_path):
-    code = "import sys; sys.modules.update(torch=None, pandas=None, sklearn=None); from styleseam.cli import main; main()"
+    code = "import sys; sys.modules.update(torch=None, pandas=None, sklearn=None)"
+    code += "; from styleseam.cli import main; main()"
     command = [
         sys.executable,
         "-c",
@@ -130,4 +132,4 @@ def test_it_needs_neither_torch_nor_pandas(folder, tmp_path):
         tmp_path / "p.html",
     ]
     subprocess.run(command, check=True, capture_output=True)
-    assert "the shipped one, format 2" in (tmp_path / "p.html").read_text(encoding="utf-8")
+    assert re.search(r"style \w{16} \(shipped\)", (tmp_path / "p.html").read_text(encoding="utf-8"))

@@ -37,17 +37,17 @@ def python(locale, *arguments):
     return done
 
 
-def test_an_id_that_looks_like_a_formula_stays_text(stored, cases):
-    printed = stored("verifier", "verify", "--csv", cases / "files" / "formula-ids.csv").stdout
+def test_an_id_that_looks_like_a_formula_stays_text(tiny, cases):
+    printed = tiny("verify", "--csv", cases / "files" / "formula-ids.csv").stdout
     assert ids_of(printed) == ["'=1+1", "'+1+2", "'-1+3", "'@SUM(1,2)"]
 
 
-def test_a_number_comes_back_as_it_is_and_the_scorer_matches_every_id(run, stored, tmp_path):
+def test_a_number_comes_back_as_it_is_and_the_scorer_matches_every_id(run, tiny, tmp_path):
     ids = ["-5", "+5", "-0.5", "007", "it's", "=1", "'=1", "a;=1", "-x"]
     table = write_table(
         tmp_path / "pairs.csv", ["ID", "TEXT"], [[each, "a cat [SNIPPET] a dog"] for each in ids]
     )
-    written = ids_of(stored("verifier", "verify", "--csv", table).stdout)
+    written = ids_of(tiny("verify", "--csv", table).stdout)
     assert written == [*ids[:5], "'=1", "''=1", "a;'=1", "'-x"]
     labels = [number % 2 for number in range(len(ids))]
     truth = write_table(tmp_path / "truth.csv", ["ID", "LABEL"], zip(ids, labels, strict=True))

@@ -13,36 +13,39 @@ from safetensors.numpy import load_file, save_file
 
 from pan_eval.__main__ import main as pan_eval
 from styleseam import AuthorIndex
-from styleseam.changes.models import Models
 from styleseam.cli import main
 from styleseam.formats import problems
+from styleseam.model.loader import BACKBONE_DIGEST, Model
+from tests.model.folders import parts_of, saved
 from tests.synthetic import write_corpus
 
 ROOT = Path(__file__).parents[2]
-STORED, EXAMPLES = ROOT / "tests" / "fixtures" / "format-1", ROOT / "examples" / "changes"
+EXAMPLES = ROOT / "examples" / "changes"
 LONG = "x" * 300
 
 
 @pytest.fixture
 def corpus_job(tmp_path):
-    return "changes", "analyze", write_corpus(tmp_path / "c.jsonl", 2), "-o", tmp_path / "out"
+    return "analyze", write_corpus(tmp_path / "c.jsonl", 2), "-o", tmp_path / "out"
 
 
 @pytest.fixture
 def predict_job(tmp_path):
-    return "changes", "predict", "-i", EXAMPLES / "easy", "-o", tmp_path / "out"
+    return "predict", "-i", EXAMPLES / "easy", "-o", tmp_path / "out"
 
 
 @pytest.mark.parametrize("name", ["corpus_job", "predict_job"])
-def test_a_second_run_is_refused_while_the_first_writes(stored, request, tmp_path, name):
-    job, second, real = request.getfixturevalue(name), [], Models.open
+def test_a_second_run_is_refused_while_the_first_writes(tiny, request, tmp_path, name):
+    job = request.getfixturevalue(name)
+    second = []
+    real = Model.load
 
     def load(*arguments, **options):
-        second.append(stored(*job, status=1).stderr)
+        second.append(tiny(*job, status=1).stderr)
         return real(*arguments, **options)
 
-    with mock.patch.object(Models, "open", load):
-        stored(*job)
+    with mock.patch.object(Model, "load", load):
+        tiny(*job)
     assert "out: another run is writing this" in second[0]
     out = tmp_path / "out"
     assert len(list(out.iterdir()) if out.is_dir() else out.read_text().splitlines()) == 2
@@ -60,27 +63,33 @@ def test_a_second_run_is_refused_while_the_first_writes(stored, request, tmp_pat
         "\n",
     ],
 )
-def test_someone_elses_one_line_file_is_left_alone(stored, corpus_job, tmp_path, theirs):
+def test_someone_elses_one_line_file_is_left_alone(tiny, corpus_job, tmp_path, theirs):
     (tmp_path / "out").write_text(theirs)
-    assert "line 1: not from this corpus" in stored(*corpus_job, status=1).stderr
+    assert "line 1: not from this corpus" in tiny(*corpus_job, status=1).stderr
     assert (tmp_path / "out").read_text() == theirs
 
 
-def test_our_own_line_is_redone_wherever_it_was_cut(stored, corpus_job, tmp_path):
-    stored(*corpus_job)
+def test_our_own_line_is_redone_wherever_it_was_cut(tiny, corpus_job, tmp_path):
+    tiny(*corpus_job)
     whole = (tmp_path / "out").read_bytes()
     for size in (3, 30, whole.index(b"\n"), len(whole) - 1):
         (tmp_path / "out").write_bytes(whole[:size])
-        stored(*corpus_job)
+        tiny(*corpus_job)
         assert (tmp_path / "out").read_bytes() == whole
     (tmp_path / "out").write_bytes(whole + b'{"id": ')
-    assert "line 3: not from this corpus" in stored(*corpus_job, status=1).stderr
+    assert "line 3: not from this corpus" in tiny(*corpus_job, status=1).stderr
+
+
+@pytest.fixture(scope="module")
+def trusting(tiny_model, tmp_path_factory):
+    """Returns a model that records no digest of its backbone, so that it runs on any."""
+    parts = {name: part.without(BACKBONE_DIGEST) for name, part in parts_of(tiny_model).items()}
+    return saved(tmp_path_factory.mktemp("trusting"), parts)
 
 
 @pytest.fixture(params=[False, True], ids=["a copy", "other weights"])
-def second_backbone(request, tmp_path):
-    """The stored model records no digest of its backbone, so it runs on either."""
-    folder = shutil.copytree(STORED / "backbone", tmp_path / "backbone")
+def second_backbone(request, backbone, tmp_path):
+    folder = shutil.copytree(backbone.name, tmp_path / "backbone")
     if request.param:
         arrays = load_file(folder / "model.safetensors")
         save_file(
@@ -89,31 +98,28 @@ def second_backbone(request, tmp_path):
     return folder, request.param
 
 
-def test_a_corpus_resumes_only_on_the_same_backbone(stored, corpus_job, second_backbone):
+def test_a_corpus_resumes_only_on_the_same_backbone(tiny, corpus_job, trusting, second_backbone):
     folder, differs = second_backbone
-    stored(*corpus_job)
-    assert (
-        "name a new file" in stored(*corpus_job, backbone=folder, status=int(differs)).stderr
-    ) == differs
+    tiny(*corpus_job, model=trusting)
+    again = tiny(*corpus_job, "--backbone", folder, model=trusting, status=int(differs))
+    assert ("name a new file" in again.stderr) == differs
 
 
-def test_predict_resumes_only_on_the_same_backbone(stored, predict_job, second_backbone):
+def test_predict_resumes_only_on_the_same_backbone(tiny, predict_job, trusting, second_backbone):
     folder, differs = second_backbone
     with mock.patch("styleseam.cli.resuming.Unfinished.finish", side_effect=KeyboardInterrupt):
-        stored(*predict_job, status=1)
+        tiny(*predict_job, model=trusting, status=1)
     with mock.patch.object(problems, "write_changes") as write:
-        stored(*predict_job, backbone=folder)
+        tiny(*predict_job, "--backbone", folder, model=trusting)
     assert write.call_count == (2 if differs else 0)
 
 
-def test_a_corpus_resumes_only_with_the_same_enrolled_texts(stored, corpus_job, tmp_path):
+def test_a_corpus_resumes_only_with_the_same_enrolled_texts(tiny, corpus_job, tmp_path):
     for name in ("first", "second"):
-        AuthorIndex(tmp_path / name, model=STORED / "features").add(
-            [("a", "Some words."), ("b", f"The {name}.")]
-        )
+        AuthorIndex(tmp_path / name).add([("a", "Some words."), ("b", f"The {name}.")])
     for _ in range(2):
-        stored(*corpus_job, "--index", tmp_path / "first")
-    assert "name a new file" in stored(*corpus_job, "--index", tmp_path / "second", status=1).stderr
+        tiny(*corpus_job, "--index", tmp_path / "first")
+    assert "name a new file" in tiny(*corpus_job, "--index", tmp_path / "second", status=1).stderr
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -121,7 +127,7 @@ def test_a_corpus_resumes_only_with_the_same_enrolled_texts(stored, corpus_job, 
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["-m", "styleseam", "authors", "list", STORED / "authors.index"],
+        ["-m", "styleseam", "authors", "list", ROOT / "tests/fixtures/format-3/factor.index"],
         ["-m", "pan_eval", "-h"],
         ["predict.py", "-h"],
     ],
@@ -162,11 +168,11 @@ def test_an_over_long_name_gets_one_line(run, tmp_path, monkeypatch, program, ar
     assert "too long" in line
 
 
-def test_a_problem_whose_solution_cannot_be_named_does_not_stop_the_rest(stored, tmp_path):
+def test_a_problem_whose_solution_cannot_be_named_does_not_stop_the_rest(tiny, tmp_path):
     for level, name in (("easy", "x" * 243), ("hard", "1")):
         (tmp_path / "in" / level).mkdir(parents=True)
         (tmp_path / "in" / level / f"problem-{name}.txt").write_text("One.\nTwo.")
-    result = stored("changes", "predict", "-i", tmp_path / "in", "-o", tmp_path / "out", status=1)
+    result = tiny("predict", "-i", tmp_path / "in", "-o", tmp_path / "out", status=1)
     assert "choose a shorter name" in result.stderr
     assert json.loads((tmp_path / "out" / "hard" / "solution-problem-1.json").read_text()) == {
         "changes": [1]

@@ -52,10 +52,10 @@ def test_no_odd_space_or_invisible_character_moves_a_probability(cases):
     )
 
 
-def test_cr_ends_no_line_where_a_problem_of_the_run_holds_lf(stored, tmp_path):
+def test_cr_ends_no_line_where_a_problem_of_the_run_holds_lf(tiny, tmp_path):
     (tmp_path / "problem-1.txt").write_bytes(b"One paragraph\rgoes on.")
     (tmp_path / "problem-2.txt").write_bytes(b"One paragraph\rgoes on.\nAnother follows.")
-    stored("changes", "predict", "-i", tmp_path, "-o", tmp_path / "out")
+    tiny("predict", "-i", tmp_path, "-o", tmp_path / "out")
     assert [len(problems.read_changes(path)) for path in sorted((tmp_path / "out").iterdir())] == [
         0,
         1,
@@ -109,10 +109,10 @@ def test_without_truths_an_earlier_year_is_refused_by_its_folder(run, tmp_path, 
         ("pan21", {"authors": 2, "changes": [1], "paragraph-authors": [1, 2]}),
     ],
 )
-def test_todays_layout_is_solved_under_a_like_name(stored, tmp_path, folder, truth):
+def test_todays_layout_is_solved_under_a_like_name(tiny, tmp_path, folder, truth):
     (source := tmp_path / folder).mkdir()
     (source / "problem-1.txt").write_text("One.\nTwo.")
     if truth:
         (source / "truth-problem-1.json").write_text(json.dumps(truth))
-    stored("changes", "predict", "-i", source, "-o", tmp_path / "out")
+    tiny("predict", "-i", source, "-o", tmp_path / "out")
     assert len(problems.read_changes(tmp_path / "out" / "solution-problem-1.json")) == 1

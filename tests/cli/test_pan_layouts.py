@@ -11,8 +11,6 @@ from pan_eval.__main__ import main as pan_eval
 from styleseam import Verifier
 from tests.synthetic import passage, sentence
 
-STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
-
 
 def solutions(folder):
     return {
@@ -21,8 +19,8 @@ def solutions(folder):
     }
 
 
-def test_datasets_keep_their_folders(stored, cases, tmp_path):
-    stored("changes", "predict", "-i", cases / "pan22-datasets" / "in", "-o", tmp_path)
+def test_datasets_keep_their_folders(tiny, cases, tmp_path):
+    tiny("predict", "-i", cases / "pan22-datasets" / "in", "-o", tmp_path)
     assert solutions(tmp_path) == {f"dataset{n}/solution-problem-1.json": [1] for n in (1, 2)}
 
 
@@ -31,17 +29,17 @@ def test_datasets_keep_their_folders(stored, cases, tmp_path):
     [("", "dataset1/", "easy"), ("pan23-multi-author-analysis-dataset1", "", "all")],
 )
 def test_2023s_download_is_solved_and_scored_by_split(
-    stored, run, cases, tmp_path, inside, folder, level
+    tiny, run, cases, tmp_path, inside, folder, level
 ):
     data = cases / "pan23-split" / inside
-    assert "--split" in stored("changes", "predict", "-i", data, "-o", tmp_path, status=1).stderr
-    stored("changes", "predict", "-i", data, "-o", tmp_path, "--split", "validation")
+    assert "--split" in tiny("predict", "-i", data, "-o", tmp_path, status=1).stderr
+    tiny("predict", "-i", data, "-o", tmp_path, "--split", "validation")
     assert solutions(tmp_path) == {f"{folder}solution-problem-1.json": [1]}
     scored = run(pan_eval, "changes", "-p", tmp_path, "-t", data, "--split", "validation", "--json")
     assert json.loads(scored.stdout)["levels"][level]["documents"] == 1
 
 
-def test_only_a_levels_folder_rules_out_one_author(stored, tmp_path):
+def test_only_a_levels_folder_rules_out_one_author(tiny, tmp_path):
     rng = random.Random(0)
     texts = [
         "\n".join(sentence(writer, rng, "hard") for _ in range(8)) for writer in range(900, 906)
@@ -50,9 +48,7 @@ def test_only_a_levels_folder_rules_out_one_author(stored, tmp_path):
         (tmp_path / "in" / folder).mkdir(parents=True)
         for number, text in enumerate(texts):
             (tmp_path / "in" / folder / f"problem-{number}.txt").write_text(text)
-    stored(
-        "changes", "predict", "-i", tmp_path / "in", "-o", tmp_path / "out", "--level", "everyday"
-    )
+    tiny("predict", "-i", tmp_path / "in", "-o", tmp_path / "out", "--level", "everyday")
     unchanged = [name for name, changes in solutions(tmp_path / "out").items() if not any(changes)]
     assert {Path(name).parent for name in unchanged} == {Path()}
 
@@ -77,9 +73,9 @@ def answers(folder):
     }
 
 
-def test_each_folders_known_texts_are_taken_together(stored, run, folders, tmp_path):
-    stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out")
-    verifier = Verifier.load(STORED / "verifier", backbone=STORED / "backbone", device="cpu")
+def test_each_folders_known_texts_are_taken_together(tiny, tiny_model, run, folders, tmp_path):
+    tiny("predict", "-i", folders, "-o", tmp_path / "out")
+    verifier = Verifier.load(tiny_model, device="cpu")
     expected = {
         folder.name: verifier.verify(
             list(folder.glob("known*")), folder / "Unknown.TXT"
@@ -92,11 +88,11 @@ def test_each_folders_known_texts_are_taken_together(stored, run, folders, tmp_p
     )
     errors = [expected[name] - same for name, same in {"EN001": 1, "EN002": 0, "EN003": 1}.items()]
     assert scored["brier"] == pytest.approx(1 - sum(error**2 for error in errors) / 3, abs=1e-5)
-    stored("verifier", "predict", "-i", folders / "EN002", "-o", tmp_path / "one")
+    tiny("predict", "-i", folders / "EN002", "-o", tmp_path / "one")
     assert list(answers(tmp_path / "one")) == ["EN002"]
 
 
-def test_a_bad_folder_gets_one_line_and_the_rest_are_answered(stored, folders, tmp_path):
+def test_a_bad_folder_gets_one_line_and_the_rest_are_answered(tiny, folders, tmp_path):
     (folders / "EN001" / "Unknown.TXT").unlink()
     (folders / "EN002" / "known01.txt").write_bytes(b"\0\1\2")
     (folders / "private").mkdir()
@@ -107,9 +103,7 @@ def test_a_bad_folder_gets_one_line_and_the_rest_are_answered(stored, folders, t
         return real(path)
 
     with mock.patch("os.scandir", listed):
-        printed = stored(
-            "verifier", "predict", "-i", folders, "-o", tmp_path / "out", status=1
-        ).stderr
+        printed = tiny("predict", "-i", folders, "-o", tmp_path / "out", status=1).stderr
     for message in (
         "EN001: needs one unknown.txt",
         "known01.txt: not text",
@@ -119,30 +113,27 @@ def test_a_bad_folder_gets_one_line_and_the_rest_are_answered(stored, folders, t
     assert list(answers(tmp_path / "out")) == ["EN003"]
 
 
-def test_two_folders_of_one_name_are_refused(stored, folders, tmp_path):
+def test_two_folders_of_one_name_are_refused(tiny, folders, tmp_path):
     shutil.copytree(folders / "EN001", folders / "pan-test" / "EN001")
-    assert (
-        "same id"
-        in stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out", status=1).stderr
-    )
-    stored("verifier", "predict", "-i", folders, "-o", tmp_path / "out", "--split", "test")
+    assert "same id" in tiny("predict", "-i", folders, "-o", tmp_path / "out", status=1).stderr
+    tiny("predict", "-i", folders, "-o", tmp_path / "out", "--split", "test")
     assert list(answers(tmp_path / "out")) == ["EN001"]
 
 
-def test_answers_go_on_from_the_last_whole_line(stored, folders, tmp_path):
+def test_answers_go_on_from_the_last_whole_line(tiny, folders, tmp_path):
     target = tmp_path / "out" / "answers.txt"
     with mock.patch("styleseam.cli.resuming.Unfinished.finish", side_effect=KeyboardInterrupt):
-        stored("verifier", "predict", "-i", folders, "-o", target.parent, status=1)
+        tiny("predict", "-i", folders, "-o", target.parent, status=1)
     rest = target.read_text().partition("\n")[2]
     target.write_text(f"EN001 0.123456\n{rest[:9]}")
-    stored("verifier", "predict", "-i", folders, "-o", target.parent)
+    tiny("predict", "-i", folders, "-o", target.parent)
     assert target.read_text() == f"EN001 0.123456\n{rest}"
 
 
-def test_someone_elses_answers_are_not_replaced(stored, folders, tmp_path):
+def test_someone_elses_answers_are_not_replaced(tiny, folders, tmp_path):
     (tmp_path / "answers.txt").write_text("Question 1: b\n")
     assert (
         "not this command's output"
-        in stored("verifier", "predict", "-i", folders, "-o", tmp_path, status=1).stderr
+        in tiny("predict", "-i", folders, "-o", tmp_path, status=1).stderr
     )
     assert (tmp_path / "answers.txt").read_text() == "Question 1: b\n"

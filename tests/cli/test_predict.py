@@ -74,7 +74,7 @@ def test_only_a_dataset_id_reaches_the_client(predict, tmp_path):
 
 def test_the_level_option_beats_the_folder(predict, tmp_path):
     with mock.patch(
-        "styleseam.changes.detector.ChangeDetector.predict_many",
+        "styleseam.detector.ChangeDetector.predict_many",
         autospec=True,
         side_effect=ChangeDetector.predict_many,
     ) as many:

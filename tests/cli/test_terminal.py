@@ -35,11 +35,11 @@ def test_an_authors_name_is_shown_as_text_and_stored_whole(run, enrol, cases, tm
         assert "\x1b" not in printed
 
 
-def test_ids_come_back_whole_in_a_file_or_a_pipe_and_as_text_in_messages(stored, cases, tmp_path):
-    arguments = ["verifier", "verify", "--csv", cases / "terminal" / "ids.csv"]
-    piped = stored(*arguments, status=1)
+def test_ids_come_back_whole_in_a_file_or_a_pipe_and_as_text_in_messages(tiny, cases, tmp_path):
+    arguments = ["verify", "--csv", cases / "terminal" / "ids.csv"]
+    piped = tiny(*arguments, status=1)
     assert r"the id \x1b[31mx is repeated" in piped.stderr
-    stored(*arguments, "-o", tmp_path / "labels.csv", status=1)
+    tiny(*arguments, "-o", tmp_path / "labels.csv", status=1)
     written = (tmp_path / "labels.csv").read_bytes()
     assert written == piped.stdout_bytes
     assert b'\n"a\rb",' in written

@@ -1,5 +1,4 @@
 import itertools
-from pathlib import Path
 
 import faststylometry
 import numpy as np
@@ -149,14 +148,6 @@ def test_copies_and_tiny_texts_give_numbers_and_warnings(distance):
         ([], {"words": 1}, "from 2 to 5,000"),
         ([], {"culling": float("nan")}, "percentage"),
         ([], {"model": "x"}, "Delta needs none"),
-        (
-            [],
-            {
-                "distance": "style",
-                "model": Path(__file__).parents[1] / "fixtures/format-1/verifier",
-            },
-            "no style encoder",
-        ),
         ([("a", "b", "c")], {}, "item 1"),
         ({"a": "b"}, {}, "give the path"),
         ("no such corpus", {}, "no such file or folder"),

@@ -1,17 +1,15 @@
 """What is passed over in any text, whether it comes as a file, a string or a record."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from styleseam import AuthorIndex, Verifier
+from styleseam import AuthorIndex
 from styleseam.cli import main
 from styleseam.formats.arguments import as_document
 from styleseam.formats.units import LONGEST_UNIT
 from tests.formats.reading import CASES, opened, passed_over, units
 
-STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 FERRY, TAP = (
     (CASES / f"gutenberg/{name}-bare.txt").read_text().strip() for name in ("ferry", "tap")
 )
@@ -26,11 +24,6 @@ WRAPPED = {
 }
 
 
-@pytest.fixture(scope="module")
-def stored():
-    return {"backbone": STORED / "backbone", "device": "cpu"}
-
-
 @pytest.mark.parametrize("reason", WRAPPED)
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_a_string_loses_what_a_file_would(reason, ending):
@@ -39,9 +32,8 @@ def test_a_string_loses_what_a_file_would(reason, ending):
     assert {each.reason for each in document.passed_over} == {reason}
 
 
-def test_a_licence_changes_no_answer(stored, tmp_path):
-    verifier = Verifier.load(STORED / "verifier", **stored)
-    index = AuthorIndex(tmp_path / "i", model=STORED / "features")
+def test_a_licence_changes_no_answer(verifier, tmp_path):
+    index = AuthorIndex(tmp_path / "i")
     bare = verifier.verify(FERRY, TAP).log10_likelihood_ratio
     assert (
         verifier.verify(WRAPPED["licence"], CASES / "gutenberg/tap.txt").log10_likelihood_ratio
@@ -55,13 +47,13 @@ def test_a_licence_changes_no_answer(stored, tmp_path):
     )
 
 
-def test_a_records_json_lists_each_span(run, stored, tmp_path):
+def test_a_records_json_lists_each_span(run, tiny_everyday, tmp_path):
     table = "\n\n" + "Name\tAge\tTown\n" * 200
     texts = [*WRAPPED.values(), FERRY + table]
     (tmp_path / "a.jsonl").write_text(
         "\n".join(json.dumps({"id": i, "text": text}) for i, text in enumerate(texts))
     )
-    options = ["--model", STORED / "changes", "--backbone", stored["backbone"], "--device", "cpu"]
+    options = ["--model", tiny_everyday, "--device", "cpu"]
     results = [
         json.loads(line)
         for line in run(main, "analyze", tmp_path / "a.jsonl", *options).stdout.splitlines()
@@ -156,9 +148,7 @@ def test_a_text_that_is_all_quotation_does_not_fail_an_enrolment(run, tmp_path, 
     (tmp_path / "folder").mkdir()
     for author, text in texts.items():
         (tmp_path / "folder" / f"{author}_1.txt").write_text(text)
-    result = run(
-        main, "authors", "add", tmp_path / "i", tmp_path / source, "--model", STORED / "features"
-    )
+    result = run(main, "authors", "add", tmp_path / "i", tmp_path / source)
     assert "is all quotation" in result.stderr
     assert "ann" in result.stderr
     assert AuthorIndex(tmp_path / "i").add(texts.items()) == 0

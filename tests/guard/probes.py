@@ -1,4 +1,4 @@
-"""Puts the stored questions to the stored models, through the public interface. tests/guard/README.md says more."""
+"""Puts the stored questions to the stored models, through the public interface."""
 
 import dataclasses
 import json
@@ -78,7 +78,10 @@ class Models:
 
 
 def differences(given, stored, tolerance, place=""):
-    """Where `given` departs from `stored`. A result may have gained fields; a mapping of experts may not."""
+    """Yields where `given` departs from `stored`.
+
+    A result may have gained fields, but a mapping of experts may not.
+    """
     if isinstance(stored, dict) and isinstance(given, dict):
         for key in given.keys() | stored.keys() if place.endswith(".experts") else stored:
             yield from differences(

@@ -1,4 +1,7 @@
-"""What programs may rely on, a line for each thing. `python -m tests.guard.surface NAME` writes today's down."""
+"""Lists what programs may rely on, with a line for each thing.
+
+`python -m tests.guard.surface NAME` writes today's list down.
+"""
 
 import dataclasses
 import inspect
@@ -19,6 +22,8 @@ from train.__main__ import main as train
 
 RELEASES = STORED.parent / "surface"
 NEEDS = " needs "  # the one kind of line that may go, and may not be added to what is released
+# These were released, and then removed on purpose. CHANGELOG.md has the upgrade step for each.
+WITHDRAWN = {"train everyday --adapt-epochs VALUE"}
 
 
 def surface(models, scratch):
@@ -43,13 +48,15 @@ def options(name, command):
     for place, argument in enumerate(
         each for each in command.params if isinstance(each, click.Argument)
     ):
-        yield f"{name} argument {place}{'...' * (argument.nargs < 0)}"
-        yield from [f"{name}{NEEDS}argument {place}"] * argument.required
+        yield f"{name} argument {place}{'...' if argument.nargs < 0 else ''}"
+        if argument.required:
+            yield f"{name}{NEEDS}argument {place}"
     for option in (each for each in command.params if isinstance(each, click.Option)):
         for flag in option.opts + option.secondary_opts:
             yield f"{name} {flag}{'' if option.is_flag else ' VALUE'}"
             yield from (f"{name} {flag} {choice}" for choice in getattr(option.type, "choices", ()))
-        yield from [f"{name}{NEEDS}{max(option.opts, key=len)}"] * option.required
+        if option.required:
+            yield f"{name}{NEEDS}{max(option.opts, key=len)}"
 
 
 def names():
@@ -150,7 +157,8 @@ def outputs(models, scratch):
     for name, lines in printed.items():
         yield from keys(json.loads(lines.splitlines()[0]), f"{name}: ")
     table = write("a.csv", "ID,TEXT\n1,We sold the engine. [SNIPPET] Nobody wanted it.\n")
-    yield f"styleseam verify --csv: {run(main, 'verify', '--csv', table, *model('verifier')).splitlines()[0]}"
+    header = run(main, "verify", "--csv", table, *model("verifier")).splitlines()[0]
+    yield f"styleseam verify --csv: {header}"
 
 
 if __name__ == "__main__":

@@ -11,16 +11,23 @@ from tests.guard.probes import QUESTIONS, STORED, differences
 
 
 # The release's answers after a removal were shaded by the removed author's texts, which was a
-# fault. tests/attribution/test_removal.py has the right values.
-@pytest.mark.parametrize("name", [name for name, question in QUESTIONS.items() if not question.get("remove")])
+# fault. test_index_upkeep.py has the right values.
+@pytest.mark.parametrize(
+    "name", [name for name, question in QUESTIONS.items() if not question.get("remove")]
+)
 def test_each_part_gives_its_stored_answers(models, name):
-    assert not list(differences(models.ask_in_float32(QUESTIONS[name]), QUESTIONS[name]["answers"], 2e-4))
+    assert not list(
+        differences(models.ask_in_float32(QUESTIONS[name]), QUESTIONS[name]["answers"], 2e-4)
+    )
 
 
 def test_the_questions_reach_both_sides_of_each_decision():
     def seen(name, field):
         return [
-            answer[field] for title, question in QUESTIONS.items() if name in title for answer in question["answers"]
+            answer[field]
+            for title, question in QUESTIONS.items()
+            if name in title
+            for answer in question["answers"]
         ]
 
     for name in ("easy expert", "medium expert", "hard expert", "everyday expert", "paper's gate"):
@@ -28,7 +35,12 @@ def test_the_questions_reach_both_sides_of_each_decision():
     assert {"everyday" in experts for experts in seen("the router", "experts")} == {True, False}
     assert {len(experts) for experts in seen("the gate", "experts")} == {1, 2, 3}
     assert {1, 3} <= set(seen("the verdict at 0.5", "authors"))
-    assert set(seen("verifier", "strength")) == {"inconclusive", "weak", "moderate", "moderately strong"}
+    assert set(seen("verifier", "strength")) == {
+        "inconclusive",
+        "weak",
+        "moderate",
+        "moderately strong",
+    }
     assert set(seen("none of them", "none_of_them")) == {True, False}
 
 
@@ -52,14 +64,22 @@ def stored_answers(units, prose, scratch):
     fresh = AuthorIndex(scratch / "new", model=STORED / "features")
     fresh.add([("a", units[0]), ("b", units[-1])])
     return {
-        **{str(level): detector.predict(units, level=level).probabilities for level in (None, "hard")},
+        **{
+            str(level): detector.predict(units, level=level).probabilities
+            for level in (None, "hard")
+        },
         "everyday": [boundary.probability for boundary in detector.analyze(prose).boundaries],
-        "paper": ChangeDetector.load(STORED / "changes-paper", device="cpu").predict(units).probabilities,
+        "paper": ChangeDetector.load(STORED / "changes-paper", device="cpu")
+        .predict(units)
+        .probabilities,
         "verifiers": [
-            Verifier.load(STORED / name, **where).verify(*sides).probability for name in ("verifier", "verifier-paper")
+            Verifier.load(STORED / name, **where).verify(*sides).probability
+            for name in ("verifier", "verifier-paper")
         ],
         "texts": list(index.authors().values()),
-        "indexes": [c.probability for each in (index, fresh) for c in each.attribute(units[1]).candidates],
+        "indexes": [
+            c.probability for each in (index, fresh) for c in each.attribute(units[1]).candidates
+        ],
     }
 
 
@@ -68,4 +88,5 @@ def test_trained_folders_and_an_index_give_the_answers_that_they_gave(tmp_path):
     answers = stored_answers(recorded.pop("units"), recorded.pop("prose"), tmp_path)
     assert answers.keys() == recorded.keys()
     for name, values in recorded.items():
-        assert list(answers[name]) == pytest.approx(values, abs=0.05), name  # int8 rounds differently on other CPUs
+        # Int8 rounds differently on other processors.
+        assert list(answers[name]) == pytest.approx(values, abs=0.05), name

@@ -1,4 +1,4 @@
-"""Author indexes and features of format 2 open, grow, and give the answers that they gave when they were stored."""
+"""Author indexes and features of format 2 open, grow, and give the answers that they gave."""
 
 import json
 import shutil

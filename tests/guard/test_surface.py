@@ -2,16 +2,17 @@
 
 import pytest
 
-from tests.guard.surface import RELEASES, broken, surface
+from tests.guard.surface import RELEASES, WITHDRAWN, broken, surface
 
 
 def test_all_that_was_released_is_still_there(models, tmp_path):
     today = surface(models, tmp_path)
     lost = {
-        path.stem: broken(set(path.read_text("utf-8").splitlines()), today)
+        path.stem: broken(set(path.read_text("utf-8").splitlines()) - WITHDRAWN, today)
         for path in RELEASES.glob("*.txt")
     }
-    assert "b98475f" in lost
+    assert lost.keys() >= {"b98475f", "e96a944"}
+    assert not WITHDRAWN & today
     assert not any(lost.values()), lost
 
 

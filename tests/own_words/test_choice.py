@@ -78,7 +78,8 @@ def test_apostrophes_and_inches_open_no_quotation(sentence):
     ],
 )
 def test_a_block_quotation_is_set_aside(block):
-    text = f"{ESSAY}\n\nThe surveyor gave us this opinion in the spring:\n\n{block}\n\nWe did not believe him."
+    lead = "The surveyor gave us this opinion in the spring:"
+    text = f"{ESSAY}\n\n{lead}\n\n{block}\n\nWe did not believe him."
     assert set_aside(text) == [(block.strip(), "quotation")]
 
 
@@ -96,7 +97,10 @@ def test_dialogue_in_a_story_stays_but_what_it_cites_does_not():
 
 
 def test_dialogue_in_another_language_stays_for_delta():
-    story = "Sie stand an der Tür.\n\n»Kommst du?« fragte sie.\n\n»Noch nicht«, sagte er und schrieb weiter."
+    story = (
+        "Sie stand an der Tür.\n\n»Kommst du?« fragte sie.\n\n"
+        "»Noch nicht«, sagte er und schrieb weiter."
+    )
     assert set_aside(story, english_only=False) == []
 
 
@@ -112,8 +116,10 @@ def test_a_passage_in_another_language_is_set_aside_wherever_it_lies(foreign, ga
     "english",
     [
         "It has a certain je ne sais quoi, and it was agreed de facto.",
-        "Stress is common (Portes et al., 2002; Zayas et al., 2005; Szapocznik et al., 1980; Ruiz et al., 1999).",
-        "Great location, clean rooms, friendly staff, excellent breakfast, lovely garden, quiet street, fair price.",
+        "Stress is common (Portes et al., 2002; Zayas et al., 2005; "
+        "Szapocznik et al., 1980; Ruiz et al., 1999).",
+        "Great location, clean rooms, friendly staff, excellent breakfast, "
+        "lovely garden, quiet street, fair price.",
         "We met José Müller, Zoë Françoise and Łukasz Wałęsa.",
     ],
 )

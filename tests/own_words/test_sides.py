@@ -32,7 +32,10 @@ def edited(text, share, seed):
 
 
 def test_a_cover_sheet_goes_with_the_names_on_it():
-    sheet = "I declare that this work is my own, and that I, {}, have read the rules of the school on cheating."
+    sheet = (
+        "I declare that this work is my own, and that I, {}, have read the rules of the school "
+        "on cheating."
+    )
     texts = (
         [f"{sheet.format('Ann Lee')}\n\n{CHATTY}"],
         [f"{sheet.format('Bo Ray').upper()}\n\n{FORMAL}"],

@@ -94,7 +94,8 @@ def test_it_opens_with_the_verdict_and_ends_with_the_record(page, report):
     )
     assert hashlib.sha256(TEXT.encode()).hexdigest() in record
     assert re.search(
-        r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*format 2, weights \w{16}.*unit paragraph.*prior 0.4",
+        r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*segmentation \w{16} \(from everyday\)"
+        r".*unit paragraph.*prior 0.4",
         record,
     )
     assert str(report[0].parent) not in page.content()

@@ -4,7 +4,6 @@ import hashlib
 import itertools
 import json
 import re
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,6 @@ from styleseam.cli import main
 from tests.comparison.corpora import by_writers
 from tests.report.test_html import browser, colours  # noqa: F401
 
-STORED = Path(__file__).parents[1] / "fixtures" / "format-1"
 HOSTILE = "<img src=x> & co"
 THEMES = [("screen", "light", False), ("screen", "dark", True), ("print", "dark", False)]
 
@@ -40,20 +38,13 @@ def compared(run, folder):
 
 
 @pytest.fixture(scope="module")
-def verified(run, folder):
-    path, files = (
-        folder.parent / "verified.html",
-        [*sorted((folder / "w2").iterdir()), folder.parent / f"{HOSTILE}.md"],
-    )
+def verified(run, folder, tiny_verifier):
+    path = folder.parent / "verified.html"
+    files = [*sorted((folder / "w2").iterdir()), folder.parent / f"{HOSTILE}.md"]
     files[-1].write_text("# A heading\n\n" + files[0].read_text())
-    model = ["--model", STORED / "verifier", "--backbone", STORED / "backbone", "--device", "cpu"]
-    return (
-        path,
-        json.loads(
-            run(main, "verify", *files, *model, "--prior", 0.2, "--json", "--html", path).stdout
-        ),
-        files,
-    )
+    options = ["--model", tiny_verifier, "--device", "cpu", "--prior", 0.2, "--json"]
+    result = run(main, "verify", *files, *options, "--html", path)
+    return path, json.loads(result.stdout), files
 
 
 @pytest.fixture
@@ -173,7 +164,8 @@ def test_the_verification_has_its_verdict_habits_and_record(show, verified):
     assert "a copy of another text" in page.locator(".warning").last.inner_text()
     record = " ".join(page.locator("dl").all_inner_texts())
     assert re.search(
-        r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*format 1, weights \w{16}.*prior 0.2.*Not judged: heading",
+        r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*verification \w{16} \(from verifier\)"
+        r".*prior 0.2.*Not judged: heading",
         record,
     )
     assert all(hashlib.sha256(file.read_bytes()).hexdigest() in record for file in files)

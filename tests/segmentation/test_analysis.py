@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from pan_eval.verification import auc
-from styleseam import AuthorIndex, ChangeDetector, StyleseamError
-from tests.guard.probes import STORED
+from styleseam import AuthorIndex, StyleseamError
 from tests.synthetic import mixed_text, passage
 
 ODD = [
@@ -225,13 +224,3 @@ def test_a_guest_in_a_long_document_is_found(full):
     first = full.analyze("\n\n".join(paragraphs), fast=True).passages[0]
     expected = np.cumsum([len(paragraph) + 2 for paragraph in paragraphs])[[149, 151]] - [0, 2]
     assert [first.start, first.end] == expected.tolist()
-
-
-@pytest.mark.parametrize(
-    "option", [{"fast": True}, {"prior": 0.2}, {"known": "Earlier."}, {"reference": []}]
-)
-def test_a_format_1_model_refuses_what_it_cannot_answer(option):
-    with pytest.raises(StyleseamError, match="a format-1 model takes no prior"):
-        ChangeDetector.load(STORED / "changes", backbone=STORED / "backbone").analyze(
-            mixed_text(), **option
-        )

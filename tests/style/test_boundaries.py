@@ -3,17 +3,17 @@ import random
 import numpy as np
 import pytest
 
-from styleseam import model_folder
+from styleseam.model.loader import Model
 from styleseam.style.boundaries import side_logits
+from styleseam.style.model import StyleModel
 from styleseam.trunk.sections import SECTION_MARGIN
-from styleseam.verification.hybrid import Hybrid
 from tests.synthetic import sentence
 
 
 @pytest.fixture(scope="module")
 def logits():
-    verifier = Hybrid.read(model_folder.read(None, "verifier"))
-    return lambda units: side_logits(verifier.encoder, verifier.scorer, units)
+    style = StyleModel.read(Model.load().part("style"))
+    return lambda units: side_logits(style.encoder, style.scorer, units)
 
 
 def test_the_sides_are_least_alike_where_the_writer_changes(logits):

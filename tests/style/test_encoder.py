@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import torch
 
-from styleseam import model_folder
+from styleseam.model.loader import Model
 from styleseam.style.encoder import StyleEncoder
+from styleseam.style.model import StyleModel
 from styleseam.style.tokens import located, tokens
-from styleseam.verification.hybrid import Hybrid
 from train.style.crops import Batch
 from train.style.network import Network
 
@@ -19,7 +19,7 @@ TEXT = (Path(__file__).parents[2] / "examples" / "allotment.md").read_text(encod
 
 @pytest.fixture(scope="module")
 def encoder():
-    return Hybrid.read(model_folder.read(None, "verifier")).encoder
+    return StyleModel.read(Model.load().part("style")).encoder
 
 
 def test_it_sees_small_words_and_marks_but_not_the_subject(encoder):

@@ -9,19 +9,22 @@ import torch
 
 from styleseam import ChangeDetector, Verifier
 from tests.card import Card
-from tests.guard.probes import STORED
 
 UNITS = ["We sold the engine.", "Nobody wanted the old harbour charts, as usual!", "So it goes."]
-MODELS = ["changes", "changes-paper", "verifier", "verifier-paper"]
+MODELS = ["tiny_changes", "tiny_paper_changes", "tiny_verifier", "tiny_paper_verifier"]
 
 
-def load(name, device):
-    """A function that gives the model's probabilities."""
-    where = {"backbone": STORED / "backbone", "device": device, "threads": 1}
-    if name.startswith("changes"):
-        detector = ChangeDetector.load(STORED / name, **where)
+@pytest.fixture(params=MODELS)
+def folder(request):
+    return request.getfixturevalue(request.param)
+
+
+def load(folder, device):
+    """Returns a function that gives the model's probabilities."""
+    if folder.name.startswith("changes"):
+        detector = ChangeDetector.load(folder, device=device, threads=1)
         return lambda: detector.predict(UNITS, level="hard").probabilities
-    verifier = Verifier.load(STORED / name, **where)
+    verifier = Verifier.load(folder, device=device, threads=1)
     return lambda: [each.probability for each in verifier.verify_many([UNITS[:2], UNITS[1:]])]
 
 
@@ -42,18 +45,18 @@ def test_the_card_refuses_a_misplaced_tensor(misplaced):
             misplaced(x)
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_each_tensor_is_in_its_place(name, caplog):
+def test_each_tensor_is_in_its_place(folder, caplog):
     with Card().installed() as card:
-        ask = load(name, "auto")
+        ask = load(folder, "auto")
         loading = card.uses
         given = ask()
     assert card.uses > loading
     assert "CPU" not in caplog.text
-    assert given == pytest.approx(load(name, "cpu")(), abs=1e-5 if "paper" in name else 0.05)
+    assert given == pytest.approx(
+        load(folder, "cpu")(), abs=1e-5 if "paper" in folder.name else 0.05
+    )
 
 
-@pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize(
     ("error", "lasts"),
     [
@@ -61,21 +64,20 @@ def test_each_tensor_is_in_its_place(name, caplog):
         (torch.OutOfMemoryError("out of memory"), 20),
     ],
 )
-def test_a_card_that_cannot_take_the_model_leaves_it_to_the_cpu(name, error, lasts, caplog):
+def test_a_card_that_cannot_take_the_model_leaves_it_to_the_cpu(folder, error, lasts, caplog):
     with Card(lasts=lasts, error=error).installed():
-        given = load(name, "cuda")()
-    assert given == load(name, "cpu")()
+        given = load(folder, "cuda")()
+    assert given == load(folder, "cpu")()
     assert caplog.text.count(f"({error}); finishing on the CPU") == 1
 
 
-@pytest.mark.parametrize("name", MODELS)
-def test_a_card_that_is_lost_midway_is_never_touched_again(name, caplog):
+def test_a_card_that_is_lost_midway_is_never_touched_again(folder, caplog):
     with Card(error=torch.AcceleratorError("launch failure")).installed() as card:
-        ask = load(name, "cuda")
+        ask = load(folder, "cuda")
         ask()
         card.lasts = card.uses + 10
         given = [ask(), ask()]
-    assert given == [load(name, "cpu")()] * 2
+    assert given == [load(folder, "cpu")()] * 2
     assert card.uses == card.lasts + 1
     assert caplog.text.count("(launch failure); finishing on the CPU") == 1
 
@@ -93,13 +95,12 @@ def test_a_detector_that_reads_attention_runs_on_the_card(tiny_everyday, full, l
     assert given == pytest.approx(full.predict(UNITS * 30, level=level).probabilities, abs=0.05)
 
 
-def test_the_cpu_path_does_not_import_torch_once_its_graphs_are_built():
-    expected = load("verifier", "cpu")()[0]
+def test_the_cpu_path_does_not_import_torch_once_its_graphs_are_built(tiny_verifier):
+    expected = load(tiny_verifier, "cpu")()[0]
     program = f"""
 import sys
 from styleseam import Verifier
-backbone = {str(STORED / "backbone")!r}
-verifier = Verifier.load({str(STORED / "verifier")!r}, backbone=backbone, device="cpu")
+verifier = Verifier.load({str(tiny_verifier)!r}, device="cpu")
 print(verifier.verify(*{UNITS[:2]!r}).probability, "torch" in sys.modules)
 """
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 from pan_eval.verification import auc, cllr
-from styleseam import StyleseamError, Verifier, model_folder
+from styleseam import StyleseamError, assembly
+from styleseam.model.loader import Model
 from styleseam.stylometry.tokens import plain
-from styleseam.verification.hybrid import Hybrid
-from tests.guard.probes import STORED
 from tests.synthetic import labelled_pairs, passage
 
 PAIRS = labelled_pairs(60, seed=1)
@@ -118,7 +117,7 @@ def test_a_reference_is_used_and_counted_in_any_order(verifier):
 
 
 def test_a_references_own_text_is_not_encoded_again(tiny_verifier):
-    model = Hybrid.read(model_folder.read(tiny_verifier, "verifier"))
+    model = assembly.comparator(Model.load(tiny_verifier, device="cpu"))
     referenced, text = model.with_reference(reference(12)), reference(12)[3][1]
     assert referenced.profile(text) is referenced.profile(text.replace(". ", ".\n"))
     np.testing.assert_array_equal(
@@ -149,10 +148,3 @@ def test_a_compared_text_is_left_out_of_the_reference(verifier):
 def test_a_bad_reference_is_refused(verifier, source, message):
     with pytest.raises(StyleseamError, match=message):
         verifier.verify(A, B, reference=source)
-
-
-def test_a_format_1_model_refuses_a_reference():
-    with pytest.raises(StyleseamError, match="format 2"):
-        Verifier.load(STORED / "verifier", backbone=STORED / "backbone").verify(
-            A, B, reference=reference(25)
-        )

@@ -110,14 +110,16 @@ def test_an_index_does_not_lose_its_checksums_to_damage(path):
     assert_refused(path)
 
 
-def test_the_oddest_sound_indexes_are_not_refused(build):
+def test_the_oddest_sound_indexes_are_not_refused(tmp_path):
     text = passage(901, random.Random(0))
-    for texts in (
+    odd = (
         [("Ann", text)],
         [("Ann", text), ("Bo", text)],
         [("Ann", "?"), ("Ann", "!"), ("Bo", "x")],
-    ):
-        index = AuthorIndex(build(texts, STORED / "features"))
+    )
+    for number, texts in enumerate(odd):
+        index = AuthorIndex(tmp_path / str(number), model=STORED / "features")
+        index.add(texts)
         assert index.add([("Cy", "More words.")]) == 1
         index.remove(*index.authors())
         assert index.add(texts) == len(texts)

@@ -1,3 +1,5 @@
+"""Damage to a stored index of any format fails a checksum."""
+
 import json
 import shutil
 from pathlib import Path
