@@ -37,11 +37,9 @@ def released(request, tmp_path):
 
     def build(texts):
         path = tmp_path / f"{next(numbers)}.index"
-        if request.param == 1:
-            AuthorIndex(path, model=STORED / "features").add(texts)
-            return path
-        AuthorIndex(path).add(texts)
-        return as_format_2(path)
+        features = STORED.with_name(f"format-{request.param}") / "features"
+        AuthorIndex(path, model=features).add(texts)
+        return path if request.param == 1 else as_format_2(path)
 
     return build
 

@@ -91,7 +91,7 @@ def part_file(path: Path, name: str) -> Path:
 
 
 def is_config(content: object) -> bool:
-    """Says whether some JSON is the config of a model folder, from this release or an earlier one."""
+    """Says whether some JSON is a model folder's config, from this release or an earlier one."""
     if not isinstance(content, dict) or not isinstance(content.get("format_version"), int):
         return False
     parts = content.get("parts")

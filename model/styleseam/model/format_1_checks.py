@@ -1,6 +1,7 @@
 """What the `config.json` of a format-1 model folder holds.
 
-The weights have a checksum and the config has none, so it is checked here: against this table, and against the weights.
+The weights have a checksum and the config has none, so it is checked here: against this table, and
+against the weights.
 """
 
 import re

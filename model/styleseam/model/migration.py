@@ -1,8 +1,8 @@
 """Turns a model folder of format 1 or 2 into today's parts. No other code knows those formats.
 
-Such a folder has one `model.safetensors`, and a `kind`. In format 2, each kind holds its own copy of
-the style model, which becomes the style part. Format 1 has no style encoder, so its models cannot be
-converted: they become parts of the frozen recipe, which `styleseam.frozen` reads.
+Such a folder has one `model.safetensors`, and a `kind`. In format 2, each kind holds its own copy
+of the style model, which becomes the style part. Format 1 has no style encoder, so its models
+cannot be converted: they become parts of the frozen recipe, which `styleseam.frozen` reads.
 """
 
 import hashlib
