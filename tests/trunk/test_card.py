@@ -9,8 +9,11 @@ import torch
 
 from styleseam import ChangeDetector, Verifier
 from tests.card import Card
+from tests.synthetic import labelled_pairs
 
 UNITS = ["We sold the engine.", "Nobody wanted the old harbour charts, as usual!", "So it goes."]
+# A verifier needs its trunk only for texts that are short, yet long enough to be judged.
+PAIRS = [pair[:2] for pair in labelled_pairs(2)]
 MODELS = ["tiny_changes", "tiny_paper_changes", "tiny_verifier", "tiny_paper_verifier"]
 
 
@@ -25,7 +28,7 @@ def load(folder, device):
         detector = ChangeDetector.load(folder, device=device, threads=1)
         return lambda: detector.predict(UNITS, level="hard").probabilities
     verifier = Verifier.load(folder, device=device, threads=1)
-    return lambda: [each.probability for each in verifier.verify_many([UNITS[:2], UNITS[1:]])]
+    return lambda: [each.probability for each in verifier.verify_many(PAIRS)]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +104,7 @@ def test_the_cpu_path_does_not_import_torch_once_its_graphs_are_built(tiny_verif
 import sys
 from styleseam import Verifier
 verifier = Verifier.load({str(tiny_verifier)!r}, device="cpu")
-print(verifier.verify(*{UNITS[:2]!r}).probability, "torch" in sys.modules)
+print(verifier.verify(*{PAIRS[0]!r}).probability, "torch" in sys.modules)
 """
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output(

@@ -82,7 +82,8 @@ def test_habits_are_rates_of_real_words(verifier):
 
 def test_another_language_is_inconclusive(verifier):
     german = "Der Hafen lag still im Morgenlicht, als er kam, und niemand wartete auf ihn. " * 30
-    result = verifier.verify(german, german.replace("Hafen", "Garten"))
+    other = "Am Abend gingen wir durch den Garten, weil die Kinder noch nicht müde waren. " * 30
+    result = verifier.verify(german, other)
     assert (result.log10_likelihood_ratio, result.strength) == (0, "inconclusive")
     assert "English" in result.warnings[0]
     assert (
