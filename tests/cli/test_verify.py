@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -118,7 +119,10 @@ def test_every_job_warns_of_another_language(styleseam, run, tiny_features, tmp_
     text, index = tmp_path / "texts" / "zoé" / "a.txt", tmp_path / "index"
     text.parent.mkdir(parents=True)
     text.write_text(french, encoding="utf-8")
-    (tmp_path / "texts.jsonl").write_text(json.dumps({"author": "Luc", "text": french + "Fin."}))
+    # An index leaves the French out, and needs something to enrol.
+    text.with_name("b.txt").write_text(PAIRS[1][0])
+    rows = [{"author": "Luc", "text": each} for each in (french + "Fin.", PAIRS[1][1])]
+    (tmp_path / "texts.jsonl").write_text("\n".join(map(json.dumps, rows)))
     (tmp_path / "pairs.jsonl").write_text(json.dumps({"id": 1, "pair": [french, PAIRS[0][0]]}))
     for result in (
         styleseam("verify", text, text),
@@ -144,7 +148,9 @@ def test_python_takes_a_path_wherever_it_takes_a_text(tiny_verifier, tiny_featur
         == verifier.verify(first, second)
     )
     assert index.add([("a", path), ("a", first), ("b", second)]) == 2
-    assert index.attribute(path) == index.attribute(first)
+    from_file = index.attribute(path)
+    assert [span.reason for span in from_file.passed_over] == ["heading"]
+    assert replace(from_file, passed_over=()) == index.attribute(first)
     for call in (
         lambda: verifier.verify(None, first),
         lambda: index.attribute(7),
