@@ -3,11 +3,15 @@
 import time
 from typing import Any
 
+import click
+
 from styleseam.cli import main
 from styleseam.cli.runtime import quieten_thread_pools
 
 if __name__ == "__main__":
-    quieten_thread_pools()
+    # The pools read their settings on import, which here comes before the command sets them.
+    with click.Context(main):
+        quieten_thread_pools()
 
     from onnxruntime import InferenceSession
 
