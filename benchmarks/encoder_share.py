@@ -3,17 +3,13 @@
 import time
 from typing import Any
 
-import click
-
 from styleseam.cli import main
-from styleseam.cli.runtime import quieten_thread_pools
+from styleseam.threads import limited
 
 if __name__ == "__main__":
     # The pools read their settings on import, which here comes before the command sets them.
-    with click.Context(main):
-        quieten_thread_pools()
-
-    from onnxruntime import InferenceSession
+    with limited(1):
+        from onnxruntime import InferenceSession
 
     spent: list[float] = []
     untimed = InferenceSession.run
