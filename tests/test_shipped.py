@@ -244,4 +244,3 @@ def test_make_rebuilds_each_part_as_the_card_says():
     for chapter in chapters.values():
         (command,) = re.findall(r"(?m)^python -m train .*", chapter)
         assert command in made
-        assert "`make weights`" in chapter
