@@ -34,7 +34,8 @@ RESTRICTED_TERMS = (
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Returns a Markdown table."""
     rule = ["---" for _ in header]
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [header, rule, *rows])
+    lines = (" | ".join(map(str, row)) for row in [header, rule, *rows])
+    return "\n".join(f"| {line} |" for line in lines)
 
 
 def settings(values: Any) -> str:
@@ -44,11 +45,13 @@ def settings(values: Any) -> str:
 
 
 def trunk(backbone: Backbone) -> str:
+    """Says which layers of which backbone a part reads."""
     revision = f" at revision `{backbone.revision}`" if backbone.revision else ""
     return f"The trunk is the first {backbone.depth} layers of `{backbone.name}`{revision}."
 
 
 def writers_table(writers: Writers) -> str:
+    """Returns a table of each genre's writers and terms."""
     fitted = Counter(writer.genre for writer in writers.fit)
     held_out = Counter(writer.genre for writer in writers.held_out)
     genres = sorted(fitted | held_out)
@@ -59,12 +62,15 @@ def writers_table(writers: Writers) -> str:
 
 
 def hardware(space: Workspace) -> str:
-    """Names the card, or the processor and the number of threads."""
+    """Names the graphics card, or the processor and the number of threads."""
     if space.device.type == "cuda":
         return torch.cuda.get_device_name()
     info = Path("/proc/cpuinfo")
     lines = info.read_text(encoding="utf-8").splitlines() if info.exists() else []
-    fields = {name.strip(): value for name, _, value in (line.partition(": ") for line in lines)}
+    fields = {}
+    for line in lines:
+        key, _, value = line.partition(": ")
+        fields[key.strip()] = value
     name = fields.get("model name", platform.machine())
     if "vnni" not in fields.get("flags", "vnni"):
         name += " (no VNNI)"
@@ -80,12 +86,30 @@ def command(space: Workspace, earlier: Chapter | None = None) -> str:
     return made
 
 
+def continued(earlier: Chapter, sections: Chapter, space: Workspace) -> Chapter:
+    """Returns the chapter of a derived part: the `earlier` one, these sections and this command."""
+    kept = {heading: text for heading, text in earlier.items() if heading != "Command"}
+    return kept | sections | {"Command": command(space, earlier)}
+
+
+def appended(chapter: Chapter, heading: str, text: str) -> Chapter:
+    """Adds text under a heading. What was there stays, for the terms of its data still apply."""
+    if heading in chapter:
+        text = f"{chapter[heading]}\n\nThen:\n\n{text}"
+    return chapter | {heading: text}
+
+
 def chapter_of(part: Part) -> Chapter:
     """Returns what the card beside a part says of it, so that a derived part can carry it on."""
-    sections = _sections(_read(part.folder), "##")
+    return chapter_in(part.folder, part.name)
+
+
+def chapter_in(folder: Path, name: str) -> Chapter:
+    """Returns what a folder's card says of one part."""
+    sections = _sections(_read(folder), "##")
     chapters = _chapters(sections)
     if chapters:
-        return chapters.get(part.name, {})
+        return chapters.get(name, {})
     # A card without chapters speaks of its whole folder.
     return {heading: text for heading, text in sections.items() if heading != "Terms"}
 
@@ -113,8 +137,11 @@ def _read(folder: Path) -> str:
 
 def _sections(text: str, marks: str) -> dict[str, str]:
     """Returns the text under each heading of one rank."""
-    parts = (part.partition("\n") for part in f"\n{text}".split(f"\n{marks} ")[1:])
-    return {heading.strip(): body.strip() for heading, _, body in parts}
+    sections = {}
+    for section in f"\n{text}".split(f"\n{marks} ")[1:]:
+        heading, _, body = section.partition("\n")
+        sections[heading.strip()] = body.strip()
+    return sections
 
 
 def _chapters(sections: Mapping[str, str]) -> dict[str, Chapter]:

@@ -5,6 +5,7 @@ PAN = (
     "for research use"
 )
 RESEARCH = "; for non-commercial research"
+OWN_DATA = "supplied by whoever trained this model; its terms apply"
 CREDITS = {
     "pan25": PAN.format(2025, 14891299),
     "pan24": PAN.format(2024, 10677876),
@@ -30,4 +31,5 @@ CREDITS = {
 
 
 def credit(corpus: str) -> str:
-    return CREDITS.get(corpus, "supplied by whoever trained this model; its terms apply")
+    """Returns a corpus's credit and terms. One that is not known here is the user's own."""
+    return CREDITS.get(corpus, OWN_DATA)

@@ -23,10 +23,14 @@ from styleseam.model.weights import PARTS
 Outputs = Mapping[str, Callable[[Path], bool]]  # each name, and a test that training wrote it
 
 CARD = "README.md"
-TERMS = "These weights are not under the code's licence. They carry the terms of the data and the backbone above."
+TERMS = (
+    "These weights are not under the code's licence. They carry the terms of the data and the "
+    "backbone above."
+)
 SIGNATURE = re.compile(r"\n<!-- styleseam card, sha256 ([0-9a-f]{64}) -->\n")
 UNSIGNED_HEADINGS = re.compile(
-    "# (Change detector|Expert for shuffled problems|Features for author indexes|Segmenter|Verifier)"
+    "# (Change detector|Expert for shuffled problems|Features for author indexes)"
+    "|# (Segmenter|Verifier)"
     "|## (Model|Data|Scores|Baselines|Everyday expert(, refitted)?|Segmenter|Command|Terms)"
 )
 CLAIM = ".styleseam"
@@ -34,7 +38,7 @@ PLOT_SIZE = (704, 418)
 
 
 def require_own(folder: Path, outputs: Outputs) -> None:
-    """Raise an error that names the outputs in `folder` which training did not write."""
+    """Raises an error that names the outputs in `folder` which training did not write."""
     taken = [name for name, is_own in outputs.items() if _is_taken(folder / name, is_own)]
     if taken:
         raise StyleseamError(
@@ -44,12 +48,12 @@ def require_own(folder: Path, outputs: Outputs) -> None:
 
 
 def signed(card: str) -> str:
-    """Add a checksum to a card, so that a card which the user has edited is known to be theirs."""
+    """Adds a checksum to a card, so that one which the user has edited is known to be theirs."""
     return f"{card}\n<!-- styleseam card, sha256 {_checksum(card)} -->\n"
 
 
 def claimed(folder: Path) -> Path:
-    """Mark a folder as training's before a library fills it, and return it."""
+    """Marks a folder as training's before a library fills it, and returns it."""
     atomic.write_text(
         folder / CLAIM, "`python -m train` wrote this folder, and may replace its files.\n"
     )
@@ -57,7 +61,7 @@ def claimed(folder: Path) -> Path:
 
 
 def model_with_transformers(names: Iterable[str]) -> Outputs:
-    """List the outputs of a paper's recipe: a model folder, with a subfolder for each transformer."""
+    """Lists the outputs of a paper's recipe: a model, and a subfolder for each transformer."""
     return {**MODEL, **dict.fromkeys(names, _is_transformer)}
 
 
@@ -89,9 +93,10 @@ def _is_weights(path: Path) -> bool:
 
 
 def _is_card(path: Path) -> bool:
-    """Know a card by its checksum or, if it was written without one, by its headings and its end."""
+    """Knows a card by its checksum or, if it has none, by its headings and its end."""
     text = path.read_text(encoding="utf-8")
-    if signature := SIGNATURE.search(text):
+    signature = SIGNATURE.search(text)
+    if signature:
         return text == signed(text[: signature.start()])
     headings = re.findall("^#.*", text, re.MULTILINE)
     return (
@@ -121,8 +126,10 @@ def _is_results_table(path: Path) -> bool:
 def _is_results_plot(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(100)
-    size = (int.from_bytes(start[16:20]), int.from_bytes(start[20:24]))
-    return size == PLOT_SIZE and b"Matplotlib" in start and _is_results(path.with_suffix(".json"))
+    width = int.from_bytes(start[16:20])  # where a PNG file's header has them
+    height = int.from_bytes(start[20:24])
+    looks_like_ours = (width, height) == PLOT_SIZE and b"Matplotlib" in start
+    return looks_like_ours and _is_results(path.with_suffix(".json"))
 
 
 MODEL: Outputs = {

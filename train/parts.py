@@ -8,7 +8,16 @@ from styleseam import assembly
 from styleseam.errors import StyleseamError
 from styleseam.model import folder
 from styleseam.model.loader import Adaptations, Model
-from styleseam.model.weights import DEFAULT_RECIPE, FROZEN_RECIPE, VERIFICATION, Part, Weights
+from styleseam.model.weights import (
+    CHANGES,
+    DEFAULT_RECIPE,
+    FROZEN_RECIPE,
+    SHUFFLED,
+    STYLE,
+    VERIFICATION,
+    Part,
+    Weights,
+)
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.lazy import LazyEncoder
@@ -26,6 +35,7 @@ class Trained:
 
     @classmethod
     def copy_of(cls, part: Part) -> "Trained":
+        """Returns a stored part as it is, for another folder."""
         return cls(Weights(part.config, part.arrays), card.chapter_of(part))
 
 
@@ -39,6 +49,7 @@ class StyleSource:
 
     @classmethod
     def open(cls, path: Path | None) -> "StyleSource":
+        """Opens the folder that --verifier names, or else the shipped one."""
         model = Model.load(path)
         part = starting_part(model, VERIFICATION, "--verifier")
         verifier = Hybrid.read(assembly.style_model(model, part), part)
@@ -75,14 +86,35 @@ def starting_part(model: Model, name: str, option: str) -> Part:
     return part
 
 
+def for_predict(model: Model) -> dict[str, Trained]:
+    """Returns the parts that another folder needs, to answer `predict` as --start does."""
+    changes = starting_part(model, CHANGES, "--start")
+    needed = [changes]
+    if STYLE in changes.fitted_on:
+        needed.append(model.style_of(changes))
+    if model.holds(SHUFFLED):
+        needed.append(model.part(SHUFFLED))
+    return {part.name: Trained.copy_of(part) for part in needed}
+
+
+def write(path: Path, weights: Mapping[str, Weights]) -> None:
+    """Writes parts into a folder. With a style part, all but the shuffled one were fitted on it."""
+    others = {name: part for name, part in weights.items() if name != SHUFFLED}
+    if others:
+        folder.save(path, others)
+    if SHUFFLED in weights:
+        folder.save(path, {SHUFFLED: weights[SHUFFLED]})
+
+
 def save_weights(space: Workspace, weights: Mapping[str, Weights]) -> None:
-    """Writes parts into the output folder. With a style part, the others were fitted on it."""
+    """Writes parts into the output folder."""
     # The user may have put a file of their own there since the run began.
     ownership.require_own(space.output, ownership.MODEL)
-    folder.save(space.output, weights)
+    write(space.output, weights)
 
 
 def save_card(space: Workspace, chapters: Mapping[str, card.Chapter]) -> None:
+    """Writes chapters into the output folder's card."""
     ownership.require_own(space.output, ownership.MODEL)
     card.write(space.output, chapters)
 

@@ -1,4 +1,4 @@
-"""What every training command shares: its options, its device and its folder of resumable work."""
+"""What every training command shares: its options, its device and its folder of work."""
 
 import hashlib
 import shlex
@@ -20,11 +20,18 @@ from styleseam.trunk.encoder import Encoder, thread_count, wants_cuda
 from train import ownership
 from train.states import Adaptations, StateCache
 
-COUNT, AMOUNT, POSITIVE = click.IntRange(1), click.FloatRange(0), click.FloatRange(0, min_open=True)
+Callback = Callable[..., None]
+Decorator = Callable[[Callback], Callback]
+
+COUNT = click.IntRange(1)
+AMOUNT = click.FloatRange(0)
+POSITIVE = click.FloatRange(0, min_open=True)
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """Where a run writes its model and its checkpoints, and what it computes on."""
+
     output: Path
     work: Path
     device: torch.device
@@ -43,7 +50,7 @@ class Workspace:
         writes: ownership.Outputs = ownership.MODEL,
         resumes: bool = True,
     ) -> "Workspace":
-        """Refuse a run that could not finish, or whose `writes` would replace a file of the user's.
+        """Refuses a run that could not finish, or whose `writes` would replace a user's file.
 
         Only a command that `resumes` uses `work`. All that it keeps there lies in folders named by
         a digest, so it never meets the user's files.
@@ -55,61 +62,68 @@ class Workspace:
         atomic.require_writable(output)
         torch.set_num_threads(thread_count(threads))
         return cls(
-            output,
-            work,
-            torch.device("cuda" if wants_cuda(device) else "cpu"),
-            thread_count(threads),
-            seed,
+            output=output,
+            work=work,
+            device=torch.device("cuda" if wants_cuda(device) else "cpu"),
+            threads=thread_count(threads),
+            seed=seed,
         )
 
     def file(self, name: str, *depends_on: object) -> Path:
-        """A checkpoint's path. It changes with what it depends on, so a changed run never resumes a stale one."""
-        digest = hashlib.sha256(repr(depends_on).encode("utf-8", "replace")).hexdigest()[:12]
-        return self.work / digest / f"{name}.safetensors"
+        """Returns a checkpoint's path.
+
+        It changes with `depends_on`, so a run with other settings never resumes a stale checkpoint.
+        """
+        return self.work / digest_of(depends_on)[:12] / f"{name}.safetensors"
 
     def encoder(self, backbone: Backbone, adaptations: Adaptations | None = None) -> Encoder:
+        """Opens a trunk that keeps nothing on disk."""
         return Encoder(backbone, adaptations, device=self.device.type, threads=self.threads)
 
     def states(
         self, backbone: Backbone, adaptations: Adaptations | None = None, *, tokens: bool = False
     ) -> StateCache:
-        tokens = tokens or bool(adaptations)
+        """Opens a trunk that keeps its states in the work folder."""
         return StateCache(
             self.work,
             backbone,
             adaptations,
-            tokens=tokens,
+            tokens=tokens or bool(adaptations),
             device=self.device.type,
             threads=self.threads,
         )
 
 
-def workspace_options(
-    output: str | None = None,
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Adds the arguments of `Workspace.open`. Without a default for `output`, the user must give one."""
-    default: dict[str, Any] = (
-        {"default": output, "show_default": True} if output else {"required": True}
-    )
+def digest_of(data: object) -> str:
+    """Returns a digest of anything whose `repr` shows all that it holds."""
+    return hashlib.sha256(repr(data).encode("utf-8", "replace")).hexdigest()
 
-    def add(command: Callable[..., None]) -> Callable[..., None]:
-        for option in (
-            threads_option,
-            device_option,
-            click.option("--seed", default=0, show_default=True, type=click.IntRange(0)),
-            click.option(
-                "--work",
-                type=PATH,
-                help="For cached states and checkpoints.  [default: OUTPUT.work]",
-            ),
-            click.option("--output", type=PATH, help="The folder to write.", **default),
-        ):
+
+def stacked(*options: Decorator) -> Decorator:
+    """Joins several options into one decorator. `--help` lists them in this order."""
+
+    def add(command: Callback) -> Callback:
+        for option in reversed(options):
             command = option(command)
-        return limited(1)(
-            command
-        )  # the threads go to torch and the trunk, and BLAS would add its own
+        return command
 
     return add
+
+
+def workspace_options(output: str | None = None) -> Decorator:
+    """Adds the arguments of `Workspace.open`. `output` is a default, without which it is needed."""
+    default: dict[str, Any] = {"required": True}
+    if output:
+        default = {"default": output, "show_default": True}
+    about_work = "For cached states and checkpoints.  [default: OUTPUT.work]"
+    return stacked(
+        limited(1),  # The threads go to torch and the trunk, and BLAS would add its own.
+        click.option("--output", type=PATH, help="The folder to write.", **default),
+        click.option("--work", type=PATH, help=about_work),
+        click.option("--seed", default=0, show_default=True, type=click.IntRange(0)),
+        device_option,
+        threads_option,
+    )
 
 
 def take_workspace_options(options: dict[str, Any]) -> dict[str, Any]:
@@ -117,13 +131,17 @@ def take_workspace_options(options: dict[str, Any]) -> dict[str, Any]:
     return {name: options.pop(name) for name in ("output", "work", "device", "threads", "seed")}
 
 
-def writers_option(*, required: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    about = "A folder of .jsonl files with author, text and perhaps topic, one for each genre. Repeat it for more."
+def writers_option(*, required: bool) -> Decorator:
+    """Adds the option that names the folders of known writers."""
+    about = (
+        "A folder of .jsonl files with author, text and perhaps topic, one for each genre. "
+        "Repeat it for more."
+    )
     return click.option("--writers", type=PATH, multiple=True, required=required, help=about)
 
 
 def chosen(settings: type, recipe: str, options: dict[str, object]) -> dict:
-    """The options that the user gave, which must all be fields of the recipe's settings."""
+    """Returns the options that the user gave, which must all be fields of the recipe's settings."""
     given = {name: value for name, value in options.items() if value not in (None, ())}
     for name in given.keys() - settings.__annotations__.keys():
         raise StyleseamError(f"--{name.replace('_', '-')} does not apply to the {recipe} recipe")
@@ -131,9 +149,10 @@ def chosen(settings: type, recipe: str, options: dict[str, object]) -> dict:
 
 
 def source_of(name: str) -> str | Path:
-    """A folder if there is one of that name, or else a hub name."""
+    """Returns a folder if there is one of that name, or else a hub name."""
     return Path(name) if Path(name).is_dir() else name
 
 
 def command_line() -> str:
+    """Returns the command that is running, for the card."""
     return shlex.join(["python", "-m", "train", *sys.argv[1:]])

@@ -86,7 +86,7 @@ def test_frozen_weights_do_not_move(backbone, tmp_path, name, moved):
 
 @pytest.mark.parametrize(("name", "remembers"), [("FT", False), ("FT-E3", True)])
 def test_fine_tuning_learns_and_then_forgets_unless_it_replays(backbone, tmp_path, name, remembers):
-    """Each author has a subject, which even the tiny backbone can learn. Chance is a half and then a quarter."""
+    """Even the tiny backbone can learn each author's subject. Chance is 1/2, and then 1/4."""
     rng, subjects = random.Random(0), list(SUBJECTS.items())[:4]
     texts = [
         (author, " ".join(rng.choices(words, k=8))) for author, words in subjects for _ in range(40)
@@ -115,7 +115,8 @@ def test_the_weight_penalty_by_hand():
 
 
 def test_distillation_by_hand():
-    # At a temperature of 0.5 the teacher says (0.8, 0.2) and the learner (0.1, 0.9); the new author is left out.
+    # At a temperature of 0.5 the teacher says (0.8, 0.2) and the learner (0.1, 0.9).
+    # The new author is left out.
     value = penalties.distillation(
         torch.tensor([[0, math.log(3), 7]]), torch.tensor([[math.log(2), 0]])
     )

@@ -1,6 +1,8 @@
 import json
 import math
 import random
+from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import torch
 
 from pan_eval.measures import confusion, f1_macro
 from styleseam import Verifier
+from styleseam.model.loader import Model
 from styleseam.style.calibration import Calibration
 from tests.synthetic import SUBJECTS, labelled_pairs, write_csv
 from train.__main__ import main as train
@@ -16,6 +19,7 @@ from train.corpus.names import NameMask
 from train.corpus.samples import draw_trials
 from train.corpus.writers import Writer, read_writers
 from train.style.calibrating import Measured, fit_calibration
+from train.verifier.base import Base
 from train.verifier.paper_recipe import Settings, weighted_loss
 
 
@@ -115,6 +119,28 @@ def test_a_users_pairs_recalibrate_a_model(run, tiny_verifier, tmp_path):
     assert abs(after) < 0.2 < before
 
 
+def test_a_recalibration_that_does_not_win_leaves_the_verifier_as_it_was(
+    run, tiny_verifier, tmp_path
+):
+    """The labels are the start's own decisions, and the fit is made to go wrong."""
+    pairs = labelled_pairs(24)
+    start = Verifier.load(tiny_verifier, device="cpu")
+    results = start.verify_many((pair[:2] for pair in pairs), prior=None)
+    pairs = [(*pair[:2], result.same) for pair, result in zip(pairs, results, strict=True)]
+    options = ["--pairs", write_csv(tmp_path / "a.csv", pairs), "--model", tiny_verifier]
+
+    def inverted(base, labelled):
+        return fit(base, replace(labelled, same=~labelled.same))
+
+    fit = Base.fit
+    with mock.patch.object(Base, "fit", inverted):
+        result = run(train, "verifier", *options, "--output", tmp_path / "m", "--threads", 1)
+    assert "F1-macro is 1.000 with the starting weights" in result.stdout
+    assert "the starting weights are kept" in (tmp_path / "m" / "README.md").read_text()
+    old, new = (Model.load(path).part("verification") for path in (tiny_verifier, tmp_path / "m"))
+    assert new.digest == old.digest
+
+
 def train_the_reports_recipe(run, backbone, folder, pairs, *options):
     table = write_csv(folder / "a.csv", pairs)
     options = ["--backbone", backbone.name, "--learning-rate", 3e-3, "--threads", 1, *options]
@@ -150,7 +176,7 @@ def test_the_reports_recipe_learns_from(run, backbone, tmp_path, endings, option
 
 
 def test_the_reports_recipe_does_not_take_the_share_of_pairs_for_evidence(run, backbone, tmp_path):
-    """One text throughout, and a fifth labelled the same. Its logit alone would be a log10 ratio of -0.6."""
+    """One pair throughout, a fifth labelled the same. Its logit alone is a log10 ratio of -0.6."""
     pairs = [("the garden", "the engine", i % 5 == 0) for i in range(1000)]
     verifier = train_the_reports_recipe(
         run, backbone, tmp_path, pairs, "--epochs", 1, "--batch-size", 20

@@ -135,7 +135,8 @@ def _first(writers: Sequence[Writer]) -> Sequence[Writer]:
 def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **where: Any) -> None:
     """Learn the features and the probabilities that new author indexes start with.
 
-    It reads only the fifth of the writers that `verifier` holds out, for the encoder knows the others too well.
+    It reads only the fifth of the writers that `verifier` holds out, for the encoder knows the
+    others too well.
     """
     model = Model.load(verifier)
     if verifier and not model.holds(STYLE):
@@ -143,33 +144,53 @@ def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **wher
     style = model.part(STYLE)
     profiler = Profiler.of_style(style)
     held_out = read_writers(writers).held_out
-    genres = {name: _first(each) for name, each in by_genre(prolific(held_out)).items()}
-    if not (genres := {name: each for name, each in genres.items() if len(each) >= LEAST_WRITERS}):
+    genres = _genres_for_lineups(held_out)
+    if not genres:
         raise StyleseamError(
-            f"{writers[0]}: needs a genre with {LEAST_WRITERS} held-out writers of two texts or more"
+            f"{writers[0]}: needs a genre with {LEAST_WRITERS} held-out writers of two texts or "
+            "more"
         )
     space = Workspace.open(**where, resumes=False)
+
     rng = random.Random(space.seed)
     learned = learn_features(held_out, max(size, 12), rng)
-    trials = [
-        trial for genre in genres.values() for trial in simulate(profiler, learned, genre, rng)
-    ]
-    alone, both = learn_fusion([trial.style_only() for trial in trials]), learn_fusion(trials)
-    weights = IndexModel(profiler, alone, Ngrams(learned, RIDGE, both)).weights()
-    summary = (
-        "It is fitted on the style part, whose data and terms apply too. "
-        f"The vocabulary and weights of {len(learned.rarity):,} n-gram features. The "
-        f"fusion of these into an index's probabilities, with the n-grams and without, from "
-        f"{sum(len(t.truth) for t in trials):,} questions that a script put to {len(trials):,} simulated indexes."
-    )
-    credits = [
-        (f"`{g}`", len(each), len(genres.get(g, ())), credit(g))
-        for g, each in by_genre(held_out).items()
-    ]
-    data = card.table(
-        ["Genre", "Held-out writers, for the n-grams", "… and the fusion", "Credit and terms"],
-        credits,
-    )
-    chapter = {"Model": summary, "Data": data, "Command": card.command(space)}
+    trials: list[Trial] = []
+    for genre in genres.values():
+        trials += simulate(profiler, learned, genre, rng)
+    style_fusion = learn_fusion([trial.style_only() for trial in trials])
+    full_fusion = learn_fusion(trials)
+    weights = IndexModel(profiler, style_fusion, Ngrams(learned, RIDGE, full_fusion)).weights()
+    chapter = {
+        "Model": _summary(learned, trials),
+        "Data": _data(held_out, genres),
+        "Command": card.command(space),
+    }
     parts.save(space, {STYLE: Trained.copy_of(style), ATTRIBUTION: Trained(weights, chapter)})
     click.echo(f"Wrote {space.output}")
+
+
+def _genres_for_lineups(held_out: Sequence[Writer]) -> dict[str, Sequence[Writer]]:
+    """Returns the first writers of each genre that has enough with several texts."""
+    genres = {name: _first(genre) for name, genre in by_genre(prolific(held_out)).items()}
+    return {name: genre for name, genre in genres.items() if len(genre) >= LEAST_WRITERS}
+
+
+def _summary(learned: Features, trials: Sequence[Trial]) -> str:
+    """Returns the card's section on the model."""
+    questions = sum(len(trial.truth) for trial in trials)
+    return (
+        "It is fitted on the style part, whose data and terms apply too. "
+        f"The vocabulary and weights of {len(learned.rarity):,} n-gram features. The "
+        "fusion of these into an index's probabilities, with the n-grams and without, from "
+        f"{questions:,} questions that a script put to {len(trials):,} simulated indexes."
+    )
+
+
+def _data(held_out: Sequence[Writer], in_lineups: dict[str, Sequence[Writer]]) -> str:
+    """Returns the card's table of the data."""
+    header = ["Genre", "Held-out writers, for the n-grams", "… and the fusion", "Credit and terms"]
+    rows = [
+        [f"`{name}`", len(genre), len(in_lineups.get(name, ())), credit(name)]
+        for name, genre in by_genre(held_out).items()
+    ]
+    return card.table(header, rows)

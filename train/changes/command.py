@@ -1,13 +1,13 @@
 """`python -m train changes`."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from styleseam.changes.everyday import EVERYDAY
 from styleseam.console import PATH, Command
 from styleseam.detector import ChangeDetector
 from styleseam.formats.layout import LEVELS
@@ -16,23 +16,26 @@ from styleseam.model.weights import CHANGES, PAPER_RECIPE, STYLE, Weights
 from styleseam.trunk.backbone import Backbone
 from train import card, ownership, parts
 from train.changes import baselines, default_recipe, paper_recipe, scoring
-from train.corpus.problems import Splits, read_splits
+from train.corpus.problems import Splits, read_flat, read_splits
 from train.corpus.writers import Writers, read_writers
 from train.credits import credit
 from train.everyday import recipe as everyday
-from train.parts import StyleSource
+from train.parts import StyleSource, Trained
+from train.tuning import recipe as tuning
+from train.tuning import trial
 from train.workspace import (
     AMOUNT,
     COUNT,
     POSITIVE,
+    Decorator,
     Workspace,
     chosen,
+    stacked,
     take_workspace_options,
     workspace_options,
     writers_option,
 )
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 PAPER_SUMMARY = (
     "Three fully fine-tuned sentence-pair cross-encoders, and a gate over their [CLS] states."
 )
@@ -42,27 +45,28 @@ HELD_OUT_NOTE = (
 )
 
 
-def data_options(*, required: bool) -> Decorator:
+@dataclass(frozen=True)
+class _EverydayPlan:
+    """What an everyday expert is to be trained from."""
+
+    writers: Writers
+    source: StyleSource
+    settings: everyday.Settings
+
+
+def data_options(about_data: str, *, required: bool) -> Decorator:
     """Adds the options that name PAN's downloads."""
-    about_data = "PAN's download: LEVEL/train, and LEVEL/validation."
     about_extra = "Another edition, less what it shares with a validation split."
-    options = [
+    return stacked(
         click.option("--data", type=PATH, required=required, help=about_data),
         click.option("--extra", type=PATH, multiple=True, help=about_extra),
         click.option("--limit", type=COUNT, help="Use only this many problems a level and split."),
         click.option("--extra-limit", type=COUNT, help="The same for each --extra."),
-    ]
-
-    def add(command: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
+    )
 
 
 @click.command(cls=Command)
-@data_options(required=True)
+@data_options("A flat folder of problems and truths, or PAN's download.", required=True)
 @writers_option(required=False)
 @click.option(
     "--verifier",
@@ -112,7 +116,7 @@ def data_options(*, required: bool) -> Decorator:
 @click.option(
     "--start",
     type=PATH,
-    help="Default recipe: keep the heads of this model, trained on this data or part of it.",
+    help="The model to go on from.  [default: the shipped one for a flat folder, or else none]",
 )
 @click.option("--rank", type=COUNT, help="Default recipe: of each adaptation.")
 @click.option("--easy-backbone", help="Paper's recipe.")
@@ -141,26 +145,51 @@ def changes(
     recipe: str,
     **options: Any,
 ) -> None:
-    """Train a change detector. Run it again to resume. docs/training.md has each recipe's defaults.
+    """Tune the change detector on your own problems, or train one on PAN's download.
 
-    With --writers, the default recipe also trains the router, and an everyday expert for other text.
+    A flat folder tunes the shipped model, or --start. The new weights are kept only if they win on
+    problems that are held out.
+
+    A download has LEVEL/train, and perhaps LEVEL/validation. With --writers, the default recipe
+    also trains the router, and an everyday expert for other text.
+
+    Run it again to resume. docs/training.md has each recipe's defaults.
     """
     where = take_workspace_options(options)
-    if writers and recipe == PAPER_RECIPE:
+    is_paper = recipe == PAPER_RECIPE
+    if writers and is_paper:
         raise click.UsageError("--writers does not apply to the paper recipe")
     if (verifier or problems) and not writers:
         raise click.UsageError("--verifier and --problems go with --writers")
-    kind = paper_recipe.Settings if recipe == PAPER_RECIPE else default_recipe.Settings
-    settings = kind(**chosen(kind, recipe, options))
-    splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
-    if isinstance(settings, paper_recipe.Settings):
-        space = Workspace.open(**where, writes=ownership.model_with_transformers(LEVELS))
-        _train_paper(splits, settings, space)
-    else:
-        corpus = read_writers(writers) if writers else None
-        source = StyleSource.open(verifier) if writers else None
+
+    own_problems = read_flat(data)
+    if own_problems is not None:
+        if is_paper or writers or extra or extra_limit:
+            raise click.UsageError(
+                f"{data} has no level folders, which --recipe paper, --writers and --extra need"
+            )
+        settings = tuning.Settings(**chosen(tuning.Settings, "tuning", options))
+        fit, held_out = tuning.split(own_problems[:limit], data)
         space = Workspace.open(**where)
-        _train_default(splits, settings, corpus, source, problems, space)
+        tuned, report = tuning.tune(fit, held_out, settings, space)
+        parts.save(space, tuned)
+        click.echo(report)
+    elif is_paper:
+        paper = paper_recipe.Settings(**chosen(paper_recipe.Settings, recipe, options))
+        splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
+        space = Workspace.open(**where, writes=ownership.model_with_transformers(LEVELS))
+        _train_paper(splits, paper, space)
+    else:
+        default = default_recipe.Settings(**chosen(default_recipe.Settings, recipe, options))
+        splits = read_splits(data, extra, limit=limit, extra_limit=extra_limit)
+        plan = None
+        if writers:
+            sizes = everyday.Settings(heads=default.heads)
+            if problems:
+                sizes = replace(sizes, problems=problems, held_out_problems=problems // 3)
+            plan = _EverydayPlan(read_writers(writers), StyleSource.open(verifier), sizes)
+        space = Workspace.open(**where)
+        _train_default(splits, default, plan, space)
     click.echo(f"Wrote {space.output}")
 
 
@@ -180,50 +209,79 @@ def _train_paper(splits: Splits, settings: paper_recipe.Settings, space: Workspa
 
 
 def _train_default(
-    splits: Splits,
-    settings: default_recipe.Settings,
-    corpus: Writers | None,
-    source: StyleSource | None,
-    problems: int | None,
-    space: Workspace,
+    splits: Splits, settings: default_recipe.Settings, plan: _EverydayPlan | None, space: Workspace
 ) -> None:
-    start = None
     if settings.start:
-        start = parts.starting_part(Model.load(settings.start), CHANGES, "--start")
-    earlier = card.chapter_of(start) if start else {}
-    experts = default_recipe.trained(splits, settings, start, space)
-    chapter = {"Model": f"{_summary(experts)}\n\n{card.settings(settings)}", "Data": _data(splits)}
-    if "Data" in earlier:
-        chapter["Data"] += (
-            f"\n\nThe model that it started from had these data.\n\n{earlier['Data']}"
-        )
-    weights = {CHANGES: experts}
-    chapters = {CHANGES: chapter}
-    if corpus and source:
-        sizes = everyday.Settings(heads=settings.heads)
-        if problems:
-            sizes = replace(sizes, problems=problems, held_out_problems=problems // 3)
-        style = source.verifier.style
-        weights[CHANGES] = everyday.train(experts, splits, corpus, style, sizes, space)
-        chapter["Everyday expert"] = everyday.about(sizes, corpus)
-        weights[STYLE] = source.style.weights
-        chapters[STYLE] = source.style.chapter
-    parts.save_weights(space, weights)
+        trained = _go_on_from_start(splits, settings, space)
+        use = "also decided between the starting weights and the new ones"
+    else:
+        experts = default_recipe.trained(splits, settings, None, space)
+        chapter = {"Model": _summary(experts, settings), "Data": _data(splits)}
+        trained = {CHANGES: Trained(experts, chapter)}
+        use = scoring.UNUSED
+    chapter = trained[CHANGES].chapter
+    if plan:
+        style = plan.source.verifier.style
+        base = trained[CHANGES].weights
+        weights = everyday.train(base, splits, plan.writers, style, plan.settings, space)
+        chapter["Everyday expert"] = everyday.about(plan.settings, plan.writers)
+        trained[CHANGES] = Trained(weights, chapter)
+        trained[STYLE] = plan.source.style
+
+    # Scoring takes long, so the weights are saved first.
+    parts.save_weights(space, {name: part.weights for name, part in trained.items()})
     detector = scoring.cached_detector(space.output, space)
-    chapter["Scores"] = scoring.card_scores(detector, splits.validation)
-    chapter["Command"] = card.command(space, earlier)
-    parts.save_card(space, chapters)
+    scores = {"Scores": scoring.card_scores(detector, splits.validation, use)}
+    chapters = {name: part.chapter for name, part in trained.items()}
+    parts.save_card(space, chapters | {CHANGES: card.continued(chapter, scores, space)})
 
 
-def _summary(experts: Weights) -> str:
+def _go_on_from_start(
+    splits: Splits, settings: default_recipe.Settings, space: Workspace
+) -> dict[str, Trained]:
+    """Returns the parts of --start, with new experts for PAN's levels if those win.
+
+    They are judged on the validation split or, if there is none, on a fifth of the problems.
+    """
+    model = Model.load(settings.start)
+    trained = parts.for_predict(model)
+    start = model.part(CHANGES)
+    judged = splits.validation
+    if not judged:
+        judged = splits.fit[1::5]
+        set_aside = set(judged)
+        splits = replace(
+            splits, fit=[problem for problem in splits.fit if problem not in set_aside]
+        )
+    experts = default_recipe.trained(splits, settings, start, space)
+    if EVERYDAY in start.config:  # It reads the trunk alone, which has not changed.
+        experts = experts.with_section(EVERYDAY, start.section(EVERYDAY))
+    candidate = {name: part.weights for name, part in trained.items()} | {CHANGES: experts}
+    contest = trial.contest(settings.start, candidate, judged, space)
+    click.echo(contest.verdict())
+
+    chapter = card.appended(
+        trained[CHANGES].chapter, tuning.TUNING, f"{contest.verdict()}\n\n{_data(splits)}"
+    )
+    if contest.is_won():
+        trained[CHANGES] = Trained(experts, chapter | {"Model": _summary(experts, settings)})
+    else:
+        trained[CHANGES] = replace(trained[CHANGES], chapter=chapter)
+    return trained
+
+
+def _summary(experts: Weights, settings: default_recipe.Settings) -> str:
+    """Returns the card's section on the model."""
     trunk = card.trunk(Backbone(**experts.config["backbone"]))
     summary = f"An easy, a medium and a hard expert, and a gate. {trunk}"
-    if adapted := experts.config["shape"]["adapted"]:
+    adapted = experts.config["shape"]["adapted"]
+    if adapted:
         summary += f" Experts with top layers of their own: {', '.join(adapted)}."
-    return summary
+    return f"{summary}\n\n{card.settings(settings)}"
 
 
 def _data(splits: Splits) -> str:
+    """Returns the card's section on the data."""
     fitted = Counter(problem.corpus for problem in splits.fit)
     held_out = Counter(problem.corpus for problem in splits.held_out)
     rows = [[f"`{name}`", fitted[name], held_out[name], credit(name)] for name in held_out]

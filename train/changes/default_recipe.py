@@ -1,7 +1,10 @@
-"""The shipped recipe, stage by stage: trunk, generalists, experts' heads, adaptations, calibration, gate."""
+"""The shipped recipe for PAN's experts.
+
+Its stages are the trunk, the generalists, the experts' heads, any adaptations, the calibration
+and the gate.
+"""
 
 import functools
-import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -12,7 +15,6 @@ import torch
 
 from styleseam.changes.ensemble import Ensemble, Generalist, Shape
 from styleseam.changes.features import PairReader
-from styleseam.changes.gate import Gate
 from styleseam.changes.head import Head
 from styleseam.changes.predictors import read_ensemble
 from styleseam.formats.layout import LEVELS
@@ -34,14 +36,17 @@ from train.changes.examples import (
 from train.changes.gating import GateExample, fit_gate
 from train.corpus.problems import Document, Splits
 from train.loop import Schedule, halved
-from train.workspace import Workspace
+from train.workspace import Workspace, digest_of
 
 GATE_STEPS = 600
+GATE_BATCH = 32
 ADAPT_EPOCHS = 2
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The defaults are the shipped detector's."""
+
     backbone: str = DEFAULT_NAME
     depth: int = 6
     heads: int = 3
@@ -59,12 +64,17 @@ class Settings:
 
     @property
     def adapted(self) -> tuple[str, ...]:
-        """No level is, unless an option asks for it: the top layers cost users a third more time."""
+        """The levels to adapt, in order.
+
+        There are none unless an option asks, because the top layers cost users a third more time.
+        """
         if self.adapt_epochs == 0:
             return ()
-        return self.adapt or (
-            LEVELS[::-1] if self.adapt_epochs or self.adapt_limit or self.start else ()
-        )
+        if self.adapt:
+            return self.adapt
+        if self.adapt_epochs or self.adapt_limit or self.start:
+            return LEVELS[::-1]
+        return ()
 
 
 def trained(splits: Splits, settings: Settings, start: Part | None, space: Workspace) -> Weights:
@@ -86,7 +96,10 @@ def trained(splits: Splits, settings: Settings, start: Part | None, space: Works
 
 
 class Run:
-    """`train` and then `weights`. A document goes through the trunk only once a stage needs it."""
+    """One run of the recipe: call `train`, and then `weights`.
+
+    A problem goes through the trunk only once a stage needs it.
+    """
 
     def __init__(
         self,
@@ -96,35 +109,43 @@ class Run:
         backbone: Backbone,
         start: Part | None,
     ) -> None:
-        self.splits, self.settings, self.space, self.backbone = splits, settings, space, backbone
+        self.splits = splits
+        self.settings = settings
+        self.space = space
+        self.backbone = backbone
         self.adaptations: dict[str, dict[str, np.ndarray]] = {}
         torch.manual_seed(space.seed)
         if start:
             self.ensemble, self.adaptations = read_ensemble(start)
         else:
-            vocabulary, attention = learn_vocabulary(splits.fit), backbone.attention_heads()
-            self.ensemble = Ensemble(
-                Shape(LEVELS, backbone.width(), settings.heads, (), vocabulary, attention)
+            shape = Shape(
+                levels=LEVELS,
+                width=backbone.width(),
+                heads=settings.heads,
+                adapted=(),
+                vocabulary=learn_vocabulary(splits.fit),
+                attention=backbone.attention_heads(),
             )
+            self.ensemble = Ensemble(shape)
         self.cache = space.states(backbone, tokens=bool(self.adaptations or settings.adapted))
-        texts = hashlib.sha256(
-            repr((splits.fit, splits.held_out)).encode("utf-8", "replace")
-        ).hexdigest()
         self._source = (
-            texts,
+            digest_of((splits.fit, splits.held_out)),
             backbone.fingerprint(),
             space.device.type,
-            start and start.digest,
+            start.digest if start else None,
         )
 
     @functools.cached_property
     def held_out(self) -> list[Example]:
+        """The held-out problems, as the heads read them."""
         return self.examples(self.splits.held_out)
 
-    def examples(self, documents: list[Document]) -> list[Example]:
-        return read_examples(self.ensemble.reader, documents, self.cache)
+    def examples(self, problems: list[Document]) -> list[Example]:
+        """Returns problems as the heads read them."""
+        return read_examples(self.ensemble.reader, problems, self.cache)
 
     def train(self) -> None:
+        """Runs every stage. A run with a start keeps that model's heads."""
         if not self.settings.start:
             assert isinstance(self.ensemble.reader, PairReader)
             fit_reader(self.ensemble.reader, self.splits.fit, self.cache)
@@ -133,11 +154,12 @@ class Run:
                 self._fit_heads(examples, number)
         if self.settings.adapted:
             self._adapt()
-        halved(self.ensemble)  # calibrate what will be stored
+        halved(self.ensemble)  # What is calibrated is then what will be stored.
         self.ensemble.gate = self.ensemble.new_gate()
-        self.fit_gate(self.ensemble.gate, self.calibrate())
+        self._fit_gate(self._calibrate())
 
     def weights(self) -> Weights:
+        """Returns the changes part."""
         weights = Weights().with_arrays("ensemble", halved(self.ensemble))
         tops = Weights()
         for level, arrays in self.adaptations.items():
@@ -147,130 +169,151 @@ class Run:
         return weights.with_config(shape=shape, **backbone_settings(self.backbone))
 
     def schedule(self, epochs: float, number: int = 0) -> Schedule:
-        s = self.settings
+        """Returns the schedule for the heads of one number, each of which has its own seed."""
         return Schedule(
-            epochs,
-            s.batch_size,
-            s.learning_rate,
-            s.weight_decay,
+            epochs=epochs,
+            batch_size=self.settings.batch_size,
+            learning_rate=self.settings.learning_rate,
+            weight_decay=self.settings.weight_decay,
             seed=100 * self.space.seed + number,
         )
 
     def checkpoint(self, name: str, *depends_on: object) -> Path:
-        return self.space.file(
-            name, self._source, self.schedule(self.settings.shared_epochs), *depends_on
-        )
+        """Returns the path of a checkpoint, which also depends on the data and the first stage."""
+        first_stage = self.schedule(self.settings.shared_epochs)
+        return self.space.file(name, self._source, first_stage, *depends_on)
 
     def _fit_heads(self, examples: list[Example], number: int) -> None:
+        """Trains a generalist on all levels, and from it one head for each expert."""
         schedule = self.schedule(self.settings.shared_epochs, number)
-        generalist = Generalist(
-            new_head(self.ensemble.reader, examples, schedule.seed), len(LEVELS)
-        )
-        generalist.to(self.space.device)
-        experts.fit_generalist(
-            generalist, examples, LEVELS, schedule, self.checkpoint(f"generalist-{number}")
-        )
+        head = new_head(self.ensemble.reader, examples, schedule.seed)
+        generalist = Generalist(head, len(LEVELS)).to(self.space.device)
+        checkpoint = self.checkpoint(f"generalist-{number}")
+        experts.fit_generalist(generalist, examples, LEVELS, schedule, checkpoint)
         if number == 0:
             self.ensemble.generalist = generalist
-        schedule = replace(
-            schedule, epochs=self.settings.epochs, learning_rate=schedule.learning_rate / 2
-        )
+
+        rate = schedule.learning_rate / 2
+        schedule = replace(schedule, epochs=self.settings.epochs, learning_rate=rate)
         for level in LEVELS:
+            own = _of_level(examples, level)
+            held_out = _of_level(self.held_out, level)
             checkpoint = self.checkpoint(f"{level}-head-{number}", schedule)
-            head = experts.fit_head(
-                generalist.head, of(level, examples), of(level, self.held_out), schedule, checkpoint
-            )
+            head = experts.fit_head(generalist.head, own, held_out, schedule, checkpoint)
             self.ensemble.expert(level).heads[number] = head
 
     def _adapt(self) -> None:
-        """A level goes on from its own adaptation, or else from the last one made: much of what they learn is alike."""
-        s, device = self.settings, self.space.device
-        epochs = s.adapt_epochs or ADAPT_EPOCHS
+        """Gives each level that is to be adapted its own top layers, and a head on them."""
+        settings = self.settings
         schedule = Schedule(
-            epochs, batch_size=8, learning_rate=1e-3, weight_decay=0.05, seed=self.space.seed
+            epochs=settings.adapt_epochs or ADAPT_EPOCHS,
+            batch_size=8,
+            learning_rate=1e-3,
+            weight_decay=0.05,
+            seed=self.space.seed,
         )
-        for number, level in enumerate(s.adapted, 1):
+        for number, level in enumerate(settings.adapted, 1):
             torch.manual_seed(self.space.seed)
-            if start := self.adaptations.get(level) or next(
-                reversed(self.adaptations.values()), None
-            ):
-                top = AdaptedTop.starting_from(self.backbone, start, device)
-            else:
-                top = AdaptedTop(self.backbone, s.rank, device)
-            expert, groups = self.ensemble.expert(level), scoring.groups(self.splits.fit).items()
-            examples = self.examples(
-                [d for (_, name), group in groups if name == level for d in group[: s.adapt_limit]]
-            )
+            top, head = self._adaptation_start(level)
+            examples = self.examples(self._adaptation_problems(level))
+            so_far = settings.adapted[:number]
             checkpoint = self.checkpoint(
-                f"{level}-lora", schedule, s.rank, s.adapted[:number], s.adapt_limit
+                f"{level}-lora", schedule, settings.rank, so_far, settings.adapt_limit
             )
-            head = expert.adapted or (expert.heads[0] if start else self.ensemble.generalist.head)
-            assert isinstance(head, Head)
-            expert.adapted = experts.fit_adaptation(
-                top, head.to(device), examples, self.cache, schedule, checkpoint
+            self.ensemble.expert(level).adapted = experts.fit_adaptation(
+                top, head.to(self.space.device), examples, self.cache, schedule, checkpoint
             )
             self.adaptations[level] = top.arrays()
         self.ensemble.shape = replace(self.ensemble.shape, adapted=tuple(self.adaptations))
 
-    def held_out_opinions(self, level: str) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
-        """One expert's `opinions` and pooled state for every held-out document, of any level."""
+    def _adaptation_start(self, level: str) -> tuple[AdaptedTop, Head]:
+        """Returns the top layers and the head that a level's adaptation starts from.
+
+        It goes on from its own, or else from the last one made, for they learn much alike.
+        """
         expert = self.ensemble.expert(level)
-        states: Sequence[np.ndarray | None] = [None] * len(self.held_out)
+        last_made = next(reversed(self.adaptations.values()), None)
+        earlier = self.adaptations.get(level) or last_made
+        if earlier:
+            top = AdaptedTop.starting_from(self.backbone, earlier, self.space.device)
+            head = expert.adapted or expert.heads[0]
+        else:
+            top = AdaptedTop(self.backbone, self.settings.rank, self.space.device)
+            head = expert.adapted or self.ensemble.generalist.head
+        assert isinstance(head, Head)
+        return top, head
+
+    def _adaptation_problems(self, level: str) -> list[Document]:
+        problems = []
+        for (_, group_level), group in scoring.groups(self.splits.fit).items():
+            if group_level == level:
+                problems += group[: self.settings.adapt_limit]
+        return problems
+
+    @torch.no_grad()
+    def _held_out_opinions(self, level: str) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+        """Returns one expert's opinions and summary of every held-out problem, of any level."""
+        expert = self.ensemble.expert(level)
+        adapted: Sequence[np.ndarray | None] = [None] * len(self.held_out)
         if expert.adapted:
-            states = self.space.states(self.backbone, self.adaptations).adapted(
-                level,
-                [e.windows for e in self.held_out],
-                attention=bool(self.ensemble.shape.attention),
-            )
-        with torch.no_grad():
-            glances = [expert.glance(example.reading) for example in self.held_out]
-            rows = zip(self.held_out, glances, states, strict=True)
-            return [expert.opinions(e.reading, g[0], s) for e, g, s in rows], [
-                g[1] for g in glances
-            ]
+            cache = self.space.states(self.backbone, self.adaptations)
+            windows = [example.windows for example in self.held_out]
+            adapted = cache.adapted(level, windows, attention=bool(self.ensemble.shape.attention))
+        opinions = []
+        summaries = []
+        for example, states in zip(self.held_out, adapted, strict=True):
+            logits, summary = expert.glance(example.reading)
+            opinions.append(expert.opinions(example.reading, logits, states))
+            summaries.append(summary)
+        return opinions, summaries
 
-    def calibrate(self) -> list[GateExample]:
-        """Fit each expert's blend and thresholds, and return what the gate learns from."""
-        logits, summaries = [], []
+    def _calibrate(self) -> list[GateExample]:
+        """Fits each expert's blend and thresholds, and returns what the gate learns from."""
+        logits = {}
+        summaries = {}
         for level in LEVELS:
-            expert, (opinions, pooled) = self.ensemble.expert(level), self.held_out_opinions(level)
-            own = of(level, self.held_out)
-            paragraphs = torch.tensor(
-                [e.reading.paragraphs for e in own for _ in e.document.changes]
-            )
-            rows = list(zip(self.held_out, opinions, strict=True))
-            calibrate(
-                expert,
-                torch.cat([o for e, o in rows if e.document.level == level]),
-                labels(own),
-                paragraphs,
-            )
-            logits.append([o @ expert.blend[int(e.reading.paragraphs)] for e, o in rows])
-            summaries.append(pooled)
-        with torch.no_grad():
-            return [
-                GateExample(
-                    self.ensemble.gate_input(example.reading, [each[i] for each in summaries]),
-                    torch.stack([each[i] for each in logits], dim=1),
-                    labels([example]),
-                    LEVELS.index(example.document.level),
-                )
-                for i, example in enumerate(self.held_out)
-            ]
+            opinions, summaries[level] = self._held_out_opinions(level)
+            logits[level] = self._calibrate_expert(level, opinions)
 
-    def fit_gate(self, gate: Gate, examples: list[GateExample], name: str = "gate") -> None:
-        epochs = GATE_STEPS / math.ceil(len(examples) / 32)
+        examples = []
+        for number, example in enumerate(self.held_out):
+            own_summaries = [summaries[level][number] for level in LEVELS]
+            with torch.no_grad():
+                states = self.ensemble.gate_input(example.reading, own_summaries)
+            gate_example = GateExample(
+                states=states,
+                logits=torch.stack([logits[level][number] for level in LEVELS], dim=1),
+                changes=labels([example]),
+                level=LEVELS.index(example.document.level),
+            )
+            examples.append(gate_example)
+        return examples
+
+    def _calibrate_expert(self, level: str, opinions: list[torch.Tensor]) -> list[torch.Tensor]:
+        """Calibrates an expert on its own level. Returns its logits for every held-out problem."""
+        expert = self.ensemble.expert(level)
+        judged = list(zip(self.held_out, opinions, strict=True))
+        own = _of_level(self.held_out, level)
+        own_opinions = [opinion for example, opinion in judged if example.document.level == level]
+        paragraphs = []
+        for example in own:
+            paragraphs += [example.reading.paragraphs] * len(example.document.changes)
+        calibrate(expert, torch.cat(own_opinions), labels(own), torch.tensor(paragraphs))
+        return [
+            opinion @ expert.blend[int(example.reading.paragraphs)] for example, opinion in judged
+        ]
+
+    def _fit_gate(self, examples: list[GateExample]) -> None:
         schedule = Schedule(
-            epochs, batch_size=32, learning_rate=1e-3, weight_decay=0.3, seed=self.space.seed
+            epochs=GATE_STEPS / math.ceil(len(examples) / GATE_BATCH),
+            batch_size=GATE_BATCH,
+            learning_rate=1e-3,
+            weight_decay=0.3,
+            seed=self.space.seed,
         )
-        fit_gate(
-            gate,
-            examples,
-            self.settings.level_weight,
-            schedule,
-            self.checkpoint(name, self.settings, schedule),
-        )
+        checkpoint = self.checkpoint("gate", self.settings, schedule)
+        fit_gate(self.ensemble.gate, examples, self.settings.level_weight, schedule, checkpoint)
 
 
-def of(level: str, examples: list[Example]) -> list[Example]:
+def _of_level(examples: list[Example], level: str) -> list[Example]:
     return [example for example in examples if example.document.level == level]

@@ -1,4 +1,4 @@
-"""The published system: three fine-tuned cross-encoders, then a gate over their stacked [CLS] states."""
+"""The published system: three fine-tuned cross-encoders, and a gate over their [CLS] states."""
 
 import itertools
 import logging
@@ -15,7 +15,7 @@ from pan_eval.measures import confusion, f1_macro
 from styleseam import atomic
 from styleseam.changes.gate import Gate
 from styleseam.formats.layout import LEVELS
-from styleseam.model.weights import Weights
+from styleseam.model.weights import PAPER_RECIPE, Weights
 from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
 from train import ownership
@@ -49,122 +49,94 @@ class Settings:
     baselines: bool = False
 
     def source(self, level: str) -> str | Path:
+        """Returns the hub name or the folder of one level's backbone."""
         return source_of(self.backbone or getattr(self, f"{level}_backbone"))
 
 
 @dataclass(frozen=True)
 class Pair:
+    """Two units, and whether the author changes between them."""
+
     texts: tuple[str, str]
     change: int
     level: str
 
 
-def original_pairs(documents: Sequence[Document]) -> list[Pair]:
-    return [
-        Pair(texts, change, document.level)
-        for document in documents
-        for texts, change in zip(itertools.pairwise(document.units), document.changes, strict=True)
-    ]
+def original_pairs(problems: Sequence[Document]) -> list[Pair]:
+    """Returns every pair of neighbouring units."""
+    pairs = []
+    for problem in problems:
+        neighbours = itertools.pairwise(problem.units)
+        for texts, change in zip(neighbours, problem.changes, strict=True):
+            pairs.append(Pair(texts, change, problem.level))
+    return pairs
 
 
-def added_pairs(document: Document) -> list[Pair]:
-    """Each unit that is neither first nor last in its author's run, with the first unit of the next run."""
-    starts = [0, *(boundary + 1 for boundary, change in enumerate(document.changes) if change)]
-    return [
-        Pair((document.units[inner], document.units[following]), 1, document.level)
-        for start, following in itertools.pairwise(starts)
-        for inner in range(start + 1, following - 1)
-    ]
+def added_pairs(problem: Document) -> list[Pair]:
+    """Pairs each unit that is neither first nor last in its run with the next run's first unit."""
+    starts = [0, *(boundary + 1 for boundary, change in enumerate(problem.changes) if change)]
+    pairs = []
+    for start, following in itertools.pairwise(starts):
+        for inner in range(start + 1, following - 1):
+            pairs.append(Pair((problem.units[inner], problem.units[following]), 1, problem.level))
+    return pairs
 
 
 def f1_of(decisions: ArrayLike, pairs: Sequence[Pair]) -> float:
+    """Returns the F1-macro of a decision for each pair."""
     return float(f1_macro(confusion([pair.change for pair in pairs], decisions)))
 
 
 def fit_cross_encoder(
     source: str | Path, splits: Splits, levels: Sequence[str], settings: Settings, space: Workspace
 ) -> tuple[PairEncoder, Path]:
-    """The best checkpoint by F1-macro, and its path."""
-    pairs, held_out = (
-        original_pairs([d for d in part if d.level in levels])
-        for part in (splits.fit, splits.held_out)
-    )
+    """Fine-tunes a backbone on some levels. Returns it at its best epoch, and its checkpoint."""
+    pairs = original_pairs([problem for problem in splits.fit if problem.level in levels])
+    held_out = original_pairs([problem for problem in splits.held_out if problem.level in levels])
     torch.manual_seed(space.seed)
     encoder = PairEncoder(source, settings.max_tokens).to(space.device)
 
     def loss(batch: list[Pair]) -> torch.Tensor:
         with autocast(space.device):
-            logits = encoder([pair.texts for pair in batch])[0]
-        return binary_cross_entropy_with_logits(
-            logits, logits.new_tensor([pair.change for pair in batch])
-        )
+            logits, _ = encoder([pair.texts for pair in batch])
+        truth = logits.new_tensor([pair.change for pair in batch])
+        return binary_cross_entropy_with_logits(logits, truth)
 
     def score() -> float:
-        return f1_of(encoder.read([pair.texts for pair in held_out])[0] > 0, held_out)
+        logits, _ = encoder.read([pair.texts for pair in held_out])
+        return f1_of(logits > 0, held_out)
 
-    schedule = Schedule(
-        settings.epochs,
-        settings.batch_size,
-        settings.learning_rate,
-        settings.weight_decay,
-        space.seed,
-    )
-    checkpoint = space.file(
-        "-".join(levels), pairs, held_out, source, schedule, settings.max_tokens
-    )
+    schedule = _schedule(settings.epochs, settings.learning_rate, settings, space)
+    name = "-".join(levels)
+    checkpoint = space.file(name, pairs, held_out, source, schedule, settings.max_tokens)
     fit(encoder, pairs, loss, schedule, checkpoint=checkpoint, score=score)
     return encoder, checkpoint
 
 
 def train(splits: Splits, settings: Settings, space: Workspace) -> Weights:
-    documents = splits.fit + splits.held_out
-    parts = {"original": original_pairs(documents)}
-    if settings.augment and (
-        added := [pair for document in documents for pair in added_pairs(document)]
-    ):
-        parts["added"] = added
-    outputs, checkpoints = [], []
-    for level in LEVELS:  # one at a time, so that a card need hold only one
-        encoder, checkpoint = fit_cross_encoder(
-            settings.source(level), splits, [level], settings, space
-        )
+    """Returns the changes part, and saves each cross-encoder in the output folder."""
+    pair_sets = _gate_pairs(splits.fit + splits.held_out, augment=settings.augment)
+    outputs = []
+    checkpoints = []
+    for level in LEVELS:  # One at a time, so that a graphics card need hold only one.
+        source = settings.source(level)
+        encoder, checkpoint = fit_cross_encoder(source, splits, [level], settings, space)
         encoder.save(ownership.claimed(space.output / level))
-        outputs.append(
-            torch.cat(
-                [
-                    _read(encoder, each, space.file(name, checkpoint, each))
-                    for name, each in parts.items()
-                ]
-            )
-        )
+        read = [
+            _read(encoder, pairs, space.file(name, checkpoint, pairs))
+            for name, pairs in pair_sets.items()
+        ]
+        outputs.append(torch.cat(read))
         checkpoints.append(checkpoint)
-    logits, states = (
-        torch.stack([x[:, 0] for x in outputs], dim=1),
-        torch.cat([x[:, 1:] for x in outputs], dim=1),
-    )
-    examples = [
-        GateExample(
-            states[i],
-            logits[i : i + 1],
-            torch.tensor([float(pair.change)]),
-            LEVELS.index(pair.level),
-        )
-        for i, pair in enumerate(itertools.chain(*parts.values()))
-    ]
+
+    examples = _gate_examples(list(itertools.chain(*pair_sets.values())), outputs)
     torch.manual_seed(space.seed)
-    gate = Gate(states.shape[1], len(LEVELS), hidden=settings.gate_size)
-    schedule = Schedule(
-        settings.gate_epochs,
-        settings.batch_size,
-        settings.gate_learning_rate,
-        settings.weight_decay,
-        space.seed,
-    )
-    fit_gate(
-        gate, examples, settings.level_weight, schedule, space.file("gate", checkpoints, settings)
-    )
+    gate = Gate(len(examples[0].states), len(LEVELS), hidden=settings.gate_size)
+    schedule = _schedule(settings.gate_epochs, settings.gate_learning_rate, settings, space)
+    checkpoint = space.file("gate", checkpoints, settings)
+    fit_gate(gate, examples, settings.level_weight, schedule, checkpoint)
     config = {
-        "recipe": "paper",
+        "recipe": PAPER_RECIPE,
         "levels": LEVELS,
         "max_tokens": settings.max_tokens,
         "gate_size": settings.gate_size,
@@ -173,8 +145,43 @@ def train(splits: Splits, settings: Settings, space: Workspace) -> Weights:
     return Weights(config).with_arrays("gate", arrays)
 
 
+def _schedule(epochs: float, rate: float, settings: Settings, space: Workspace) -> Schedule:
+    return Schedule(
+        epochs=epochs,
+        batch_size=settings.batch_size,
+        learning_rate=rate,
+        weight_decay=settings.weight_decay,
+        seed=space.seed,
+    )
+
+
+def _gate_pairs(problems: Sequence[Document], *, augment: bool) -> dict[str, list[Pair]]:
+    """Returns the sets of pairs that the gate learns from, by name."""
+    pair_sets = {"original": original_pairs(problems)}
+    if augment:
+        added = [pair for problem in problems for pair in added_pairs(problem)]
+        if added:
+            pair_sets["added"] = added
+    return pair_sets
+
+
+def _gate_examples(pairs: Sequence[Pair], outputs: Sequence[torch.Tensor]) -> list[GateExample]:
+    """Joins what `_read` gave for each expert into one example for each pair."""
+    logits = torch.stack([output[:, 0] for output in outputs], dim=1)
+    states = torch.cat([output[:, 1:] for output in outputs], dim=1)
+    return [
+        GateExample(
+            states=states[row],
+            logits=logits[row : row + 1],
+            changes=torch.tensor([float(pair.change)]),
+            level=LEVELS.index(pair.level),
+        )
+        for row, pair in enumerate(pairs)
+    ]
+
+
 def _read(encoder: PairEncoder, pairs: list[Pair], saved: Path) -> torch.Tensor:
-    """Each pair's logit and then its [CLS] state, kept in `saved` for a resumed run."""
+    """Returns each pair's logit and then its [CLS] state. `saved` keeps them for a resumed run."""
     if not saved.exists():
         log.info("reading %d %s pairs for the gate", len(pairs), saved.stem)
         with autocast(encoder.model.device):

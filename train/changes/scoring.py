@@ -13,6 +13,8 @@ from train.corpus.problems import Document
 from train.parts import CachedModel
 from train.workspace import Workspace
 
+UNUSED = "training did not use"
+
 
 def cached_detector(model: Path | None, space: Workspace) -> ChangeDetector:
     """Opens the detector that users get, with the trunk's states kept on disk."""
@@ -36,12 +38,13 @@ def answers(
 
 
 def f1(problems: Sequence[Document], given: Sequence[Changes]) -> Score:
+    """Returns the F1-macro of the answers that were `given`, with its interval."""
     answered = zip(problems, given, strict=True)
     return score([confusion(problem.changes, answer.decisions) for problem, answer in answered])
 
 
-def card_scores(detector: ChangeDetector, validation: Sequence[Document]) -> str:
-    """Returns the card's section on the scores."""
+def card_scores(detector: ChangeDetector, validation: Sequence[Document], use: str = UNUSED) -> str:
+    """Returns the card's section on the scores. `use` says what else the split served for."""
     if not validation:
         return "None: the data has no validation split, and training used all the rest."
     rows = []
@@ -50,4 +53,4 @@ def card_scores(detector: ChangeDetector, validation: Sequence[Document]) -> str
         unknown = f1(group, answers(detector, group, None)).f1
         rows.append([f"`{corpus}`", level, len(group), f"{known:.3f}", f"{unknown:.3f}"])
     table = card.table(["Corpus", "Level", "Problems", "Level known", "Level unknown"], rows)
-    return f"F1-macro on the validation split, which training did not use.\n\n{table}"
+    return f"F1-macro on the validation split, which {use}.\n\n{table}"

@@ -19,7 +19,10 @@ BOILERPLATE = 5  # an opening that more problems than this have says nothing abo
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """A problem in PAN's format, with its truth: a change (1) or none (0) at each boundary."""
+    """A problem in PAN's format, with its truth: a change (1) or none (0) at each boundary.
+
+    `level` is empty for a problem from a flat folder.
+    """
 
     corpus: str
     level: str
@@ -47,15 +50,32 @@ def of_level(problems: Sequence[Document], level: str, limit: int | None = None)
 
 def read_split(root: Path, split: str) -> list[Document]:
     """Reads one split of a download. A problem that does not match its truth is left out."""
-    truths = {entry.solution: entry.path for entry in layout.find(root, layout.TRUTHS, split=split)}
     entries = layout.find(root, layout.PROBLEMS, split=split)
-    line_end = find_line_end(entry.path for entry in entries)
-    problems = []
     for entry in entries:
         if entry.level is None:
             raise StyleseamError(
                 f"{entry.path}: not under a folder named {', '.join(layout.LEVELS)}"
             )
+    return _read(root, entries, split)
+
+
+def read_flat(root: Path) -> list[Document] | None:
+    """Reads a folder whose problems have no level. Returns None for any other folder.
+
+    If it has a training split, only that is read.
+    """
+    split = "train" if layout.find(root, layout.PROBLEMS, split="train") else None
+    entries = layout.find(root, layout.PROBLEMS, split=split)
+    if not entries or any(entry.level for entry in entries):
+        return None
+    return _read(root, entries, split)
+
+
+def _read(root: Path, entries: Sequence[layout.Entry], split: str | None) -> list[Document]:
+    truths = {entry.solution: entry.path for entry in layout.find(root, layout.TRUTHS, split=split)}
+    line_end = find_line_end(entry.path for entry in entries)
+    problems = []
+    for entry in entries:
         if entry.solution not in truths:
             raise StyleseamError(f"{entry.path}: truth-problem-{entry.id}.json is missing")
         units = tuple(as_seen(unit) for unit in read_units(entry.path, line_end))
@@ -63,7 +83,7 @@ def read_split(root: Path, split: str) -> list[Document]:
         if len(changes) != len(units) - 1 or "" in units:
             log.warning("%s: left out, because its lines do not match its truth", entry.path)
         elif changes:
-            problems.append(Document(root.resolve().name, entry.level, units, changes))
+            problems.append(Document(root.resolve().name, entry.level or "", units, changes))
     return problems
 
 

@@ -36,7 +36,7 @@ REFITTED = "Refitted"
     "--start", type=PATH, help="The change detector to add them to.  [default: the shipped one]"
 )
 @click.option("--refit", is_flag=True, help="Keep --start's heads, and fit the rest again.")
-@data_options(required=False)
+@data_options("PAN's download: LEVEL/train, and LEVEL/validation.", required=False)
 @workspace_options()
 def everyday(
     writers: tuple[Path, ...],
@@ -74,7 +74,9 @@ def everyday(
     changes = recipe.train(
         base, pan, corpus, source.verifier.style, settings, space, refit=bool(kept)
     )
-    expert = BoundaryExpert.read(kept.config["expert"], kept.under("expert.")) if kept else None
+    expert = None
+    if kept:
+        expert = BoundaryExpert.read(kept.config["expert"], kept.under("expert."))
     backbone = model.backbone(kept or base)
     backbone = replace(backbone, depth=min(backbone.depth, segmenting.DEPTH))
     segmentation = segmenting.train(corpus, source.verifier, backbone, sizes, space, expert)
@@ -110,5 +112,5 @@ def _segmenter(model: Model, base: Part) -> Part | None:
 def _continued(start: Part, sections: card.Chapter, space: Workspace) -> card.Chapter:
     """Returns the chapter of `start`, with these sections and this command."""
     earlier = card.chapter_of(start)
-    kept = {name: text for name, text in earlier.items() if name not in ("Command", REFITTED)}
-    return kept | sections | {"Command": card.command(space, earlier)}
+    earlier.pop(REFITTED, None)
+    return card.continued(earlier, sections, space)

@@ -48,11 +48,7 @@ def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> C
         )
     document_features = np.array([opinion.document_signs() for opinion in opinions])
     document_weights = _fit_logistic(document_features, several)
-    # The odds of a high boundary by chance go with their number. Too few problems are long to fit
-    # that slope, so it is 1.
-    one_author = document_features[~several]
-    excess = one_author @ document_weights - one_author[:, -2]
-    alarm = np.array([1, np.quantile(excess, 1 - FALSE_ALARMS)])
+    alarm = fit_alarm(document_features[~several], document_weights)
 
     mixed = np.flatnonzero(several).tolist()
     boundary_features = np.concatenate([opinions[i].boundary_signs() for i in mixed])
@@ -61,6 +57,14 @@ def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> C
     probabilities = 1 / (1 + np.exp(-boundary_features @ boundary_weights))
     threshold = np.array(best_threshold(probabilities))
     return Calibration(document_weights, alarm, boundary_weights, threshold)
+
+
+def fit_alarm(one_author: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Returns the line above which FALSE_ALARMS of these documents' logits lie, by their length."""
+    # The odds of a high boundary by chance go with their number. Too few problems are long to fit
+    # that slope, so it is 1.
+    excess = one_author @ weights - one_author[:, -2]
+    return np.array([1, np.quantile(excess, 1 - FALSE_ALARMS)])
 
 
 def _fit_logistic(features: np.ndarray, truth: np.ndarray) -> np.ndarray:

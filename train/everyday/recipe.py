@@ -1,6 +1,7 @@
 """Adds the everyday expert to PAN's experts, with the router that chooses between them."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,7 +26,7 @@ from train.loop import Schedule, halved
 from train.segmentation import recipe as segmenting
 from train.splicing.problems import problems
 from train.states import StateCache
-from train.workspace import Workspace
+from train.workspace import Workspace, digest_of
 
 ABOUT = (
     "A fourth expert for text that is not Reddit, and a router that chooses it or the expert for "
@@ -38,7 +39,7 @@ ABOUT = (
 class Settings:
     """The defaults are the shipped expert's.
 
-    `fiction` multiplies that genre's problems. Its changes of speaker and scene make it the hardest.
+    `fiction` multiplies that genre's problems, whose changes of speaker and scene are the hardest.
     """
 
     problems: int = 3000
@@ -86,9 +87,10 @@ def train(
     """
     ensemble, _ = read_ensemble(base)
     cache = space.states(Backbone(**base.config["backbone"]))
-    fitted = _neutral(problems(writers.fit, settings.problems, f"problems {space.seed}"))
+    fitted = problems(writers.fit, settings.problems, f"problems {space.seed}")
+    fitted = with_neutral_typography(fitted)
     held_out = problems(writers.held_out, settings.held_out_problems, f"held out {space.seed}")
-    held_out = _neutral(held_out)
+    held_out = with_neutral_typography(held_out)
     if not fitted or not held_out:
         raise StyleseamError(segmenting.TOO_FEW_WRITERS)
     if refit:
@@ -123,10 +125,9 @@ def _train_heads(
 ) -> list[Generalist]:
     """Trains each head, starting from one of the medium expert's."""
     spliced = problems(writers.fit, settings.problems, f"problems {space.seed}", settings.fiction)
-    spliced = _neutral(spliced)
+    spliced = with_neutral_typography(spliced)
     examples = read_examples(ensemble.reader, spliced, cache)
-    data_digest = hashlib.sha256(repr(spliced).encode("utf-8", "replace")).hexdigest()
-    source = (data_digest, _ensemble_digest(base), cache.backbone.fingerprint())
+    source = (digest_of(spliced), _ensemble_digest(base), cache.backbone.fingerprint())
     starts = ensemble.expert("medium").heads
     heads = []
     for number in range(settings.heads):
@@ -134,7 +135,9 @@ def _train_heads(
         torch.manual_seed(seed)
         (head,) = new_heads(ensemble, 1)
         head.head.load_state_dict(starts[number % len(starts)].state_dict())
-        schedule = Schedule(settings.epochs, 24, 1e-3, weight_decay=0.2, seed=seed)
+        schedule = Schedule(
+            settings.epochs, batch_size=24, learning_rate=1e-3, weight_decay=0.2, seed=seed
+        )
         checkpoint = space.file(f"everyday-head-{seed}", source, space.device.type, schedule)
         fit_head(head.to(space.device), examples, schedule, checkpoint)
         heads.append(head)
@@ -157,5 +160,6 @@ def _ensemble_digest(base: Weights) -> str:
     return hashlib.sha256(arrays).hexdigest()
 
 
-def _neutral(spliced: list[Document]) -> list[Document]:
-    return [replace(problem, units=tuple(as_read(problem.units))) for problem in spliced]
+def with_neutral_typography(documents: Sequence[Document]) -> list[Document]:
+    """Returns problems as the everyday expert reads them."""
+    return [replace(problem, units=tuple(as_read(problem.units))) for problem in documents]

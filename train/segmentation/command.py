@@ -1,6 +1,5 @@
 """`python -m train segmentation`."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from train.workspace import (
     POSITIVE,
     Workspace,
     chosen,
+    stacked,
     take_workspace_options,
     workspace_options,
     writers_option,
@@ -31,27 +31,22 @@ ABOUT = (
 )
 
 
-def segmenter_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option("--epochs", type=POSITIVE, help="For each of those heads."),
-        click.option("--heads", type=COUNT, help="In the boundary expert."),
-        click.option(
-            "--held-out",
-            type=click.IntRange(30),
-            help="Documents from each genre's held-out writers.",
-        ),
-        click.option(
-            "--documents", type=COUNT, help="Short ones to splice from each genre, for the expert."
-        ),
-        click.option(
-            "--verifier",
-            type=PATH,
-            help="One trained on the same --writers.  [default: the shipped one]",
-        ),
-        writers_option(required=True),
-    ):
-        command = option(command)
-    return command
+segmenter_options = stacked(
+    writers_option(required=True),
+    click.option(
+        "--verifier",
+        type=PATH,
+        help="One trained on the same --writers.  [default: the shipped one]",
+    ),
+    click.option(
+        "--documents", type=COUNT, help="Short ones to splice from each genre, for the expert."
+    ),
+    click.option(
+        "--held-out", type=click.IntRange(30), help="Documents from each genre's held-out writers."
+    ),
+    click.option("--heads", type=COUNT, help="In the boundary expert."),
+    click.option("--epochs", type=POSITIVE, help="For each of those heads."),
+)
 
 
 @click.command(cls=Command)
@@ -83,6 +78,7 @@ def segmentation(
 def segmenter_chapter(
     backbone: Backbone, settings: recipe.Settings, corpus: Writers, space: Workspace
 ) -> card.Chapter:
+    """Returns the card's chapter on a new segmentation part."""
     return {
         "Model": f"{ABOUT}\n\n{card.trunk(backbone)}\n\n{card.settings(settings)}",
         "Data": card.writers_table(corpus),

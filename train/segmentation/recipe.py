@@ -1,4 +1,7 @@
-"""The segmenter's recipe: the boundary expert on fitted writers, the span models on held-out ones."""
+"""The segmenter's recipe.
+
+The boundary expert learns from the fitted writers, and the span models from the held-out ones.
+"""
 
 from dataclasses import dataclass
 
@@ -58,11 +61,9 @@ def train(
             strips += draw_strips(fitted, genre, settings.documents, f"strips {space.seed}")
         expert = train_expert(strips, settings.heads, settings.epochs, cache, space)
 
-    splices = [
-        splice
-        for genre in held_out.genres
-        for splice in documents(held_out, genre, settings.held_out, f"documents {space.seed}")
-    ]
+    splices = []
+    for genre in held_out.genres:
+        splices += documents(held_out, genre, settings.held_out, f"documents {space.seed}")
     stream = map_batches(
         lambda batch: expert.logits(cache, batch),
         (splice.prose for splice in splices),

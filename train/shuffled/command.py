@@ -95,6 +95,7 @@ def _read(root: Path, split: str, limit: int | None) -> list[Document]:
 
 
 def _data(pool: Pool, given: list[Document]) -> str:
+    """Returns the card's table of the data."""
     writers = Counter(author.genre for author in pool.authors)
     sizes = [(genre, f"{count} writers") for genre, count in writers.items()]
     if given:

@@ -1,4 +1,7 @@
-"""A hybrid verifier before its last fit: long pairs adjust its fusion, and short ones the weights for snippets."""
+"""A verifier before its last fit.
+
+Long pairs then adjust its fusion, and short ones its weights for snippets.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,9 +29,10 @@ class Fitted:
 
 @dataclass
 class Base:
-    """`pairs` are trials among the held-out writers of `genres`, if it has just been trained.
+    """A verifier that can be fitted to labelled pairs.
 
-    Its measures are the fusion's, and then the snippets'.
+    If it has just been trained, `pairs` are trials among the held-out writers of `genres`. Its
+    measures of a pair are the fusion's, and then the snippets'.
     """
 
     hybrid: Hybrid
@@ -38,77 +42,95 @@ class Base:
     _trials: Measured | None = field(default=None, init=False)
 
     def measure(self, pairs: Sequence[tuple[Pair, bool]]) -> Measured:
-        """It also notes which of the background's genres the short pairs resemble."""
-        hybrid = self.hybrid
-        read = [
-            trials.Pair("", p.texts, (hybrid.profile(p.texts[0]), hybrid.profile(p.texts[1])), s)
-            for p, s in pairs
-        ]
-        if shares := [self._shares(pair) for pair in read if is_short(lengths(*pair.profiles))[0]]:
-            genres = np.maximum(self.snippets.genres, np.mean(shares, 0) / np.mean(shares, 0).max())
+        """Measures labelled pairs, and notes which genres the short ones resemble."""
+        profiled = []
+        for pair, same in pairs:
+            first, second = map(self.hybrid.profile, pair.texts)
+            profiled.append(trials.Pair("", pair.texts, (first, second), same))
+        shares = [self._genre_shares(pair) for pair in profiled if _is_short(pair)]
+        if shares:
+            mean = np.mean(shares, 0)
+            genres = np.maximum(self.snippets.genres, mean / mean.max())
             self.snippets = replace(self.snippets, genres=genres)
         rows = [
-            np.append(hybrid.measures(*pair.profiles), self._short(pair))
-            for pair in progress(read, unit="pair")
+            np.append(self.hybrid.measures(*pair.profiles), self._snippet_measures(pair))
+            for pair in progress(profiled, unit="pair")
         ]
-        return trials.measured(read, rows)
+        return trials.measured(profiled, rows)
 
     def fit(self, labelled: Measured | None) -> Fitted:
-        if self.pairs and not self._trials:
-            fused = trials.seen_and_new(
-                self.hybrid, self.genres, self.pairs, lambda model, p: model.measures(*p.profiles)
-            )
-            more = [
-                self._short(pair) for pair in progress(self.pairs, desc="short trials", unit="pair")
-            ]
-            self._trials = replace(fused, measures=np.column_stack([fused.measures, 2 * more]))
-        given = (
-            [replace(labelled, weights=labelled.weights * LABELLED_WEIGHT ** bool(self.pairs))]
-            if labelled
-            else []
-        )
-        known, fusion, last = (
-            [self._trials] if self._trials else [],
-            self.hybrid.alone,
-            self.snippets.calibration,
-        )
-        if long := _usable([each[~is_short(each.tokens)] for each in given]):
-            measured = Measured.joined(known + long)
-            fusion = fit_calibration(
-                replace(measured, measures=measured.measures[:, :-MEASURES]), fusion
-            )
-        if short := _usable([each[is_short(each.tokens)] for each in known + given]):
-            last = fit_calibration(_second(Measured.joined(short), fusion), last, SHORT_KNOTS)
+        """Fits the fusion and the snippets' calibration to the trials and the labelled pairs."""
+        own_trials = [self._measured_trials()] if self.pairs else []
+        given = []
+        if labelled:
+            weight = LABELLED_WEIGHT if self.pairs else 1
+            given.append(replace(labelled, weights=labelled.weights * weight))
+
+        fusion = self.hybrid.alone
+        long = _usable([pairs[~is_short(pairs.tokens)] for pairs in given])
+        if long:
+            joined = Measured.joined(own_trials + long)
+            fusion_measures = replace(joined, measures=joined.measures[:, :-MEASURES])
+            fusion = fit_calibration(fusion_measures, fusion)
+
+        for_snippets = self.snippets.calibration
+        short = _usable([pairs[is_short(pairs.tokens)] for pairs in own_trials + given])
+        if short:
+            inputs = _snippet_inputs(Measured.joined(short), fusion)
+            for_snippets = fit_calibration(inputs, for_snippets, SHORT_KNOTS)
 
         def ratios(pairs: Measured) -> np.ndarray:
-            second = _second(pairs, fusion).measures
-            logits = np.where(
-                is_short(pairs.tokens), last.logits(second, pairs.tokens), second[:, 0]
-            )
+            measures = _snippet_inputs(pairs, fusion).measures
+            short_logits = for_snippets.logits(measures, pairs.tokens)
+            logits = np.where(is_short(pairs.tokens), short_logits, measures[:, 0])
             return log10_ratios(logits, pairs.tokens)
 
-        # Long labelled pairs of the user's own show what is usual in their genre, however remote it is.
-        cautious = self.hybrid.cautious and not (long and not self.pairs)
-        snippets = replace(self.snippets, calibration=last)
-        verifier = replace(self.hybrid, alone=fusion, cautious=cautious, snippets=snippets)
+        # A user's own long pairs show what is usual in their genre, however remote it is.
+        knows_the_genre = bool(long) and not self.pairs
+        verifier = replace(
+            self.hybrid,
+            alone=fusion,
+            cautious=self.hybrid.cautious and not knows_the_genre,
+            snippets=replace(self.snippets, calibration=for_snippets),
+        )
         return Fitted(ratios, verifier)
 
-    def _shares(self, pair: trials.Pair) -> np.ndarray:
+    def _measured_trials(self) -> Measured:
+        """Measures the trials once, each with its genre known and with its genre new."""
+        if self._trials is None:
+            fused = trials.seen_and_new(
+                self.hybrid,
+                self.genres,
+                self.pairs,
+                lambda model, pair: model.measures(*pair.profiles),
+            )
+            pairs = progress(self.pairs, desc="short trials", unit="pair")
+            snippets = [self._snippet_measures(pair) for pair in pairs]
+            measures = np.column_stack([fused.measures, snippets + snippets])
+            self._trials = replace(fused, measures=measures)
+        return self._trials
+
+    def _genre_shares(self, pair: trials.Pair) -> np.ndarray:
         return self.hybrid.scorer.genres(*(profile.embedding for profile in pair.profiles))
 
-    def _short(self, pair: trials.Pair) -> np.ndarray:
-        if not is_short(lengths(*pair.profiles))[0]:
+    def _snippet_measures(self, pair: trials.Pair) -> np.ndarray:
+        if not _is_short(pair):
             return np.zeros(MEASURES)
-        return self.snippets.measures(
-            ([pair.texts[0]], [pair.texts[1]]), self.hybrid.encoder.masks, self._shares(pair)
-        )
+        first, second = pair.texts
+        masks = self.hybrid.encoder.masks
+        return self.snippets.measures(([first], [second]), masks, self._genre_shares(pair))
+
+
+def _is_short(pair: trials.Pair) -> bool:
+    return bool(is_short(lengths(*pair.profiles))[0])
 
 
 def _usable(sets: Sequence[Measured]) -> list[Measured]:
-    return [each.balanced() for each in sets if 0 < each.same.sum() < len(each.same)]
+    """Returns the sets that have pairs of both labels, each balanced."""
+    return [pairs.balanced() for pairs in sets if 0 < pairs.same.sum() < len(pairs.same)]
 
 
-def _second(pairs: Measured, fusion: Calibration) -> Measured:
-    """What the snippets' calibration takes: the fusion's logit, and their own measures."""
+def _snippet_inputs(pairs: Measured, fusion: Calibration) -> Measured:
+    """Returns what the snippets' calibration takes: the fusion's logit, and their own measures."""
     logits = fusion.logits(pairs.measures[:, :-MEASURES], pairs.tokens)
     return replace(pairs, measures=np.column_stack([logits, pairs.measures[:, -MEASURES:]]))

@@ -11,10 +11,12 @@ from styleseam.console import PATH, Command
 from styleseam.errors import StyleseamError
 from styleseam.formats.pairs import Pair, read_labelled
 from styleseam.model.weights import PAPER_RECIPE, STYLE, VERIFICATION, Weights
+from styleseam.verifier import verifier_of
 from train import card, ownership, parts
 from train.corpus.writers import read_writers
 from train.credits import credit
 from train.parts import Trained
+from train.tuning import pairs as tuning
 from train.verifier import default_recipe, fusing, paper_recipe
 from train.verifier.base import Base
 from train.workspace import (
@@ -38,6 +40,7 @@ ABOUT = (
 )
 ABOUT_PAPER = "[CLS] of the joined pair and six counts, into a classifier head."
 SAME_WRITERS = "The writers are those of the style part, whose terms apply too."
+RECALIBRATION = "Recalibration"  # the heading in the card
 Labelled = list[tuple[Pair, bool]]
 
 
@@ -92,11 +95,13 @@ def verifier(
 ) -> None:
     """Train a verifier on --writers and --pairs, or recalibrate one on --pairs alone.
 
-    Run it again to resume.
+    A recalibration is kept only if it does better on pairs that it has not seen. Run it again to
+    resume.
     """
     where = take_workspace_options(options)
     is_paper = recipe == PAPER_RECIPE
-    if not (pairs or writers) or (is_paper and (writers or model)) or (writers and model):
+    has_conflict = (writers and model) or (is_paper and (writers or model))
+    if has_conflict or not (pairs or writers):
         raise click.UsageError(
             "give --writers, --pairs or both; --model and --recipe paper go with --pairs alone"
         )
@@ -160,17 +165,21 @@ def _train_default(
 def _recalibrate(
     path: Path | None, labelled: Labelled, data: list[str], space: Workspace
 ) -> dict[str, Trained]:
+    """Returns the verifier recalibrated or, if that is no better on these pairs, as it is."""
     model = parts.CachedModel(path, space)
     start = parts.starting_part(model, VERIFICATION, "--model")
-    earlier = card.chapter_of(start)
-    weights, scores = _fit(default_recipe.reopen(model), labelled)
-    source = f"`{path}`" if path else "The shipped verifier"
-    chapter = {
-        "Model": f"{source}, recalibrated. Its data and terms apply too.",
-        "Data": "\n\n".join(filter(None, [earlier.get("Data"), *data])),
-        "Scores": scores,
-        "Command": card.command(space, earlier),
-    }
+    base = default_recipe.reopen(model)
+    measured = base.measure(labelled)
+    contest = tuning.PairContest.run(verifier_of(model), base, labelled, measured, space.threads)
+    click.echo(contest.verdict())
+
+    note = "\n\n".join([contest.verdict(), *data])
+    chapter = card.appended(card.chapter_of(start), RECALIBRATION, note)
+    weights = Trained.copy_of(start).weights
+    if contest.is_won():
+        weights = fusing.fit(base, measured)
+        chapter.pop("Scores", None)  # They were those of the starting weights.
+    chapter = card.continued(chapter, {}, space)
     return {STYLE: Trained.copy_of(model.style_of(start)), VERIFICATION: Trained(weights, chapter)}
 
 
@@ -190,7 +199,7 @@ def _fit(base: Base, labelled: Labelled) -> tuple[Weights, str]:
 
 def _pairs_table(path: Path, labelled: Labelled) -> str:
     name = (path if path.is_dir() else path.parent).resolve().name
-    row = [f"`{name}`", f"{len(labelled)}, which the saved model has seen", credit(name)]
+    row = [f"`{name}`", f"{len(labelled)}, which the new weights have seen", credit(name)]
     return card.table(["Corpus", "Labelled pairs", "Credit and terms"], [row])
 
 

@@ -1,6 +1,11 @@
-"""The shipped verifier's recipe: the style encoder, what is usual in each genre, the calibrations, and the trunk."""
+"""The shipped verifier's recipe.
+
+It learns the style encoder, what is usual in each genre, the calibrations, and the discriminant on
+the trunk.
+"""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +14,7 @@ from styleseam import assembly
 from styleseam.console import progress
 from styleseam.model.loader import Model
 from styleseam.style.calibration import KNOTS, Calibration
+from styleseam.style.encoder import StyleEncoder
 from styleseam.style.scorer import Scorer
 from styleseam.style.tokens import tokens
 from styleseam.stylometry.tags import Tags, tag_ngrams
@@ -17,7 +23,7 @@ from styleseam.trunk.backbone import DEFAULT_NAME, pin
 from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import Profile, total
 from styleseam.verification.snippets import MEASURES, Snippets
-from train.corpus.writers import Writers, by_genre
+from train.corpus.writers import Writer, Writers, by_genre
 from train.style.background import learn_background, learn_delta, learn_variance
 from train.style.encoding import train_encoder
 from train.verifier import trials
@@ -25,13 +31,17 @@ from train.verifier.base import Base
 from train.verifier.discriminant import draw_samples, fit_discriminant, read_states
 from train.workspace import Workspace
 
-BACKGROUND_WRITERS, BACKGROUND_PASSAGES = 300, 4  # of each genre, and of each of those writers
-PASSAGES_A_STEP, EPOCH_STEPS = 128, (10, 500)
+BACKGROUND_WRITERS = 300  # of each genre
+BACKGROUND_PASSAGES = 4  # of each of those writers
+PASSAGES_A_STEP = 128
+EPOCH_STEPS = (10, 500)  # the least and the most
 TAG_NGRAMS = 500
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The defaults are the shipped verifier's."""
+
     networks: int = 4
     epochs: float = 4
     without: tuple[str, ...] = ()
@@ -45,55 +55,62 @@ class Settings:
 def learn_style(
     writers: Writers, settings: Settings, space: Workspace
 ) -> tuple[Hybrid, list[trials.Pair]]:
-    """All but the trunk's part, and the pairs that it was calibrated on."""
-    epoch = np.clip(
-        sum(len(writer.passages) for writer in writers.fit) // PASSAGES_A_STEP, *EPOCH_STEPS
-    )
-    encoder = train_encoder(
-        writers.fit, settings.networks, math.ceil(settings.epochs * epoch), space
-    )
-    texts = {
-        genre: [writer.passages[:BACKGROUND_PASSAGES] for writer in members[:BACKGROUND_WRITERS]]
-        for genre, members in by_genre(writers.fit).items()
+    """Returns a verifier without the trunk's discriminant, and the pairs that calibrated it."""
+    passages = sum(len(writer.passages) for writer in writers.fit)
+    epoch_steps = np.clip(passages // PASSAGES_A_STEP, *EPOCH_STEPS)
+    steps = math.ceil(settings.epochs * epoch_steps)
+    encoder = train_encoder(writers.fit, settings.networks, steps, space)
+
+    genres = {name: genre[:BACKGROUND_WRITERS] for name, genre in by_genre(writers.fit).items()}
+    tag_codes = _commonest_tags(genres) if settings.tags else None
+    profiles = {
+        name: [_profile(writer, encoder, tag_codes) for writer in genre]
+        for name, genre in progress(genres.items(), desc="background", unit="genre")
     }
-    firsts = (tag_ngrams(tokens(passages[0])) for genre in texts.values() for passages in genre)
-    codes = commonest_codes(firsts, TAG_NGRAMS)[0] if settings.tags else None
-    usual = {
-        genre: [
-            total(Profile.of(encoder, passage, codes) for passage in passages) for passages in each
-        ]
-        for genre, each in progress(texts.items(), desc="background", unit="genre")
-    }
-    embeddings, unfitted = (
-        [[p.embedding for p in genre] for genre in usual.values()],
-        Calibration(np.zeros(0)),
-    )
+    hybrid = _uncalibrated(encoder, list(profiles.values()), tag_codes)
+    pairs = trials.draw_pairs(hybrid, writers.held_out, profiles)
+    return trials.calibrate(hybrid, list(profiles), pairs), pairs
+
+
+def _commonest_tags(genres: Mapping[str, Sequence[Writer]]) -> np.ndarray:
+    """Returns the codes of the commonest part-of-speech n-grams in the writers' first passages."""
+    firsts = (writer.passages[0] for genre in genres.values() for writer in genre)
+    codes, _ = commonest_codes((tag_ngrams(tokens(passage)) for passage in firsts), TAG_NGRAMS)
+    return codes
+
+
+def _profile(writer: Writer, encoder: StyleEncoder, tag_codes: np.ndarray | None) -> Profile:
+    passages = writer.passages[:BACKGROUND_PASSAGES]
+    return total(Profile.of(encoder, passage, tag_codes) for passage in passages)
+
+
+def _uncalibrated(
+    encoder: StyleEncoder, genres: Sequence[Sequence[Profile]], tag_codes: np.ndarray | None
+) -> Hybrid:
+    """Returns a verifier that knows what is usual in each genre, from its writers' profiles."""
+    unfitted = Calibration(np.zeros(0))
+    embeddings = [[profile.embedding for profile in genre] for genre in genres]
     scorer = Scorer(learn_background(embeddings), learn_variance(embeddings), unfitted, unfitted)
-    delta = learn_delta([[profile.counts for profile in genre] for genre in usual.values()])
-    tags = (
-        None
-        if codes is None
-        else Tags(codes, learn_delta([[p.tags for p in genre] for genre in usual.values()]))
-    )
-    hybrid = Hybrid(encoder, scorer, delta, unfitted, unfitted, tags)
-    pairs = trials.draw_pairs(hybrid, writers.held_out, usual)
-    return trials.calibrate(hybrid, list(usual), pairs), pairs
+    delta = learn_delta([[profile.counts for profile in genre] for genre in genres])
+    tags = None
+    if tag_codes is not None:
+        tag_delta = learn_delta([[profile.tags for profile in genre] for genre in genres])
+        tags = Tags(tag_codes, tag_delta)
+    return Hybrid(encoder, scorer, delta, unfitted, unfitted, tags)
 
 
 def learn(writers: Writers, settings: Settings, space: Workspace) -> Base:
+    """Trains a verifier on known writers, up to its last fit."""
     backbone = pin(settings.backbone, depth=settings.depth)
-    cache, (hybrid, pairs) = space.states(backbone), learn_style(writers, settings, space)
+    cache = space.states(backbone)
+    hybrid, pairs = learn_style(writers, settings, space)
     owners, texts = zip(*draw_samples(writers.fit, settings.groups, space.seed), strict=True)
     centre, projection = fit_discriminant(read_states(cache, texts), owners, settings.rank)
-    unchanged = np.zeros((len(KNOTS), MEASURES + 3))
+    unchanged = np.zeros((len(KNOTS), MEASURES + 3))  # It passes the fusion's logit on as it is.
     unchanged[:, 0] = 1
+    genre_shares = np.zeros(len(hybrid.delta.rates))
     snippets = Snippets(
-        centre,
-        projection,
-        np.zeros(len(hybrid.delta.rates)),
-        Calibration(unchanged),
-        backbone,
-        lambda: cache,
+        centre, projection, genre_shares, Calibration(unchanged), backbone, lambda: cache
     )
     return Base(hybrid, snippets, pairs, list(by_genre(writers.fit)))
 

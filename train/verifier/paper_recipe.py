@@ -10,7 +10,7 @@ from torch import nn
 
 from pan_eval.measures import confusion, f1_macro
 from styleseam.formats.pairs import Pair
-from styleseam.model.weights import Weights
+from styleseam.model.weights import PAPER_RECIPE, Weights
 from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
 from styleseam.verification.joined import JoinedHead, counts
@@ -37,20 +37,23 @@ class Settings:
 def weighted_loss(
     logits: torch.Tensor, same: torch.Tensor, rate: float, settings: Settings
 ) -> torch.Tensor:
-    """Cross-entropy; `rate` is the share of same-author pairs, which class weights make up for."""
+    """Returns the cross-entropy. Class weights make up for `rate`, the share by one author."""
     losses = nn.functional.binary_cross_entropy_with_logits(logits, same.float(), reduction="none")
     if settings.focal_gamma:
-        losses = losses * (1 - (-losses).exp()).clamp(min=1e-6) ** settings.focal_gamma
-    return (
-        losses * (0.5 / torch.where(same, rate, 1 - rate) if settings.class_weights else 1)
-    ).mean()
+        miss = 1 - (-losses).exp()
+        losses = losses * miss.clamp(min=1e-6) ** settings.focal_gamma
+    if settings.class_weights:
+        losses = losses * (0.5 / torch.where(same, rate, 1 - rate))
+    return losses.mean()
 
 
 def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> Weights:
-    """A fifth of the pairs is held out, to choose the checkpoint by F1-macro."""
-    fitted, held_out = train_test_split(
-        list(pairs), test_size=0.2, random_state=0, stratify=[s for _, s in pairs]
-    )
+    """Returns the verification part, and saves its encoder in the output folder.
+
+    A fifth of the pairs is held out, to choose the checkpoint by F1-macro.
+    """
+    labels = [same for _, same in pairs]
+    fitted, held_out = train_test_split(list(pairs), test_size=0.2, random_state=0, stratify=labels)
     rate = sum(same for _, same in fitted) / len(fitted)
     torch.manual_seed(space.seed)
     encoder = PairEncoder(source_of(settings.backbone), settings.max_tokens)
@@ -62,36 +65,22 @@ def train(pairs: Sequence[Labelled], settings: Settings, space: Workspace) -> We
     def loss(batch: list[Labelled]) -> torch.Tensor:
         texts = [pair.texts for pair, _ in batch]
         with autocast(space.device):
-            states = encoder(texts)[1]
-        return weighted_loss(
-            head(states, texts),
-            torch.tensor([s for _, s in batch], device=space.device),
-            rate,
-            settings,
-        )
+            _, states = encoder(texts)
+        truth = torch.tensor([same for _, same in batch], device=space.device)
+        return weighted_loss(head(states, texts), truth, rate, settings)
 
     def score() -> float:
         texts = [pair.texts for pair, _ in held_out]
-        return float(
-            f1_macro(
-                confusion(
-                    [same for _, same in held_out], head(encoder.read(texts)[1], texts).cpu() > 0
-                )
-            )
-        )
+        _, states = encoder.read(texts)
+        decisions = head(states, texts).cpu() > 0
+        return float(f1_macro(confusion([same for _, same in held_out], decisions)))
 
     schedule = Schedule(
         settings.epochs, settings.batch_size, settings.learning_rate, seed=space.seed
     )
-    fit(
-        model,
-        fitted,
-        loss,
-        schedule,
-        checkpoint=space.file("joined", pairs, settings, space.seed),
-        score=score,
-    )
+    checkpoint = space.file("joined", pairs, settings, space.seed)
+    fit(model, fitted, loss, schedule, checkpoint=checkpoint, score=score)
     encoder.save(ownership.claimed(space.output / "encoder"))
     threshold = 0.0 if settings.class_weights else math.log10((1 - rate) / rate)
-    config = {"recipe": "paper", "threshold": threshold, "max_tokens": settings.max_tokens}
+    config = {"recipe": PAPER_RECIPE, "threshold": threshold, "max_tokens": settings.max_tokens}
     return Weights(config, {name: value.cpu().numpy() for name, value in head.state_dict().items()})
