@@ -201,3 +201,20 @@ def test_the_shuffled_experts_threshold_follows_a_shift_in_its_logits():
     start = Weights({}, {"thresholds": np.zeros(4)})
     tuned = thresholds.rethreshold_shuffled(start, [(problem, answer)])
     np.testing.assert_allclose(tuned.arrays["thresholds"], [1.5, 0, 0, 0], atol=0.2)
+
+
+def test_a_tuned_shuffled_part_lasts_until_a_run_that_does_not_win(
+    run, tiny_everyday, tiny_shuffled, tmp_path
+):
+    shuffled = Model.load(tiny_shuffled).part("shuffled")
+    never = Weights(shuffled.config, shuffled.arrays | {"thresholds": np.full(4, NEVER)})
+    weights = {name: p.weights for name, p in parts.for_predict(Model.load(tiny_everyday)).items()}
+    parts.write(tmp_path / "start", weights | {"shuffled": never})
+    data = write_problems(tmp_path / "own", spliced(45, 0))
+    with mock.patch("styleseam.changes.router.Router.route", return_value="shuffled"):
+        printed = tune(run, data, tmp_path / "start", tmp_path / "tuned")
+        assert "The shuffled expert's threshold was fitted again" in printed
+        assert Model.load(tmp_path / "tuned").part("shuffled").arrays["thresholds"][0] < NEVER
+        with mock.patch.object(Contest, "is_won", return_value=False):
+            tune(run, data, tmp_path / "start", tmp_path / "tuned")
+    assert Model.load(tmp_path / "tuned").part("shuffled").arrays["thresholds"][0] == NEVER
