@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""TIRA's entry point: `predict.py -i $inputDataset -o $outputDir`, the same as `styleseam predict`."""
+"""TIRA's entry point, which is the same as `styleseam predict`."""
 
 import sys
 from pathlib import Path

@@ -8,7 +8,7 @@ import docx
 
 from benchmarks.bench import Bench, Usage, styleseam, write_jsonl
 from styleseam.formats.corpus import read_corpus
-from styleseam.formats.units import sentences
+from styleseam.formats.sentences import sentences
 from train.card import table
 
 ESSAYS = 1000

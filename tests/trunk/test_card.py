@@ -75,7 +75,8 @@ def test_a_card_that_cannot_take_the_model_leaves_it_to_the_cpu(folder, error, l
 
 
 def test_a_card_that_is_lost_midway_is_never_touched_again(folder, caplog):
-    with Card(error=torch.AcceleratorError("launch failure")).installed() as card:
+    lost = getattr(torch, "AcceleratorError", RuntimeError)  # as an older torch calls it
+    with Card(error=lost("launch failure")).installed() as card:
         ask = load(folder, "cuda")
         ask()
         card.lasts = card.uses + 10

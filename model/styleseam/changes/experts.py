@@ -100,7 +100,7 @@ class Experts:
     def _try_pan(
         self, problems: Sequence[Problem], level: str | None, hint: str | None
     ) -> list[Changes | str]:
-        """Returns PAN's experts' answer to each problem, or the name of the expert that it is for."""
+        """Returns PAN's answer to each problem, or the name of the expert that it is for."""
         asked = level or hint
         pan = self.pan if level else self.routed
         if asked in (EVERYDAY, SHUFFLED):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.formats.units import sentences
+from styleseam.formats.sentences import sentences
 from styleseam.stylometry.boundaries import are_paragraphs
 from styleseam.stylometry.tokens import SENTENCE_BREAK
 

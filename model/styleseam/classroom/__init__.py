@@ -1,1 +1,1 @@
-"""A whole class at once: each submission, against its writer's earlier work and against the others."""
+"""Sets each submission of a class against its writer's earlier work, and against the others."""

@@ -7,21 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document, Marked, PassedOver, tidied
-from styleseam.formats.paragraphs import BULLET, LINK, by_looks, paragraphs
+from styleseam.formats.paragraphs import BULLET, LINK, by_looks
 from styleseam.formats.sentences import NOTE_MARK, sentences, without_marks
-
-__all__ = [
-    "UNITS",
-    "Split",
-    "Unit",
-    "check_document",
-    "check_units",
-    "clipped",
-    "paragraphs",
-    "sentences",
-    "split_document",
-    "split_units",
-]
 
 T = TypeVar("T")
 UNITS = ("sentence", "paragraph")

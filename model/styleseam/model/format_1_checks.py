@@ -1,4 +1,4 @@
-"""What the `config.json` of a format-1 model folder holds.
+"""Checks the `config.json` of a format 1 model folder, for `migration`.
 
 The weights have a checksum and the config has none, so it is checked here: against this table, and
 against the weights.
@@ -52,7 +52,8 @@ def check(config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
 
 
 def _check_changes(config: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
-    shape, experts = config["shape"], r"ensemble\.experts\."
+    shape = config["shape"]
+    experts = r"ensemble\.experts\."
     _check_shape(shape, arrays, "ensemble")
     _require_agreement("levels", set(shape["levels"]), _names(arrays, experts + r"(\w+)\.blend"))
     _require_agreement(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from styleseam.formats.document import Document, PassedOver
-from styleseam.formats.units import paragraphs
+from styleseam.formats.paragraphs import paragraphs
 from styleseam.segmentation.analysis import Analysis, Passage, Reason
 
 NumberedSpan = tuple[int, int, int]  # a start, an end, and a number that counts from 1

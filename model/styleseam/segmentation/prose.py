@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from styleseam.formats.document import Document
-from styleseam.formats.units import Unit, paragraphs, sentences
+from styleseam.formats.paragraphs import paragraphs
+from styleseam.formats.sentences import sentences
+from styleseam.formats.units import Unit
 
 PARAGRAPH_SHARE = 0.3  # units are paragraphs if this share of them have several sentences
 

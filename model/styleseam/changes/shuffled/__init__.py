@@ -1,1 +1,1 @@
-"""Problems whose sentences are out of story order, as at PAN 2026: only likeness can tell the authors apart."""
+"""Solves problems whose sentences are out of story order, as at PAN 2026, by likeness alone."""
