@@ -8,16 +8,16 @@ import torch
 from benchmarks.bench import Bench
 from pan_eval.measures import confusion, f1_macro
 from styleseam.changes.ensemble import Expert
-from styleseam.changes.features import Reading
+from styleseam.changes.features import HeadInput
 from styleseam.changes.head import Head
 from styleseam.model.loader import Model
 from styleseam.model.weights import CHANGES
 from train.card import table
 from train.changes import experts
 from train.changes.calibration import calibrate
-from train.changes.default_recipe import Run, Settings
+from train.changes.default_recipe import Settings, Training
 from train.changes.examples import Example, labels, new_head
-from train.corpus.problems import Document, Splits, read_splits
+from train.corpus.problems import Problem, Splits, read_splits
 
 EPOCHS = 3
 Logits = Callable[[list[Example]], torch.Tensor]
@@ -32,7 +32,7 @@ def parts(bench: Bench) -> str:
     splits = _hard_splits(bench)
     model = Model.load()
     shipped = model.part(CHANGES)
-    run = Run(splits, Settings(adapt_epochs=0), bench.space, model.backbone(shipped), shipped)
+    run = Training(splits, Settings(adapt_epochs=0), bench.space, model.backbone(shipped), shipped)
     training = run.examples(splits.fit)
     tests = [run.held_out, run.examples(splits.validation)]
     expert = run.ensemble.expert("hard").eval()
@@ -42,7 +42,7 @@ def parts(bench: Bench) -> str:
         name: str,
         *,
         seed: int = 0,
-        ablate: Callable[[Reading], Reading] = replace,
+        ablate: Callable[[HeadInput], HeadInput] = replace,
         recurrent: bool = True,
     ) -> Logits:
         """Trains one head on what `ablate` leaves of its input."""
@@ -81,20 +81,20 @@ def _hard_splits(bench: Bench) -> Splits:
     extras = [bench.corpus("pan24"), bench.corpus("pan23")]
     whole = read_splits(bench.corpus("pan25"), extras, limit=None, extra_limit=None)
 
-    def hard(problems: list[Document]) -> list[Document]:
+    def hard(problems: list[Problem]) -> list[Problem]:
         own_edition = [problem for problem in problems if problem.corpus == "pan25"]
         return [problem for problem in own_edition if problem.level == "hard"]
 
     return Splits(hard(whole.fit), hard(whole.held_out), hard(whole.validation))
 
 
-def _without_attention(reading: Reading) -> Reading:
+def _without_attention(reading: HeadInput) -> HeadInput:
     if not reading.pairs:
         return reading
     return replace(reading, pairs=replace(reading.pairs, attention=0 * reading.pairs.attention))
 
 
-def _uncounted(reading: Reading) -> Reading:
+def _uncounted(reading: HeadInput) -> HeadInput:
     return replace(reading, counted=0 * reading.counted)
 
 

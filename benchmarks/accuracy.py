@@ -18,7 +18,7 @@ from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.torch_backend import TorchBackend
 from train.card import table
 from train.changes import scoring
-from train.corpus.problems import KEY_CHARACTERS, Document, read_split
+from train.corpus.problems import KEY_CHARACTERS, Problem, read_split
 
 TORCH_PROBLEMS = 80  # of each level
 SCORES_HEADER = [
@@ -81,7 +81,7 @@ def back_ends(bench: Bench) -> str:
     return table(header, rows)
 
 
-def f1_with_interval(problems: Sequence[Document], answers: Sequence[Changes]) -> str:
+def f1_with_interval(problems: Sequence[Problem], answers: Sequence[Changes]) -> str:
     score = scoring.f1(problems, answers)
     return f"{score.f1:.3f} ({score.low:.3f}–{score.high:.3f})"
 
@@ -95,7 +95,7 @@ class _TorchModel(Model):
         return encoder
 
 
-def _validation(bench: Bench, corpus: str) -> dict[str, list[Document]]:
+def _validation(bench: Bench, corpus: str) -> dict[str, list[Problem]]:
     """Returns an edition's validation problems, by level."""
     groups = scoring.groups(read_split(bench.corpus(corpus), "validation"))
     return {level: problems for (_, level), problems in groups.items()}
@@ -107,7 +107,7 @@ def _training_units(bench: Bench, corpus: str) -> set[str]:
 
 
 def _score_cells(
-    problems: Sequence[Document], level: str, known: Sequence[Changes], gated: Sequence[Changes]
+    problems: Sequence[Problem], level: str, known: Sequence[Changes], gated: Sequence[Changes]
 ) -> list[str]:
     """Scores the answers that were given with the level known, and those that the gate gave."""
     truth = np.concatenate([problem.changes for problem in problems])
@@ -125,7 +125,7 @@ def _score_cells(
 
 
 def _expert_cells(
-    detector: ChangeDetector, problems: Sequence[Document], level: str, known: Sequence[Changes]
+    detector: ChangeDetector, problems: Sequence[Problem], level: str, known: Sequence[Changes]
 ) -> list[str]:
     """Scores each expert on one level's problems. `known` are its own expert's answers."""
     cells = []
@@ -136,7 +136,7 @@ def _expert_cells(
 
 
 def _overlap_cells(
-    problems: Sequence[Document], answers: Sequence[Changes], units: set[str], sentences: set[str]
+    problems: Sequence[Problem], answers: Sequence[Changes], units: set[str], sentences: set[str]
 ) -> list[str]:
     """Scores the boundaries whose text is not in the training data.
 

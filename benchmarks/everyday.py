@@ -10,7 +10,7 @@ from benchmarks.accuracy import f1_with_interval
 from benchmarks.bench import Bench
 from benchmarks.cases import unseen_writers
 from styleseam import ChangeDetector, Changes
-from styleseam.changes.everyday import EVERYDAY
+from styleseam.changes.names import EVERYDAY
 from styleseam.formats import layout, problems
 from styleseam.formats.text import read_text
 from styleseam.model.loader import Model
@@ -18,7 +18,7 @@ from styleseam.model.weights import CHANGES, STYLE
 from train import parts
 from train.card import table
 from train.changes import scoring
-from train.corpus.problems import Document, read_splits
+from train.corpus.problems import Problem, read_splits
 from train.corpus.writers import read_writers
 from train.everyday import recipe
 from train.splicing.problems import of_genre
@@ -71,7 +71,7 @@ def analyzed(bench: Bench) -> str:
     return table(["`everyday`", "Sensitivity", "F1-macro", *ALARMS], rows)
 
 
-def _table(title: str, detector: ChangeDetector, groups: Sequence[Sequence[Document]]) -> str:
+def _table(title: str, detector: ChangeDetector, groups: Sequence[Sequence[Problem]]) -> str:
     rows = []
     for documents in groups:
         flat = scoring.answers(detector, documents, None)
@@ -83,16 +83,16 @@ def _table(title: str, detector: ChangeDetector, groups: Sequence[Sequence[Docum
     return table(header, rows)
 
 
-def _read(bench: Bench, genre: str) -> list[Document]:
+def _read(bench: Bench, genre: str) -> list[Problem]:
     documents = []
     for entry in layout.find(bench.corpus("everyday") / genre, layout.PROBLEMS):
         truth = json.loads(read_text(entry.path.with_name(f"truth-problem-{entry.id}.json")))
         units = problems.read_units(entry.path)
-        documents.append(Document(genre, EVERYDAY, tuple(units), tuple(truth["changes"])))
+        documents.append(Problem(genre, EVERYDAY, tuple(units), tuple(truth["changes"])))
     return documents
 
 
-def _alarms(documents: Sequence[Document], answers: Sequence[Changes]) -> list[str]:
+def _alarms(documents: Sequence[Problem], answers: Sequence[Changes]) -> list[str]:
     """Gives how often a change is reported where there is one author, and where several."""
     several = np.array([any(document.changes) for document in documents])
     reported = np.array([any(answer.decisions) for answer in answers])

@@ -17,10 +17,10 @@ from styleseam.formats.document import Document
 from styleseam.formats.records import read_jsonl
 from styleseam.model.loader import Model
 from styleseam.model.weights import VERIFICATION
-from styleseam.verification.hybrid import Hybrid
+from styleseam.verification.style_verifier import StyleVerifier
 from train.card import table
 from train.corpus.writers import by_genre, read_genres
-from train.style.background import without
+from train.style.background import without_genre
 
 ADDED_WORDS = 100
 FOREIGN_WORDS = (30, 150, 400)
@@ -49,13 +49,16 @@ def far_genres(bench: Bench) -> str:
     ratios = {"Single papers, Hamilton against Madison": _ratios(verifier, rivals)}
     model = Model.load()
     part = model.part(VERIFICATION)
-    hybrid = Hybrid.read(assembly.style_model(model, part), part)
+    style_verifier = StyleVerifier.read(assembly.style_model(model, part), part)
     writers = read_genres([bench.corpus("genres") / "train", bench.corpus("writers")])
     genres = list(by_genre(writers))
     records = [*Cases.read(bench, "pairs").records, *Cases.read(bench, "checks").records]
     for genre in sorted({record["genre"] for record in records}):
-        background = without(hybrid.scorer.background, genres.index(genre))
-        blind = Verifier(replace(hybrid, scorer=replace(hybrid.scorer, background=background)), 0.0)
+        background = without_genre(style_verifier.scorer.background, genres.index(genre))
+        blind = Verifier(
+            replace(style_verifier, scorer=replace(style_verifier.scorer, background=background)),
+            0.0,
+        )
         strangers = [
             record["pair"] for record in records if record["genre"] == genre and not record["same"]
         ]

@@ -7,14 +7,14 @@ import numpy as np
 from benchmarks.bench import Bench
 from benchmarks.cases import unseen_writers
 from styleseam import ChangeDetector
-from styleseam.changes.everyday import SHUFFLED
+from styleseam.changes.names import SHUFFLED
 from styleseam.formats.layout import LEVELS
 from train.card import table
 from train.changes import scoring
-from train.corpus.problems import Document
+from train.corpus.problems import Problem
 from train.corpus.writers import Writer, by_genre, read_writers
 from train.shuffled.pool import Pool
-from train.shuffled.problems import LINES, Drawer
+from train.shuffled.problems import LINES, Shuffler
 
 PROBLEMS = 40  # of each level
 WORDS = 300_000
@@ -36,24 +36,24 @@ def scores(bench: Bench) -> str:
     return table(header, rows)
 
 
-def problems(writers: list[Writer]) -> dict[str, list[Document]]:
+def problems(writers: list[Writer]) -> dict[str, list[Problem]]:
     """Draws the problems of each level from the writers of one genre."""
     genre = writers[0].genre
     pool = Pool.of(writers, [], WORDS)
-    drawer = Drawer(pool.authors, np.array([len(sentence.split()) for sentence in pool.sentences]))
+    drawer = Shuffler(
+        pool.authors, np.array([len(sentence.split()) for sentence in pool.sentences])
+    )
     rng = random.Random(0)
 
-    def problem(level: str) -> Document:
+    def problem(level: str) -> Problem:
         drawn = drawer.draw(genre, level, rng.randint(*LINES[level]), rng)
         units = tuple(pool.sentences[row] for row in drawn.rows)
-        return Document(genre, level, units, tuple(map(int, drawn.changes)))
+        return Problem(genre, level, units, tuple(map(int, drawn.changes)))
 
     return {level: [problem(level) for _ in range(PROBLEMS)] for level in LEVELS}
 
 
-def _cells(
-    detector: ChangeDetector, levels: dict[str, list[Document]], *, known: bool
-) -> list[str]:
+def _cells(detector: ChangeDetector, levels: dict[str, list[Problem]], *, known: bool) -> list[str]:
     f1 = []
     routed = []
     for level, group in levels.items():

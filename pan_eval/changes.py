@@ -62,7 +62,7 @@ def evaluate(predictions: Path, truth: Path, *, split: str | None = None) -> Eva
 
 
 def _solution_paths(
-    solutions: list[layout.Entry], levels: list[str | None]
+    solutions: list[layout.PanFile], levels: list[str | None]
 ) -> dict[tuple[str | None, str], Path]:
     """Returns each solution's path, by its level and id. A single level needs no folder."""
     if len(levels) == 1 and not any(entry.nested for entry in solutions):
@@ -70,7 +70,7 @@ def _solution_paths(
     return {(entry.level, entry.id): entry.path for entry in solutions}
 
 
-def _count_outcomes(truth: layout.Entry, solution: Path | None, predictions: Path) -> np.ndarray:
+def _count_outcomes(truth: layout.PanFile, solution: Path | None, predictions: Path) -> np.ndarray:
     """Returns the `confusion` of one problem. A missing or faulty solution is an error."""
     if solution is None:
         raise StyleseamError(f"{predictions / truth.solution}: missing")
@@ -83,7 +83,7 @@ def _count_outcomes(truth: layout.Entry, solution: Path | None, predictions: Pat
     return confusion(expected, given)
 
 
-def _likeliest_split(truth: Path, solutions: list[layout.Entry]) -> str | None:
+def _likeliest_split(truth: Path, solutions: list[layout.PanFile]) -> str | None:
     """Finds the split whose ids are closest to the solutions', in a download with several."""
     solved = {entry.id for entry in solutions}
     mismatches = {}

@@ -115,7 +115,7 @@ def _read_answers(path: Path, report: Report) -> dict[str, float]:
     read = read_list if is_plain_list else read_jsonl
     records = read(path, ["id", "value"], report)
     answers = {}
-    for place, fields in pairs.identified(records, report):
+    for place, fields in pairs.with_unique_ids(records, report):
         value = _parse_cell(fields["value"]) if is_plain_list else _unwrapped(fields["value"])
         if isinstance(value, int | float) and 0 <= value <= 1:
             answers[pairs.key(fields["id"])] = float(value)

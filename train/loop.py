@@ -68,7 +68,7 @@ def autocast(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) is torch.bfloat16)
 
 
-def halved(model: nn.Module) -> dict[str, np.ndarray]:
+def stored_arrays(model: nn.Module) -> dict[str, np.ndarray]:
     """Returns a model's arrays as they are stored, with its parameters in half precision.
 
     The model itself is rounded to match, and moved to the CPU.

@@ -21,7 +21,7 @@ from styleseam.model.weights import (
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.lazy import LazyEncoder
-from styleseam.verification.hybrid import Hybrid
+from styleseam.verification.style_verifier import StyleVerifier
 from train import card, ownership
 from train.workspace import Workspace
 
@@ -43,7 +43,7 @@ class Trained:
 class StyleSource:
     """The verifier that another part is fitted on. `style` goes into that part's folder too."""
 
-    verifier: Hybrid
+    verifier: StyleVerifier
     style: Trained
     backbone: Backbone
 
@@ -52,7 +52,7 @@ class StyleSource:
         """Opens the folder that --verifier names, or else the shipped one."""
         model = Model.load(path)
         part = starting_part(model, VERIFICATION, "--verifier")
-        verifier = Hybrid.read(assembly.style_model(model, part), part)
+        verifier = StyleVerifier.read(assembly.style_model(model, part), part)
         return cls(verifier, Trained.copy_of(model.style_of(part)), model.backbone(part))
 
 

@@ -13,7 +13,7 @@ from styleseam.console import progress
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.encoder import Encoded, Encoder
 from styleseam.trunk.onnx_backend import GRAPH_VERSION
-from styleseam.trunk.windows import Window
+from styleseam.trunk.windows import TokenWindow
 
 Adaptations = Mapping[str, Mapping[str, np.ndarray]]
 
@@ -46,7 +46,7 @@ class StateCache(Encoder):
             self._adaptation_digests[name] = _short_digest(content)
 
     def encode(
-        self, documents: Sequence[list[Window]], *, attention: bool = False
+        self, documents: Sequence[list[TokenWindow]], *, attention: bool = False
     ) -> list[Encoded]:
         """Returns the trunk's states, computing only those that are not on disk."""
         self._store(self._missing(documents, attention), attention)
@@ -68,14 +68,14 @@ class StateCache(Encoder):
             _write_halved(path, {"units": units})
         return [load_file(path)["units"] for path in paths]
 
-    def fill(self, documents: Sequence[list[Window]], *, attention: bool = False) -> None:
+    def fill(self, documents: Sequence[list[TokenWindow]], *, attention: bool = False) -> None:
         """Puts the states of any number of documents on disk, showing progress."""
         missing = self._missing(documents, attention)
         done = map_batches(lambda batch: self._store(batch, attention), missing, size=len, limit=24)
         for _ in progress(done, desc="trunk", total=len(missing), unit="doc", disable=not missing):
             pass
 
-    def read(self, windows: list[Window], *, attention: bool = False) -> Encoded:
+    def read(self, windows: list[TokenWindow], *, attention: bool = False) -> Encoded:
         """Reads the states of a document that is already on disk."""
         arrays = load_file(self._path(windows, attention))
 
@@ -86,26 +86,28 @@ class StateCache(Encoder):
         attention_weights = by_window("attention") if attention else []
         return Encoded(windows, tokens, arrays["units"], attention_weights)
 
-    def units(self, windows: list[Window]) -> np.ndarray:
+    def units(self, windows: list[TokenWindow]) -> np.ndarray:
         """Reads only the units' states of a document that is already on disk."""
         return self.read(windows).units
 
     def adapted(
-        self, adaptation: str, documents: Sequence[list[Window]], *, attention: bool
+        self, adaptation: str, documents: Sequence[list[TokenWindow]], *, attention: bool
     ) -> list[np.ndarray]:
         """Encodes and adapts any number of documents, showing progress."""
 
-        def work(batch: list[list[Window]]) -> list[np.ndarray]:
+        def work(batch: list[list[TokenWindow]]) -> list[np.ndarray]:
             return self.adapt(adaptation, self.encode(batch, attention=attention))
 
         done = map_batches(work, documents, size=len, limit=24)
         label = f"top layers ({adaptation})"
         return list(progress(done, desc=label, total=len(documents), unit="doc"))
 
-    def _missing(self, documents: Sequence[list[Window]], attention: bool) -> list[list[Window]]:
+    def _missing(
+        self, documents: Sequence[list[TokenWindow]], attention: bool
+    ) -> list[list[TokenWindow]]:
         return [windows for windows in documents if not self._path(windows, attention).exists()]
 
-    def _store(self, batch: list[list[Window]], attention: bool) -> list[list[Window]]:
+    def _store(self, batch: list[list[TokenWindow]], attention: bool) -> list[list[TokenWindow]]:
         for encoded in super().encode(batch, attention=attention):
             arrays = {"units": encoded.units}
             if self._keeps_tokens:
@@ -114,7 +116,9 @@ class StateCache(Encoder):
             _write_halved(self._path(encoded.windows, attention), arrays)
         return batch
 
-    def _path(self, windows: list[Window], attention: bool, adaptation_digest: str = "") -> Path:
+    def _path(
+        self, windows: list[TokenWindow], attention: bool, adaptation_digest: str = ""
+    ) -> Path:
         digest = hashlib.sha256(b"".join(window.ids.tobytes() for window in windows)).hexdigest()
         folder = self._folder / "attention" if attention else self._folder
         return folder / adaptation_digest / f"{digest[:32]}.safetensors"

@@ -31,13 +31,13 @@ from styleseam.style.model import StyleModel
 from styleseam.threads import map_batches_within
 from styleseam.trunk.sections import BATCH_CHARACTERS
 from styleseam.verification.evidence import Comparator
-from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.snippets import Snippets
+from styleseam.verification.style_verifier import StyleVerifier
 
 if TYPE_CHECKING:
     from styleseam.changes.experts import Experts
     from styleseam.changes.shuffled.expert import ShuffledExpert
-    from styleseam.frozen.analysis import StackedRules
+    from styleseam.frozen.analysis import FrozenSegmenter
 
 CASE_OVERHEAD = 50  # characters that a document counts for in a batch, beyond its own
 
@@ -55,26 +55,28 @@ def comparator(model: Model) -> Comparator:
 
         return Joined(part, device=model.device, threads=model.threads)
     if part.recipe == FROZEN_RECIPE:
-        from styleseam.frozen import hybrid
+        from styleseam.frozen.verifier import FrozenVerifier, adaptations
 
-        return hybrid.Hybrid.read(part, model.encoder(part, hybrid.adaptations(part)))
+        return FrozenVerifier.read(part, model.encoder(part, adaptations(part)))
     snippets = Snippets.read(part.section("snippets"), model.backbone(part), model.trunk(part))
-    return replace(Hybrid.read(style_model(model, part), part), snippets=snippets)
+    return replace(StyleVerifier.read(style_model(model, part), part), snippets=snippets)
 
 
-def segmenter(model: Model) -> "Segmenter | StackedRules":
+def segmenter(model: Model) -> "Segmenter | FrozenSegmenter":
     """Returns what finds the passages of a document for `analyze`."""
     part = model.part(SEGMENTATION)
     if part.recipe == FROZEN_RECIPE:
-        from styleseam.frozen.analysis import StackedRules
+        from styleseam.frozen.analysis import FrozenSegmenter
 
         everyday = part.section("everyday")
-        return StackedRules.read(everyday, model.encoder(part, StackedRules.adaptations(everyday)))
+        return FrozenSegmenter.read(
+            everyday, model.encoder(part, FrozenSegmenter.adaptations(everyday))
+        )
     return Segmenter.read(style_model(model, part), part, model.trunk(part))
 
 
 def analyzer(
-    finder: "Segmenter | StackedRules", question: Question, threads: int | None
+    finder: "Segmenter | FrozenSegmenter", question: Question, threads: int | None
 ) -> Callable[[Iterable[Case]], Iterator[Analysis]]:
     """Returns a function that answers one question about a stream of documents."""
     analyze: Callable[[Sequence[Case]], list[Analysis]]
@@ -113,8 +115,8 @@ def experts(model: Model) -> "Experts":
 
 def _trunk_experts(model: Model, part: Part) -> "Experts":
     """Builds PAN's experts and the everyday one, which share one encoder."""
+    from styleseam.changes.everyday import EverydayExpert
     from styleseam.changes.experts import Experts
-    from styleseam.changes.ordinary import OrdinaryExpert
     from styleseam.changes.predictors import EnsemblePredictor, read_ensemble
     from styleseam.changes.router import Router
 
@@ -122,9 +124,9 @@ def _trunk_experts(model: Model, part: Part) -> "Experts":
     everyday = part.section("everyday")
     is_frozen = part.recipe == FROZEN_RECIPE and bool(everyday.arrays)
     if is_frozen:
-        from styleseam.frozen.analysis import StackedRules
+        from styleseam.frozen.analysis import FrozenSegmenter
 
-        adaptations |= StackedRules.adaptations(everyday)
+        adaptations |= FrozenSegmenter.adaptations(everyday)
     encoder = model.encoder(part, adaptations)
     encoder.require_width(ensemble.shape.width)
     pan = EnsemblePredictor(ensemble.eval(), encoder)
@@ -132,8 +134,8 @@ def _trunk_experts(model: Model, part: Part) -> "Experts":
         return Experts(pan, pan)
     routed = replace(pan, router=Router(**everyday.under("router.")))
     if is_frozen:
-        return Experts(pan, routed, StackedRules.read(everyday, encoder))
-    expert = OrdinaryExpert.read(everyday, style_model(model, part), ensemble, encoder)
+        return Experts(pan, routed, FrozenSegmenter.read(everyday, encoder))
+    expert = EverydayExpert.read(everyday, style_model(model, part), ensemble, encoder)
     # The shipped expert for shuffled problems cannot run on another backbone.
     name = part.config["backbone"]["name"]
     fits = model.holds(SHUFFLED) or model.settings(SHUFFLED)["backbone"]["name"] == name

@@ -163,7 +163,7 @@ class Faults:
         self.count += 1
         logging.getLogger(__name__).error("%s", error)
 
-    def surviving(self, read: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
+    def read_each(self, read: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
         """Yields each item that can be read, with what it holds, and reports the others."""
         for item in items:
             try:

@@ -22,7 +22,7 @@ from styleseam.verification.population import Source
 if TYPE_CHECKING:
     from styleseam.attribution.index import AuthorIndex
     from styleseam.changes.experts import Experts
-    from styleseam.frozen.analysis import StackedRules
+    from styleseam.frozen.analysis import FrozenSegmenter
     from styleseam.segmentation.segmenter import Segmenter
 
 T = TypeVar("T")
@@ -143,7 +143,7 @@ class ChangeDetector:
         return assembly.experts(self._model)
 
     @functools.cached_property
-    def _segmenter(self) -> "Segmenter | StackedRules":
+    def _segmenter(self) -> "Segmenter | FrozenSegmenter":
         return assembly.segmenter(self._model)
 
     def _analyze(

@@ -10,9 +10,9 @@ from styleseam.model.loader import Model
 from styleseam.model.weights import VERIFICATION, PathLike
 from styleseam.threads import map_batches_within
 from styleseam.verification.evidence import Comparator, Sides
-from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.population import Source
 from styleseam.verification.result import Verification, verifications
+from styleseam.verification.style_verifier import StyleVerifier
 
 DocumentPair = tuple[Sequence[Document], Sequence[Document]]
 BATCH_CHARACTERS = 24_000
@@ -84,7 +84,7 @@ class Verifier:
         return map_batches_within(self._threads, work, read, size=_size, limit=BATCH_CHARACTERS)
 
     def _with_reference(self, reference: Source) -> Comparator:
-        if not isinstance(self._comparator, Hybrid):
+        if not isinstance(self._comparator, StyleVerifier):
             raise StyleseamError(
                 "a reference needs a verifier with a style encoder, as the shipped one has"
             )

@@ -16,7 +16,7 @@ from tests.synthetic import sentence
 from train.__main__ import main as train
 from train.corpus.writers import read_writers
 from train.shuffled.pool import Pool
-from train.shuffled.problems import Drawer
+from train.shuffled.problems import Shuffler
 
 AUTHORS = np.repeat([0, 1, 0, 2, 0, 1], [6, 5, 4, 1, 5, 6])
 
@@ -93,7 +93,7 @@ def test_drawn_problems_have_the_editions_shape_and_true_labels(writers):
     owner = {
         row: author for author in pool.authors for scene in author.scenes for row in scene.rows
     }
-    drawer = Drawer(pool.authors, np.array([len(each.split()) for each in pool.sentences]))
+    drawer = Shuffler(pool.authors, np.array([len(each.split()) for each in pool.sentences]))
     drawn = {
         level: [drawer.draw("generated", level, 60, rng) for _ in range(30)]
         for level in ("medium", "hard")

@@ -3,12 +3,12 @@ import itertools
 import numpy as np
 import pytest
 
-from styleseam.segmentation.verdict import Decision, Record
+from styleseam.segmentation.verdict import CalibrationRecord, Decision
 
 # Short documents: a tenth of those with one writer, and 60% of the others, are found.
 # Long ones are never mistaken.
 LOGITS = np.repeat([2, -2, 2, -2, -2, 2], [20, 180, 120, 80, 200, 200])
-RECORD = Record(
+RECORD = CalibrationRecord(
     LOGITS,
     np.repeat([300, 5000], 400),
     np.tile(np.repeat([False, True], 200), 2),

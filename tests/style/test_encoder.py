@@ -10,9 +10,9 @@ import torch
 from styleseam.model.loader import Model
 from styleseam.style.encoder import StyleEncoder
 from styleseam.style.model import StyleModel
-from styleseam.style.tokens import located, tokens
-from train.style.crops import Batch
-from train.style.network import Network
+from styleseam.style.tokens import token_spans, tokens
+from train.style.crops import CropBatch
+from train.style.network import StyleNetwork
 
 TEXT = (Path(__file__).parents[2] / "examples" / "allotment.md").read_text(encoding="utf-8")
 
@@ -50,7 +50,7 @@ def test_what_a_word_processor_or_a_house_style_decides_is_neutral(typeset, type
 
 
 def test_tokens_know_where_they_are():
-    assert [(token, "I said – no."[a:b]) for token, a, b in located("I said – no.")][2:4] == [
+    assert [(token, "I said – no."[a:b]) for token, a, b in token_spans("I said – no.")][2:4] == [
         ("--", "–"),
         ("no", "no"),
     ]
@@ -83,11 +83,11 @@ def test_several_texts_make_one_embedding_that_knows_how_they_differ(encoder):
 
 def test_numpy_runs_the_network_that_torch_trains(encoder):
     torch.manual_seed(0)
-    network = Network(encoder.masks)
+    network = StyleNetwork(encoder.masks)
     masked = encoder.mask(TEXT)
     network.places.data.normal_()
     shapes = np.lib.stride_tricks.sliding_window_view(masked.shapes, 3)
-    pooled = network.pooled(Batch(shapes, masked.places, np.array([len(masked)]), np.zeros(1)))
+    pooled = network.pooled(CropBatch(shapes, masked.places, np.array([len(masked)]), np.zeros(1)))
     arrays = (
         getattr(network, name).detach().numpy()[None]
         for name in ("attributes", "convolution", "places", "projection")
@@ -100,10 +100,10 @@ def test_numpy_runs_the_network_that_torch_trains(encoder):
 
 def test_the_networks_own_backward_pass_is_the_gradient(encoder):
     torch.manual_seed(0)
-    network = Network(encoder.masks).double()
+    network = StyleNetwork(encoder.masks).double()
     masked = encoder.mask(TEXT[:300])
     shapes = np.lib.stride_tricks.sliding_window_view(masked.shapes, 3)
-    batch = Batch(shapes, masked.places, np.array([20, len(masked) - 20]), np.zeros(2))
+    batch = CropBatch(shapes, masked.places, np.array([20, len(masked) - 20]), np.zeros(2))
     step = 1e-7
     before = network.pooled(batch).square().sum()
     before.backward()

@@ -20,7 +20,7 @@ from train.__main__ import main as train
 from train.changes.calibration import best_threshold
 from train.changes.gating import GateExample, gate_loss
 from train.changes.paper_recipe import Settings, added_pairs
-from train.corpus.problems import Document, read_split, read_splits
+from train.corpus.problems import Problem, read_split, read_splits
 
 
 def scores(run, model, download, out):
@@ -165,7 +165,7 @@ def test_the_papers_settings_are_the_defaults():
 
 
 def test_augmentation_on_the_papers_example():
-    document = Document(
+    document = Problem(
         "c", "easy", tuple(f"s{i}" for i in range(1, 11)), (0, 0, 1, 0, 0, 0, 0, 1, 0)
     )
     pairs = added_pairs(document)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from styleseam.changes.ordinary import SHORT, Opinion
+from styleseam.changes.everyday import SHORT, Opinion
 from styleseam.changes.router import mean_state
 from train.corpus.writers import read_writers
 from train.everyday.heads import FALSE_ALARMS, calibrate

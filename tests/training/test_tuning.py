@@ -20,7 +20,7 @@ from styleseam.model.weights import Weights
 from tests.synthetic import sentence
 from train import card, parts
 from train.__main__ import main as train
-from train.corpus.problems import Document, read_flat
+from train.corpus.problems import Problem, read_flat
 from train.credits import OWN_DATA
 from train.tuning import recipe, thresholds
 from train.tuning.contest import LUCK, Contest
@@ -196,7 +196,7 @@ def test_a_refit_follows_many_cases_and_resists_few():
 def test_the_shuffled_experts_threshold_follows_a_shift_in_its_logits():
     rng = np.random.default_rng(0)
     logits = rng.normal(0, 2, 5000)
-    problem = Document("own", "", (), tuple(rng.random(5000) < expit(logits)))
+    problem = Problem("own", "", (), tuple(rng.random(5000) < expit(logits)))
     answer = Changes(tuple(expit(logits + 1.5)), (), {"shuffled": 1})
     start = Weights({}, {"thresholds": np.zeros(4)})
     tuned = thresholds.rethreshold_shuffled(start, [(problem, answer)])

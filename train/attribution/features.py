@@ -25,11 +25,11 @@ from styleseam.model.weights import ATTRIBUTION, STYLE
 from styleseam.stylometry.tokens import commonest_codes, plain
 from train import card, parts
 from train.attribution import lineups
-from train.attribution.fusing import Trial, learn_fusion
+from train.attribution.fusing import LineupTrial, learn_fusion
 from train.corpus.writers import LEAST_WRITERS, Writer, by_genre, prolific, read_writers
 from train.credits import credit
 from train.parts import Trained
-from train.style.background import without
+from train.style.background import without_genre
 from train.workspace import COUNT, Workspace, workspace_options, writers_option
 
 SIZE = 12288  # the scatter of a large index takes twice its square in bytes
@@ -66,7 +66,7 @@ def learn_features(writers: Sequence[Writer], size: int, rng: random.Random) -> 
 
 def simulate(
     profiler: Profiler, features: Features, genre: Sequence[Writer], rng: random.Random
-) -> Iterator[Trial]:
+) -> Iterator[LineupTrial]:
     """Builds small indexes from the writers of one genre, and puts questions to each.
 
     Every second one is judged as if its genre were new, as a user's may be.
@@ -88,14 +88,14 @@ def simulate(
         known_rows = np.array([sum(map(row, texts)) for texts in lineup.known])
         judge = unfamiliar if number % 2 else profiler
         inputs = FusionInputs.of(judge, asked_rows, known_rows, ngram_scores)
-        yield Trial(inputs, np.array(lineup.truth)[chosen], share * len(asked) ** 0.5)
+        yield LineupTrial(inputs, np.array(lineup.truth)[chosen], share * len(asked) ** 0.5)
 
 
 def _without_genre(profiler: Profiler, rows: Sequence[np.ndarray]) -> Profiler:
     """Returns the profiler without the background genre that is nearest to these texts."""
     centre = profiler.profiles(np.sum(rows, axis=0)[None]).vectors[0]
     nearest = int(profiler.background.shares(centre).argmax())
-    return replace(profiler, background=without(profiler.background, nearest))
+    return replace(profiler, background=without_genre(profiler.background, nearest))
 
 
 def _ngram_scores(
@@ -154,7 +154,7 @@ def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **wher
 
     rng = random.Random(space.seed)
     learned = learn_features(held_out, max(size, 12), rng)
-    trials: list[Trial] = []
+    trials: list[LineupTrial] = []
     for genre in genres.values():
         trials += simulate(profiler, learned, genre, rng)
     style_fusion = learn_fusion([trial.style_only() for trial in trials])
@@ -175,7 +175,7 @@ def _genres_for_lineups(held_out: Sequence[Writer]) -> dict[str, Sequence[Writer
     return {name: genre for name, genre in genres.items() if len(genre) >= LEAST_WRITERS}
 
 
-def _summary(learned: Features, trials: Sequence[Trial]) -> str:
+def _summary(learned: Features, trials: Sequence[LineupTrial]) -> str:
     """Returns the card's section on the model."""
     questions = sum(len(trial.truth) for trial in trials)
     return (

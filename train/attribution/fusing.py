@@ -16,7 +16,7 @@ STRANGER_PENALTY = 1e-3
 
 
 @dataclass(frozen=True)
-class Trial:
+class LineupTrial:
     """The questions that were put to one simulated index.
 
     `truth` has the column of each question's author, or -1 for a stranger.
@@ -37,16 +37,16 @@ class Trial:
         enrolled_weight = (1 - STRANGERS) / max(1, self.is_enrolled.sum())
         return np.where(self.is_enrolled, enrolled_weight, stranger_weight) * self.weight
 
-    def style_only(self) -> "Trial":
+    def style_only(self) -> "LineupTrial":
         """Returns the trial without the n-grams, which are the last measure."""
         inputs = replace(self.inputs, measures=self.inputs.measures[..., :-1], style=1.0)
         return replace(self, inputs=inputs)
 
 
-def learn_fusion(trials: Sequence[Trial]) -> Fusion:
+def learn_fusion(trials: Sequence[LineupTrial]) -> Fusion:
     """Fits the ranking of the authors, and then the probability of a stranger."""
     ranking = _learn_ranking(trials)
-    features = [trial.inputs.signs(ranking.logits(trial.inputs)) for trial in trials]
+    features = [trial.inputs.stranger_features(ranking.logits(trial.inputs)) for trial in trials]
     is_stranger = np.concatenate([~trial.is_enrolled for trial in trials])
     weights = np.concatenate([trial.weights for trial in trials])
     model = LogisticRegression(
@@ -56,7 +56,7 @@ def learn_fusion(trials: Sequence[Trial]) -> Fusion:
     return replace(ranking, stranger=model.coef_[0])
 
 
-def _learn_ranking(trials: Sequence[Trial]) -> Fusion:
+def _learn_ranking(trials: Sequence[LineupTrial]) -> Fusion:
     """Minimises the cross-entropy of a softmax over each question's authors.
 
     A row is one author for one question. A question has `sizes` rows, from its place in `starts`.
@@ -98,7 +98,7 @@ def _learn_ranking(trials: Sequence[Trial]) -> Fusion:
     return unpacked(result.x)
 
 
-def _rows(trials: Sequence[Trial], name: str) -> np.ndarray:
+def _rows(trials: Sequence[LineupTrial], name: str) -> np.ndarray:
     """Flattens one input to a row for each author, in each question about an enrolled author."""
     arrays = [getattr(trial.inputs, name)[trial.is_enrolled] for trial in trials]
     return np.concatenate([array.reshape(-1, array.shape[2]) for array in arrays])

@@ -10,7 +10,7 @@ from torch import nn
 
 from train.attribution import penalties
 from train.attribution.methods import Method
-from train.attribution.network import Network, WordUsage
+from train.attribution.network import LearnerNetwork, WordUsage
 from train.attribution.sessions import Session, Texts
 from train.loop import Schedule, autocast, fit
 from train.workspace import Workspace, source_of
@@ -38,7 +38,7 @@ class Learner:
         self._space = space
         usage = WordUsage([text for _, text in first.train]) if method.style else None
         torch.manual_seed(space.seed)
-        self.network = Network(source_of(settings.backbone), settings.max_tokens, usage)
+        self.network = LearnerNetwork(source_of(settings.backbone), settings.max_tokens, usage)
         self.network.to(space.device)
         self.memory: Texts = []
         self._labels: dict[str, int] = {}

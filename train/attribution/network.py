@@ -37,7 +37,7 @@ class WordUsage:
         return torch.tensor([counts[word] for word in self.words]) / max(1, counts.total())
 
 
-class Network(nn.Module):
+class LearnerNetwork(nn.Module):
     """A backbone and its heads, which also read `usage` if it is given."""
 
     def __init__(self, source: str | Path, max_tokens: int, usage: WordUsage | None) -> None:

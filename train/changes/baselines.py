@@ -8,7 +8,13 @@ import numpy as np
 from sklearn.ensemble import AdaBoostClassifier
 
 from styleseam.formats.layout import LEVELS
-from train.changes.paper_recipe import Pair, Settings, f1_of, fit_cross_encoder, original_pairs
+from train.changes.paper_recipe import (
+    SentencePair,
+    Settings,
+    f1_of,
+    fit_cross_encoder,
+    original_pairs,
+)
 from train.corpus.problems import Splits, of_level
 from train.workspace import Workspace
 
@@ -54,7 +60,7 @@ def scores(splits: Splits, settings: Settings, space: Workspace) -> dict[str, li
     return results
 
 
-def _pair_features(pairs: Sequence[Pair], word_counts: Counter[str]) -> np.ndarray:
+def _pair_features(pairs: Sequence[SentencePair], word_counts: Counter[str]) -> np.ndarray:
     left = np.array([linguistic_features(pair.texts[0], word_counts) for pair in pairs])
     right = np.array([linguistic_features(pair.texts[1], word_counts) for pair in pairs])
     return np.concatenate([left, right, np.abs(left - right)], axis=1)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from styleseam.changes.everyday import EVERYDAY
+from styleseam.changes.names import EVERYDAY
 from styleseam.console import PATH, Command
 from styleseam.detector import ChangeDetector
 from styleseam.formats.layout import LEVELS

@@ -34,8 +34,8 @@ from train.changes.examples import (
     read_examples,
 )
 from train.changes.gating import GateExample, fit_gate
-from train.corpus.problems import Document, Splits
-from train.loop import Schedule, halved
+from train.corpus.problems import Problem, Splits
+from train.loop import Schedule, stored_arrays
 from train.workspace import Workspace, digest_of
 
 GATE_STEPS = 600
@@ -87,7 +87,7 @@ def trained(splits: Splits, settings: Settings, start: Part | None, space: Works
         backbone = Model.load(start.folder).backbone(start)
     else:
         backbone = pin(settings.backbone, depth=settings.depth)
-    run = Run(splits, settings, space, backbone, start)
+    run = Training(splits, settings, space, backbone, start)
     kept = run.checkpoint("experts", settings).parent
     if not (kept / folder.CONFIG).exists():
         run.train()
@@ -95,7 +95,7 @@ def trained(splits: Splits, settings: Settings, start: Part | None, space: Works
     return Model.load(kept).part(CHANGES)
 
 
-class Run:
+class Training:
     """One run of the recipe: call `train`, and then `weights`.
 
     A problem goes through the trunk only once a stage needs it.
@@ -140,7 +140,7 @@ class Run:
         """The held-out problems, as the heads read them."""
         return self.examples(self.splits.held_out)
 
-    def examples(self, problems: list[Document]) -> list[Example]:
+    def examples(self, problems: list[Problem]) -> list[Example]:
         """Returns problems as the heads read them."""
         return read_examples(self.ensemble.reader, problems, self.cache)
 
@@ -154,13 +154,13 @@ class Run:
                 self._fit_heads(examples, number)
         if self.settings.adapted:
             self._adapt()
-        halved(self.ensemble)  # What is calibrated is then what will be stored.
+        stored_arrays(self.ensemble)  # What is calibrated is then what will be stored.
         self.ensemble.gate = self.ensemble.new_gate()
         self._fit_gate(self._calibrate())
 
     def weights(self) -> Weights:
         """Returns the changes part."""
-        weights = Weights().with_arrays("ensemble", halved(self.ensemble))
+        weights = Weights().with_arrays("ensemble", stored_arrays(self.ensemble))
         tops = Weights()
         for level, arrays in self.adaptations.items():
             tops = tops.with_arrays(level, arrays)
@@ -243,7 +243,7 @@ class Run:
         assert isinstance(head, Head)
         return top, head
 
-    def _adaptation_problems(self, level: str) -> list[Document]:
+    def _adaptation_problems(self, level: str) -> list[Problem]:
         problems = []
         for (_, group_level), group in scoring.groups(self.splits.fit).items():
             if group_level == level:
@@ -262,7 +262,7 @@ class Run:
         opinions = []
         summaries = []
         for example, states in zip(self.held_out, adapted, strict=True):
-            logits, summary = expert.glance(example.reading)
+            logits, summary = expert.shared_logits(example.reading)
             opinions.append(expert.opinions(example.reading, logits, states))
             summaries.append(summary)
         return opinions, summaries
@@ -284,7 +284,7 @@ class Run:
                 states=states,
                 logits=torch.stack([logits[level][number] for level in LEVELS], dim=1),
                 changes=labels([example]),
-                level=LEVELS.index(example.document.level),
+                level=LEVELS.index(example.problem.level),
             )
             examples.append(gate_example)
         return examples
@@ -294,10 +294,10 @@ class Run:
         expert = self.ensemble.expert(level)
         judged = list(zip(self.held_out, opinions, strict=True))
         own = _of_level(self.held_out, level)
-        own_opinions = [opinion for example, opinion in judged if example.document.level == level]
+        own_opinions = [opinion for example, opinion in judged if example.problem.level == level]
         paragraphs = []
         for example in own:
-            paragraphs += [example.reading.paragraphs] * len(example.document.changes)
+            paragraphs += [example.reading.paragraphs] * len(example.problem.changes)
         calibrate(expert, torch.cat(own_opinions), labels(own), torch.tensor(paragraphs))
         return [
             opinion @ expert.blend[int(example.reading.paragraphs)] for example, opinion in judged
@@ -316,4 +316,4 @@ class Run:
 
 
 def _of_level(examples: list[Example], level: str) -> list[Example]:
-    return [example for example in examples if example.document.level == level]
+    return [example for example in examples if example.problem.level == level]

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from styleseam.changes.features import QUANTILES, PairReader, Reader, Reading
+from styleseam.changes.features import QUANTILES, HeadInput, PairReader, Reader
 from styleseam.changes.head import Head
 from styleseam.changes.lines import Lines
 from styleseam.changes.pairs import Band, attention_ahead, counted_ahead
 from styleseam.console import progress
 from styleseam.stylometry.tokens import commonest, tokenize
-from styleseam.trunk.windows import Window
-from train.corpus.problems import Document
+from styleseam.trunk.windows import TokenWindow
+from train.corpus.problems import Problem
 from train.states import StateCache
 
 VOCABULARY = 3000
@@ -26,14 +26,14 @@ SAMPLE = 1000  # problems, for means and quantiles
 class Example:
     """A problem, with its windows for the trunk and its features for the heads."""
 
-    document: Document
-    windows: list[Window]
-    reading: Reading
+    problem: Problem
+    windows: list[TokenWindow]
+    reading: HeadInput
 
 
 def labels(examples: Sequence[Example]) -> torch.Tensor:
     """Returns whether each boundary is a change, with the problems end to end."""
-    changes = [change for example in examples for change in example.document.changes]
+    changes = [change for example in examples for change in example.problem.changes]
     return torch.tensor(changes, dtype=torch.float32)
 
 
@@ -41,12 +41,12 @@ def pair_labels(examples: Sequence[Example]) -> torch.Tensor:
     """Returns whether a change lies between the sentences of each of `PairLayer`'s pairs."""
     pairs = [example.reading.pairs for example in examples if example.reading.pairs]
     band = Band.of(pairs, torch.device("cpu"))
-    opens_segment = [change for example in examples for change in (1, *example.document.changes)]
+    opens_segment = [change for example in examples for change in (1, *example.problem.changes)]
     segments = torch.tensor(opens_segment).cumsum(0)[band.unit]
     return (segments[band.other] != segments[:, None])[band.real].float()
 
 
-def learn_vocabulary(problems: Sequence[Document]) -> list[str]:
+def learn_vocabulary(problems: Sequence[Problem]) -> list[str]:
     """Finds the tokens that occur in the most problems."""
     texts = (tokenize(" ".join(problem.units).lower()) for problem in problems)
     return commonest(texts, VOCABULARY)
@@ -76,7 +76,7 @@ def new_head(
     return head
 
 
-def fit_reader(reader: PairReader, problems: Sequence[Document], cache: StateCache) -> None:
+def fit_reader(reader: PairReader, problems: Sequence[Problem], cache: StateCache) -> None:
     """Sets the reader's centres, spreads and quantiles from a sample of the problems."""
     sample = random.Random(0).sample(problems, min(SAMPLE, len(problems)))
     all_lines, all_windows = _lay_out(reader, sample, cache)
@@ -101,7 +101,7 @@ def fit_reader(reader: PairReader, problems: Sequence[Document], cache: StateCac
     reader.quantiles = torch.from_numpy(quantiles.T.copy())
 
 
-def read_examples(reader: Reader, problems: Sequence[Document], cache: StateCache) -> list[Example]:
+def read_examples(reader: Reader, problems: Sequence[Problem], cache: StateCache) -> list[Example]:
     """Runs the trunk and the reader on each problem."""
     all_lines, all_windows = _lay_out(reader, problems, cache)
     rows = zip(problems, all_lines, all_windows, strict=True)
@@ -113,8 +113,8 @@ def read_examples(reader: Reader, problems: Sequence[Document], cache: StateCach
 
 
 def _lay_out(
-    reader: Reader, problems: Sequence[Document], cache: StateCache
-) -> tuple[list[Lines], list[list[Window]]]:
+    reader: Reader, problems: Sequence[Problem], cache: StateCache
+) -> tuple[list[Lines], list[list[TokenWindow]]]:
     """Returns each problem's lines and windows, once their states are in the cache."""
     all_lines = [reader.lines(problem.units) for problem in problems]
     all_windows = [cache.windower.windows(lines.sentences) for lines in all_lines]

@@ -57,7 +57,7 @@ def fit_generalist(
     def loss(batch: list[Example]) -> torch.Tensor:
         with autocast(device):
             logits, level_logits, pair_logits = generalist([example.reading for example in batch])
-        true_levels = [levels.index(example.document.level) for example in batch]
+        true_levels = [levels.index(example.problem.level) for example in batch]
         boundary_loss = change_loss(logits, pair_logits, batch)
         level_loss = cross_entropy(level_logits.float(), torch.tensor(true_levels, device=device))
         return boundary_loss + LEVEL_LOSS * level_loss

@@ -20,7 +20,7 @@ from styleseam.trunk.backbone import DEFAULT_NAME
 from styleseam.trunk.pair_encoder import PairEncoder
 from train import ownership
 from train.changes.gating import GateExample, fit_gate
-from train.corpus.problems import Document, Splits
+from train.corpus.problems import Problem, Splits
 from train.loop import Schedule, autocast, fit
 from train.workspace import Workspace, source_of
 
@@ -54,7 +54,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Pair:
+class SentencePair:
     """Two units, and whether the author changes between them."""
 
     texts: tuple[str, str]
@@ -62,27 +62,29 @@ class Pair:
     level: str
 
 
-def original_pairs(problems: Sequence[Document]) -> list[Pair]:
+def original_pairs(problems: Sequence[Problem]) -> list[SentencePair]:
     """Returns every pair of neighbouring units."""
     pairs = []
     for problem in problems:
         neighbours = itertools.pairwise(problem.units)
         for texts, change in zip(neighbours, problem.changes, strict=True):
-            pairs.append(Pair(texts, change, problem.level))
+            pairs.append(SentencePair(texts, change, problem.level))
     return pairs
 
 
-def added_pairs(problem: Document) -> list[Pair]:
+def added_pairs(problem: Problem) -> list[SentencePair]:
     """Pairs each unit that is neither first nor last in its run with the next run's first unit."""
     starts = [0, *(boundary + 1 for boundary, change in enumerate(problem.changes) if change)]
     pairs = []
     for start, following in itertools.pairwise(starts):
         for inner in range(start + 1, following - 1):
-            pairs.append(Pair((problem.units[inner], problem.units[following]), 1, problem.level))
+            pairs.append(
+                SentencePair((problem.units[inner], problem.units[following]), 1, problem.level)
+            )
     return pairs
 
 
-def f1_of(decisions: ArrayLike, pairs: Sequence[Pair]) -> float:
+def f1_of(decisions: ArrayLike, pairs: Sequence[SentencePair]) -> float:
     """Returns the F1-macro of a decision for each pair."""
     return float(f1_macro(confusion([pair.change for pair in pairs], decisions)))
 
@@ -96,7 +98,7 @@ def fit_cross_encoder(
     torch.manual_seed(space.seed)
     encoder = PairEncoder(source, settings.max_tokens).to(space.device)
 
-    def loss(batch: list[Pair]) -> torch.Tensor:
+    def loss(batch: list[SentencePair]) -> torch.Tensor:
         with autocast(space.device):
             logits, _ = encoder([pair.texts for pair in batch])
         truth = logits.new_tensor([pair.change for pair in batch])
@@ -155,7 +157,7 @@ def _schedule(epochs: float, rate: float, settings: Settings, space: Workspace) 
     )
 
 
-def _gate_pairs(problems: Sequence[Document], *, augment: bool) -> dict[str, list[Pair]]:
+def _gate_pairs(problems: Sequence[Problem], *, augment: bool) -> dict[str, list[SentencePair]]:
     """Returns the sets of pairs that the gate learns from, by name."""
     pair_sets = {"original": original_pairs(problems)}
     if augment:
@@ -165,7 +167,9 @@ def _gate_pairs(problems: Sequence[Document], *, augment: bool) -> dict[str, lis
     return pair_sets
 
 
-def _gate_examples(pairs: Sequence[Pair], outputs: Sequence[torch.Tensor]) -> list[GateExample]:
+def _gate_examples(
+    pairs: Sequence[SentencePair], outputs: Sequence[torch.Tensor]
+) -> list[GateExample]:
     """Joins what `_read` gave for each expert into one example for each pair."""
     logits = torch.stack([output[:, 0] for output in outputs], dim=1)
     states = torch.cat([output[:, 1:] for output in outputs], dim=1)
@@ -180,7 +184,7 @@ def _gate_examples(pairs: Sequence[Pair], outputs: Sequence[torch.Tensor]) -> li
     ]
 
 
-def _read(encoder: PairEncoder, pairs: list[Pair], saved: Path) -> torch.Tensor:
+def _read(encoder: PairEncoder, pairs: list[SentencePair], saved: Path) -> torch.Tensor:
     """Returns each pair's logit and then its [CLS] state. `saved` keeps them for a resumed run."""
     if not saved.exists():
         log.info("reading %d %s pairs for the gate", len(pairs), saved.stem)

@@ -9,7 +9,7 @@ from styleseam.changes.result import Changes
 from styleseam.console import progress
 from styleseam.detector import ChangeDetector, for_folder
 from train import card
-from train.corpus.problems import Document
+from train.corpus.problems import Problem
 from train.parts import CachedModel
 from train.workspace import Workspace
 
@@ -21,14 +21,14 @@ def cached_detector(model: Path | None, space: Workspace) -> ChangeDetector:
     return ChangeDetector(CachedModel(model, space))
 
 
-def groups(problems: Sequence[Document]) -> dict[tuple[str, str], list[Document]]:
+def groups(problems: Sequence[Problem]) -> dict[tuple[str, str], list[Problem]]:
     """Groups problems by corpus and level."""
     grouped = itertools.groupby(problems, lambda problem: (problem.corpus, problem.level))
     return {key: list(group) for key, group in grouped}
 
 
 def answers(
-    detector: ChangeDetector, problems: Sequence[Document], level: str | None
+    detector: ChangeDetector, problems: Sequence[Problem], level: str | None
 ) -> list[Changes]:
     """Answers as `predict.py` does under a folder named `level`, or in a flat one."""
     if level is None:
@@ -37,13 +37,13 @@ def answers(
     return list(progress(stream, desc="scoring", total=len(problems), unit="doc", leave=False))
 
 
-def f1(problems: Sequence[Document], given: Sequence[Changes]) -> Score:
+def f1(problems: Sequence[Problem], given: Sequence[Changes]) -> Score:
     """Returns the F1-macro of the answers that were `given`, with its interval."""
     answered = zip(problems, given, strict=True)
     return score([confusion(problem.changes, answer.decisions) for problem, answer in answered])
 
 
-def card_scores(detector: ChangeDetector, validation: Sequence[Document], use: str = UNUSED) -> str:
+def card_scores(detector: ChangeDetector, validation: Sequence[Problem], use: str = UNUSED) -> str:
     """Returns the card's section on the scores. `use` says what else the split served for."""
     if not validation:
         return "None: the data has no validation split, and training used all the rest."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from train.corpus.writers import Passage, Writer, by_topic, passages_of
+from train.corpus.writers import Writer, WriterPassage, by_topic, passages_of
 
 CANDIDATES = 200  # passages, among which the nearest in subject is taken
 
@@ -25,7 +25,7 @@ class Genre:
         vectorizer = TfidfVectorizer(stop_words="english", sublinear_tf=True, dtype=np.float32)
         self._subjects = vectorizer.fit_transform([passage.text for passage in self.passages])
 
-    def stranger(self, passage: Passage, rng: random.Random) -> Passage:
+    def stranger(self, passage: WriterPassage, rng: random.Random) -> WriterPassage:
         """Draws someone else's passage on the same topic or, if there is none, on a like subject.
 
         The genre must have two writers or more.
@@ -36,7 +36,7 @@ class Genre:
                 return self.passages[rng.choice(rows)]
         return self._nearest_in_subject(passage, rng)
 
-    def _nearest_in_subject(self, passage: Passage, rng: random.Random) -> Passage:
+    def _nearest_in_subject(self, passage: WriterPassage, rng: random.Random) -> WriterPassage:
         rows: list[int] = []
         while not rows:
             drawn = rng.sample(range(len(self.passages)), min(CANDIDATES, len(self.passages)))

@@ -18,7 +18,7 @@ BOILERPLATE = 5  # an opening that more problems than this have says nothing abo
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
+class Problem:
     """A problem in PAN's format, with its truth: a change (1) or none (0) at each boundary.
 
     `level` is empty for a problem from a flat folder.
@@ -38,17 +38,17 @@ class Splits:
     only scored.
     """
 
-    fit: list[Document]
-    held_out: list[Document]
-    validation: list[Document]
+    fit: list[Problem]
+    held_out: list[Problem]
+    validation: list[Problem]
 
 
-def of_level(problems: Sequence[Document], level: str, limit: int | None = None) -> list[Document]:
+def of_level(problems: Sequence[Problem], level: str, limit: int | None = None) -> list[Problem]:
     """Returns the problems of one level, or the first `limit` of them."""
     return [problem for problem in problems if problem.level == level][:limit]
 
 
-def read_split(root: Path, split: str) -> list[Document]:
+def read_split(root: Path, split: str) -> list[Problem]:
     """Reads one split of a download. A problem that does not match its truth is left out."""
     entries = layout.find(root, layout.PROBLEMS, split=split)
     for entry in entries:
@@ -59,7 +59,7 @@ def read_split(root: Path, split: str) -> list[Document]:
     return _read(root, entries, split)
 
 
-def read_flat(root: Path) -> list[Document] | None:
+def read_flat(root: Path) -> list[Problem] | None:
     """Reads a folder whose problems have no level. Returns None for any other folder.
 
     If it has a training split, only that is read.
@@ -71,7 +71,7 @@ def read_flat(root: Path) -> list[Document] | None:
     return _read(root, entries, split)
 
 
-def _read(root: Path, entries: Sequence[layout.Entry], split: str | None) -> list[Document]:
+def _read(root: Path, entries: Sequence[layout.PanFile], split: str | None) -> list[Problem]:
     truths = {entry.solution: entry.path for entry in layout.find(root, layout.TRUTHS, split=split)}
     line_end = find_line_end(entry.path for entry in entries)
     problems = []
@@ -83,15 +83,15 @@ def _read(root: Path, entries: Sequence[layout.Entry], split: str | None) -> lis
         if len(changes) != len(units) - 1 or "" in units:
             log.warning("%s: left out, because its lines do not match its truth", entry.path)
         elif changes:
-            problems.append(Document(root.resolve().name, entry.level or "", units, changes))
+            problems.append(Problem(root.resolve().name, entry.level or "", units, changes))
     return problems
 
 
 @dataclass(frozen=True)
 class _Edition:
     root: Path
-    train: list[Document]
-    validation: list[Document]
+    train: list[Problem]
+    validation: list[Problem]
 
 
 def read_splits(
@@ -132,11 +132,11 @@ def read_splits(
     return splits
 
 
-def _openings(problem: Document) -> set[str]:
+def _openings(problem: Problem) -> set[str]:
     return {unit[:KEY_CHARACTERS] for unit in problem.units if len(unit) >= KEY_CHARACTERS}
 
 
-def _unshared(problems: list[Document], others: list[Document]) -> list[Document]:
+def _unshared(problems: list[Problem], others: list[Problem]) -> list[Problem]:
     """Returns the problems that share no unit with `others`, but for boilerplate."""
     counts = Counter(opening for other in others for opening in _openings(other))
     telling = {opening for opening, count in counts.items() if count <= BOILERPLATE}

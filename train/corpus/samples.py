@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from train.corpus.genre import Genre
-from train.corpus.writers import Passage, passages_of, prolific
+from train.corpus.writers import WriterPassage, passages_of, prolific
 
 SENTENCE_END = re.compile(r"[.!?]\W?$")
 LEAST_SHARE = 0.6  # of the words that were asked for
@@ -81,13 +81,15 @@ def draw_trials(
             )
 
 
-def _split_by_topic(passages: list[Passage], words: int) -> tuple[list[Passage], list[Passage]]:
+def _split_by_topic(
+    passages: list[WriterPassage], words: int
+) -> tuple[list[WriterPassage], list[WriterPassage]]:
     """Splits a writer's passages into enough for `words`, and at least one other.
 
     Where it can be done, the two sides share no topic.
     """
     candidates = [passage for passage in passages if passage.topic != passages[-1].topic]
-    known: list[Passage] = []
+    known: list[WriterPassage] = []
     for passage in candidates or passages[:-1]:
         if _count_words(known) >= words:
             break
@@ -98,9 +100,9 @@ def _split_by_topic(passages: list[Passage], words: int) -> tuple[list[Passage],
     return known, off_topic or rest
 
 
-def _count_words(passages: Sequence[Passage]) -> int:
+def _count_words(passages: Sequence[WriterPassage]) -> int:
     return sum(passage.count_words() for passage in passages)
 
 
-def _texts(passages: Sequence[Passage]) -> list[str]:
+def _texts(passages: Sequence[WriterPassage]) -> list[str]:
     return [passage.text for passage in passages]

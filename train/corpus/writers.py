@@ -32,7 +32,7 @@ class Writer:
 
 
 @dataclass(frozen=True)
-class Passage:
+class WriterPassage:
     """One of a writer's passages, by its number among them."""
 
     writer: Writer
@@ -49,7 +49,7 @@ class Passage:
     def count_words(self) -> int:
         return len(self.text.split())
 
-    def others(self) -> list["Passage"]:
+    def others(self) -> list["WriterPassage"]:
         """Returns the same writer's other passages."""
         return [other for other in passages_of([self.writer]) if other.number != self.number]
 
@@ -96,9 +96,13 @@ def by_topic(topics: Iterable[Iterable[str | None]]) -> dict[str, list[int]]:
     return dict(numbers)
 
 
-def passages_of(writers: Iterable[Writer]) -> list[Passage]:
+def passages_of(writers: Iterable[Writer]) -> list[WriterPassage]:
     """Lists every passage, writer by writer."""
-    return [Passage(writer, number) for writer in writers for number in range(len(writer.passages))]
+    return [
+        WriterPassage(writer, number)
+        for writer in writers
+        for number in range(len(writer.passages))
+    ]
 
 
 def prolific(writers: Sequence[Writer]) -> list[Writer]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from styleseam.changes.everyday import EVERYDAY
+from styleseam.changes.names import EVERYDAY
 from styleseam.console import PATH, Command
 from styleseam.errors import StyleseamError
 from styleseam.model.loader import Model

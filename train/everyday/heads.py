@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from styleseam.changes.ensemble import Generalist
-from styleseam.changes.ordinary import Calibration, Opinion
+from styleseam.changes.everyday import DecisionRule, Opinion
 from styleseam.errors import StyleseamError
 from train.changes.calibration import best_threshold
 from train.changes.examples import Example
@@ -29,7 +29,7 @@ def fit_head(
     def loss(batch: list[Example]) -> torch.Tensor:
         with autocast(device):
             logits, several_logits, pair_logits = head([example.reading for example in batch])
-        several = [[float(any(example.document.changes))] for example in batch]
+        several = [[float(any(example.problem.changes))] for example in batch]
         boundary_loss = change_loss(logits, pair_logits, batch)
         several_loss = binary_cross_entropy_with_logits(
             several_logits.float(), torch.tensor(several, device=device)
@@ -39,24 +39,24 @@ def fit_head(
     fit(head, examples, loss, schedule, checkpoint=checkpoint)
 
 
-def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> Calibration:
+def calibrate(opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]) -> DecisionRule:
     """Fits the decisions: whether a problem has several authors and, if so, where they change."""
     several = np.array([any(truth) for truth in truths])
     if several.all() or not several.any():
         raise StyleseamError(
             "the held-out writers gave too few documents; add writers, or raise --held-out"
         )
-    document_features = np.array([opinion.document_signs() for opinion in opinions])
+    document_features = np.array([opinion.document_features() for opinion in opinions])
     document_weights = _fit_logistic(document_features, several)
     alarm = fit_alarm(document_features[~several], document_weights)
 
     mixed = np.flatnonzero(several).tolist()
-    boundary_features = np.concatenate([opinions[i].boundary_signs() for i in mixed])
+    boundary_features = np.concatenate([opinions[i].boundary_features() for i in mixed])
     changes = np.concatenate([truths[i] for i in mixed])
     boundary_weights = _fit_logistic(boundary_features, changes)
     probabilities = 1 / (1 + np.exp(-boundary_features @ boundary_weights))
     threshold = np.array(best_threshold(probabilities))
-    return Calibration(document_weights, alarm, boundary_weights, threshold)
+    return DecisionRule(document_weights, alarm, boundary_weights, threshold)
 
 
 def fit_alarm(one_author: np.ndarray, weights: np.ndarray) -> np.ndarray:

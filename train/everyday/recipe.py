@@ -9,8 +9,8 @@ import torch
 from torch import nn
 
 from styleseam.changes.ensemble import Ensemble, Generalist
-from styleseam.changes.everyday import EVERYDAY, SHUFFLED
-from styleseam.changes.ordinary import HEADS, as_read, new_heads, opinion, read_heads
+from styleseam.changes.everyday import HEADS, as_read, new_heads, opinion, read_heads
+from styleseam.changes.names import EVERYDAY, SHUFFLED
 from styleseam.changes.predictors import read_ensemble
 from styleseam.errors import StyleseamError
 from styleseam.model.weights import Weights
@@ -18,11 +18,11 @@ from styleseam.style.model import StyleModel
 from styleseam.trunk.backbone import Backbone
 from train import card
 from train.changes.examples import read_examples
-from train.corpus.problems import Document, Splits
+from train.corpus.problems import Problem, Splits
 from train.corpus.writers import Writers, by_genre
 from train.everyday import routing
 from train.everyday.heads import calibrate, fit_head
-from train.loop import Schedule, halved
+from train.loop import Schedule, stored_arrays
 from train.segmentation import recipe as segmenting
 from train.splicing.problems import problems
 from train.states import StateCache
@@ -98,9 +98,9 @@ def train(
     else:
         heads = _train_heads(base, ensemble, writers, settings, cache, space)
 
-    arrays = halved(nn.ModuleList(heads))  # What is calibrated is then what will be stored.
+    arrays = stored_arrays(nn.ModuleList(heads))  # What is calibrated is then what will be stored.
     opinions = [
-        opinion(heads, style, example.document.units, example.reading)
+        opinion(heads, style, example.problem.units, example.reading)
         for example in read_examples(ensemble.reader, held_out, cache)
     ]
     arrays |= vars(calibrate(opinions, [problem.changes for problem in held_out]))
@@ -145,7 +145,7 @@ def _train_heads(
 
 
 def _train_router(
-    pan: Splits, others: list[Document], ensemble: Ensemble, cache: StateCache
+    pan: Splits, others: list[Problem], ensemble: Ensemble, cache: StateCache
 ) -> dict[str, np.ndarray]:
     reddit = routing.Summaries.of(routing.pan_problems(pan), ensemble.reader, cache)
     not_reddit = routing.Summaries.of(others, ensemble.reader, cache)
@@ -160,6 +160,6 @@ def _ensemble_digest(base: Weights) -> str:
     return hashlib.sha256(arrays).hexdigest()
 
 
-def with_neutral_typography(documents: Sequence[Document]) -> list[Document]:
+def with_neutral_typography(documents: Sequence[Problem]) -> list[Problem]:
     """Returns problems as the everyday expert reads them."""
     return [replace(problem, units=tuple(as_read(problem.units))) for problem in documents]

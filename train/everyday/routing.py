@@ -11,15 +11,15 @@ from sklearn.model_selection import KFold
 from sklearn.utils.extmath import randomized_svd
 
 from styleseam.batching import map_batches
-from styleseam.changes.everyday import SHUFFLED
 from styleseam.changes.features import Reader
-from styleseam.changes.router import LEAST_SHUFFLED, UNUSUAL, Router, mean_state, order_signs
+from styleseam.changes.names import SHUFFLED
+from styleseam.changes.router import LEAST_SHUFFLED, UNUSUAL, Router, mean_state, order_features
 from styleseam.console import progress
 from train.changes import scoring
-from train.corpus.problems import Document, Splits
+from train.corpus.problems import Problem, Splits
 from train.corpus.writers import Writer
 from train.shuffled.pool import Pool, storytellers
-from train.shuffled.problems import Drawer, cropped
+from train.shuffled.problems import Shuffler, cropped
 from train.states import StateCache
 
 PROBLEMS = 250  # of each of PAN's editions and levels
@@ -45,15 +45,15 @@ class Summaries:
     paragraphs: np.ndarray
 
     @classmethod
-    def of(cls, problems: Sequence[Document], reader: Reader, cache: StateCache) -> "Summaries":
+    def of(cls, problems: Sequence[Problem], reader: Reader, cache: StateCache) -> "Summaries":
         """Runs the trunk on the problems, and summarises each."""
 
-        def summarise(batch: list[Document]) -> list[tuple]:
+        def summarise(batch: list[Problem]) -> list[tuple]:
             all_lines, all_encoded = reader.encode([problem.units for problem in batch], cache)
             rows = []
             for lines, encoded in zip(all_lines, all_encoded, strict=True):
                 state, log_length = mean_state(lines.sentences, encoded.units)
-                order = order_signs(encoded) if encoded.attention else np.zeros(0)
+                order = order_features(encoded) if encoded.attention else np.zeros(0)
                 rows.append((state, log_length, order, len(lines.units), lines.paragraphs))
             return rows
 
@@ -67,16 +67,16 @@ class Summaries:
     def features(self, router: Router) -> np.ndarray:
         """Returns what a router weighs, (problems, 4)."""
         rows = zip(self.states, self.log_lengths, strict=True)
-        return np.array([router.signs(state, log_length) for state, log_length in rows])
+        return np.array([router.features(state, log_length) for state, log_length in rows])
 
 
-def pan_problems(splits: Splits) -> list[Document]:
+def pan_problems(splits: Splits) -> list[Problem]:
     """Returns the first fitted problems of each edition and level."""
     groups = scoring.groups(splits.fit).values()
     return [problem for group in groups for problem in group[:PROBLEMS]]
 
 
-def typeset(problems: Sequence[Document]) -> list[Document]:
+def typeset(problems: Sequence[Problem]) -> list[Problem]:
     """Returns some of the problems with curly quotes and real dashes.
 
     The router must not take those for a mark of Reddit.
@@ -91,10 +91,12 @@ def _typeset_unit(unit: str) -> str:
     return unit.replace('"', "”").replace("'", "’")
 
 
-def shuffled_problems(writers: Sequence[Writer], count: int) -> list[Document]:
+def shuffled_problems(writers: Sequence[Writer], count: int) -> list[Problem]:
     """Draws short stretches of shuffled problems, which show the disorder well enough."""
     pool = Pool.of(storytellers(writers, ()), [], POOL_WORDS)
-    drawer = Drawer(pool.authors, np.array([len(sentence.split()) for sentence in pool.sentences]))
+    drawer = Shuffler(
+        pool.authors, np.array([len(sentence.split()) for sentence in pool.sentences])
+    )
     if not drawer.genres:
         return []
     rng = random.Random(0)
@@ -103,7 +105,7 @@ def shuffled_problems(writers: Sequence[Writer], count: int) -> list[Document]:
         (problem,) = drawer.batch(1, rng)
         size = min(len(problem.rows), rng.randint(*SHUFFLED_LINES))
         units = tuple(pool.sentences[row] for row in cropped(problem, size, rng).rows)
-        stretches.append(Document(corpus=SHUFFLED, level=SHUFFLED, units=units, changes=()))
+        stretches.append(Problem(corpus=SHUFFLED, level=SHUFFLED, units=units, changes=()))
     return stretches
 
 

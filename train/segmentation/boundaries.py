@@ -31,7 +31,7 @@ GOES_ON, OWN, OTHER = range(3)
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class StripExample:
     """A strip as a head reads it.
 
     states: (sentences, 5 * width), in half precision. counted: (boundaries, features).
@@ -50,7 +50,7 @@ def labels(splice: Splice) -> np.ndarray:
     return np.select([new_writer, new_passage], [OTHER, OWN], default=GOES_ON)
 
 
-class Head(nn.Module):
+class BoundaryHead(nn.Module):
     """The trainable weights that `forward` takes."""
 
     def __init__(self, width: int, features: int) -> None:
@@ -65,7 +65,7 @@ class Head(nn.Module):
     def weights(self) -> dict[str, torch.Tensor]:
         return dict(self.layers.named_parameters())
 
-    def loss(self, batch: list[Example]) -> torch.Tensor:
+    def loss(self, batch: list[StripExample]) -> torch.Tensor:
         device = next(self.parameters()).device
         states = torch.cat([example.states for example in batch]).to(device).float()
         counted = torch.cat([example.counted for example in batch]).to(device)
@@ -93,7 +93,7 @@ def train_expert(
     trained = []
     for seed in range(100 * space.seed, 100 * space.seed + heads):
         torch.manual_seed(seed)
-        head = Head(scales.centre.shape[1], examples[0].counted.shape[1]).to(space.device)
+        head = BoundaryHead(scales.centre.shape[1], examples[0].counted.shape[1]).to(space.device)
         schedule = Schedule(
             epochs, batch_size=32, learning_rate=1.5e-3, weight_decay=0.2, seed=seed
         )
@@ -104,7 +104,9 @@ def train_expert(
     return BoundaryExpert.read(*BoundaryExpert(scales, trained).stored())
 
 
-def _read_examples(strips: Sequence[Splice], cache: StateCache) -> tuple[Scales, list[Example]]:
+def _read_examples(
+    strips: Sequence[Splice], cache: StateCache
+) -> tuple[Scales, list[StripExample]]:
     """Runs the trunk on the strips, learns their scales, and applies them."""
     texts = [as_read(strip.prose) for strip in strips]
     all_windows = [cache.windower.windows(prose.sentences) for prose in texts]
@@ -116,7 +118,7 @@ def _read_examples(strips: Sequence[Splice], cache: StateCache) -> tuple[Scales,
     rows = zip(strips, texts, all_windows, strict=True)
     for strip, prose, windows in progress(rows, total=len(strips), unit="strip"):
         units = cache.units(windows).astype(np.float32)
-        example = Example(
+        example = StripExample(
             states=torch.from_numpy(scales.states(units).astype(np.float16)),
             counted=torch.from_numpy(scales.counted(prose, units)),
             labels=torch.from_numpy(labels(strip)),

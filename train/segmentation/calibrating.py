@@ -9,11 +9,11 @@ from scipy import optimize, special
 from sklearn.linear_model import QuantileRegressor
 
 from styleseam.segmentation.pieces import Pieces
-from styleseam.segmentation.scan import SpanModel, document_signs, overlaps
+from styleseam.segmentation.scan import SpanModel, document_features, overlaps
 from styleseam.segmentation.segmenter import Mode, centre, read
 from styleseam.segmentation.spans import Spans
-from styleseam.segmentation.verdict import LENGTHS, Record
-from styleseam.verification.hybrid import Hybrid
+from styleseam.segmentation.verdict import LENGTHS, CalibrationRecord
+from styleseam.verification.style_verifier import StyleVerifier
 from train.splicing.splicer import Splice
 
 FALSE_ALARMS = 0.1  # on untouched documents, at any length
@@ -25,7 +25,7 @@ CO_AUTHORS = 3
 
 
 @dataclass(frozen=True)
-class Example:
+class DocumentExample:
     """A spliced document with its candidate spans.
 
     overlaps: (spans,), how well each span matches a run by another writer than the main one.
@@ -37,7 +37,9 @@ class Example:
     overlaps: np.ndarray
 
     @classmethod
-    def of(cls, splice: Splice, logits: np.ndarray | None, verifier: Hybrid) -> "Example":
+    def of(
+        cls, splice: Splice, logits: np.ndarray | None, verifier: StyleVerifier
+    ) -> "DocumentExample":
         """Measures a document. `logits` are the boundary expert's, if it has read it."""
         every_boundary = np.ones(len(splice.prose) - 1, dtype=bool)
         reading = read(verifier, splice.prose, logits, every_boundary)[0]
@@ -65,7 +67,7 @@ def _guest_runs(splice: Splice, tokens_before: np.ndarray) -> np.ndarray:
     return np.column_stack([edges[:-1], edges[1:]])[authors != host]
 
 
-def fit_mode(examples: Sequence[Example], *, edges: bool) -> Mode:
+def fit_mode(examples: Sequence[DocumentExample], *, edges: bool) -> Mode:
     """Fits a span model and its thresholds. With `edges`, it weighs the boundary expert too."""
     examples = [example for example in examples if len(example.spans)]
     model = fit_model(examples, edges=edges)
@@ -74,7 +76,7 @@ def fit_mode(examples: Sequence[Example], *, edges: bool) -> Mode:
     mixed = np.array([example.mixed for example in examples])
     untouched = np.array([example.splice.kind == "one" for example in examples])
     thresholds = fit_thresholds(logits[untouched], tokens[untouched])
-    return Mode(model, Record(logits, tokens, mixed, thresholds))
+    return Mode(model, CalibrationRecord(logits, tokens, mixed, thresholds))
 
 
 def fit_thresholds(logits: np.ndarray, tokens: np.ndarray) -> np.ndarray:
@@ -92,7 +94,7 @@ def fit_thresholds(logits: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     return np.maximum.accumulate(np.maximum(regression.predict(rises.T), LEAST_THRESHOLD))
 
 
-def fit_model(examples: Sequence[Example], *, edges: bool) -> SpanModel:
+def fit_model(examples: Sequence[DocumentExample], *, edges: bool) -> SpanModel:
     """Fits the span model both to give the right verdict and to find the right span."""
     objective = _Objective(examples, edges=edges)
     span_weights = objective.shape.shape[1] + objective.evidence.shape[1]
@@ -114,7 +116,7 @@ def fit_model(examples: Sequence[Example], *, edges: bool) -> SpanModel:
     return SpanModel(on_shape, on_style, on_edges, on_document)
 
 
-def _balanced_weights(examples: Sequence[Example]) -> np.ndarray:
+def _balanced_weights(examples: Sequence[DocumentExample]) -> np.ndarray:
     """Gives each genre the same weight, and so too its documents with one writer and with more."""
     totals: dict[tuple[str, bool], float] = defaultdict(float)
     for example in examples:
@@ -132,7 +134,7 @@ class _Objective:
     A span's prior comes from its `shape`. Its score adds the `evidence` of its style and edges.
     """
 
-    def __init__(self, examples: Sequence[Example], *, edges: bool) -> None:
+    def __init__(self, examples: Sequence[DocumentExample], *, edges: bool) -> None:
         all_spans = [example.spans for example in examples]
         self.shape = np.concatenate([spans.shape for spans in all_spans], dtype=np.float32)
         evidence = [np.c_[spans.style, spans.edges.sum(1)] for spans in all_spans]
@@ -163,8 +165,8 @@ class _Objective:
         prior_total, prior_shares = self._softmax(priors)
         score_total, score_shares = self._softmax(scores)
         right_total, right_shares = self._softmax(scores + self._log_overlaps)
-        document_features = document_signs(score_total - prior_total, self._tokens)
-        margin = self._sign * (document_features @ on_document)
+        features = document_features(score_total - prior_total, self._tokens)
+        margin = self._sign * (features @ on_document)
         verdict_loss = self._verdict_weights @ np.logaddexp(0, -margin)
         locating_loss = self._locating_weights @ (score_total - right_total)
         loss = verdict_loss + locating_loss + PENALTY * weights @ weights / 2
@@ -177,7 +179,7 @@ class _Objective:
         gradients = [
             prior_slope.astype(np.float32) @ self.shape,
             score_slope.astype(np.float32) @ self.evidence,
-            logit_slope @ document_features,
+            logit_slope @ features,
         ]
         return loss, np.concatenate(gradients) + PENALTY * weights
 

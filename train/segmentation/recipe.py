@@ -13,10 +13,10 @@ from styleseam.model.weights import Weights
 from styleseam.segmentation.expert import BoundaryExpert
 from styleseam.segmentation.segmenter import Segmenter
 from styleseam.trunk.backbone import Backbone
-from styleseam.verification.hybrid import Hybrid
+from styleseam.verification.style_verifier import StyleVerifier
 from train.corpus.writers import Writers
 from train.segmentation.boundaries import train_expert
-from train.segmentation.calibrating import Example, fit_mode
+from train.segmentation.calibrating import DocumentExample, fit_mode
 from train.splicing.documents import documents
 from train.splicing.splicer import Splicer
 from train.splicing.strips import draw_strips
@@ -41,7 +41,7 @@ class Settings:
 
 def train(
     writers: Writers,
-    verifier: Hybrid,
+    verifier: StyleVerifier,
     backbone: Backbone,
     settings: Settings,
     space: Workspace,
@@ -72,7 +72,9 @@ def train(
     )
     logits = list(progress(stream, desc="held-out documents", total=len(splices), unit="doc"))
     with_logits = zip(splices, logits, strict=True)
-    full = fit_mode([Example.of(splice, own, verifier) for splice, own in with_logits], edges=True)
-    fast = fit_mode([Example.of(splice, None, verifier) for splice in splices], edges=False)
+    full = fit_mode(
+        [DocumentExample.of(splice, own, verifier) for splice, own in with_logits], edges=True
+    )
+    fast = fit_mode([DocumentExample.of(splice, None, verifier) for splice in splices], edges=False)
     segmenter = Segmenter(verifier, expert, full, fast, lambda: cache)
     return segmenter.weights().with_config(**backbone_settings(backbone))

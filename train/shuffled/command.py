@@ -16,7 +16,7 @@ from styleseam.model.weights import SHUFFLED
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
 from train import card, parts
 from train.changes import scoring
-from train.corpus.problems import Document, of_level, read_split
+from train.corpus.problems import Problem, of_level, read_split
 from train.corpus.writers import read_writers
 from train.credits import credit
 from train.shuffled import recipe
@@ -89,12 +89,12 @@ def shuffled(
     click.echo(f"Wrote {space.output}")
 
 
-def _read(root: Path, split: str, limit: int | None) -> list[Document]:
+def _read(root: Path, split: str, limit: int | None) -> list[Problem]:
     problems = read_split(root, split)
     return [problem for level in LEVELS for problem in of_level(problems, level, limit)]
 
 
-def _data(pool: Pool, given: list[Document]) -> str:
+def _data(pool: Pool, given: list[Problem]) -> str:
     """Returns the card's table of the data."""
     writers = Counter(author.genre for author in pool.authors)
     sizes = [(genre, f"{count} writers") for genre, count in writers.items()]

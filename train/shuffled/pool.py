@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from styleseam.errors import StyleseamError
-from train.corpus.problems import Document
+from train.corpus.problems import Problem
 from train.corpus.writers import Writer, by_genre, passages_of
 from train.splicing.cuts import split_sentences
 
@@ -26,7 +26,7 @@ class Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Author:
+class Storyteller:
     """A writer's passages in the pool."""
 
     genre: str
@@ -42,7 +42,7 @@ class Given:
     """A downloaded problem. Each run stands for an author: the truth does not say who returns."""
 
     level: str
-    runs: Sequence[Author]
+    runs: Sequence[Storyteller]
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,11 @@ class Pool:
     """All sentences in one list, and the authors and downloaded problems that point into it."""
 
     sentences: list[str] = field(default_factory=list)
-    authors: list[Author] = field(default_factory=list)
+    authors: list[Storyteller] = field(default_factory=list)
     given: list[Given] = field(default_factory=list)
 
     @classmethod
-    def of(cls, writers: Sequence[Writer], problems: Sequence[Document], words: int) -> "Pool":
+    def of(cls, writers: Sequence[Writer], problems: Sequence[Problem], words: int) -> "Pool":
         """Gathers about so many `words` from each genre, and all of the problems."""
         pool = cls()
         for members in by_genre(writers).values():
@@ -69,14 +69,14 @@ class Pool:
         for writer in longest_first[: max(2, words // share)]:
             scenes = self._scenes(writer, share)
             if scenes:
-                self.authors.append(Author(writer.genre, scenes))
+                self.authors.append(Storyteller(writer.genre, scenes))
 
-    def _add_problem(self, problem: Document) -> None:
+    def _add_problem(self, problem: Problem) -> None:
         edges = [0, *np.flatnonzero(problem.changes) + 1, len(problem.units)]
         runs = []
         for start, end in itertools.pairwise(edges):
             scene = self._scene(None, problem.units[start:end])
-            runs.append(Author(problem.corpus, [scene]))
+            runs.append(Storyteller(problem.corpus, [scene]))
         self.given.append(Given(problem.level, runs))
 
     def _scenes(self, writer: Writer, words: int) -> list[Scene]:

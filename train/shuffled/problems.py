@@ -13,7 +13,7 @@ import numpy as np
 
 from styleseam.formats.layout import LEVELS
 from train.corpus.writers import by_topic
-from train.shuffled.pool import Author, Given, Scene
+from train.shuffled.pool import Given, Scene, Storyteller
 from train.splicing.splicer import weighted_choice
 
 LINES = {"easy": (15, 100), "medium": (100, 146), "hard": (15, 100)}
@@ -27,7 +27,7 @@ MOST_LINES = 184
 
 
 @dataclass(frozen=True)
-class Problem:
+class ShuffledProblem:
     """Sentences of the pool in a problem's order, with the number of each one's author.
 
     rows, authors: (sentences,). Without `returns`, authors who are not neighbours may yet be one.
@@ -43,10 +43,10 @@ class Problem:
         return np.diff(self.authors) != 0
 
 
-class Drawer:
+class Shuffler:
     """The source of shuffled problems. `words` has the length of each sentence of the pool."""
 
-    def __init__(self, authors: Sequence[Author], words: np.ndarray) -> None:
+    def __init__(self, authors: Sequence[Storyteller], words: np.ndarray) -> None:
         self._words = words
         genres = defaultdict(list)
         for author in authors:
@@ -57,7 +57,7 @@ class Drawer:
             for genre, members in self.genres.items()
         }
 
-    def batch(self, count: int, rng: random.Random) -> list[Problem]:
+    def batch(self, count: int, rng: random.Random) -> list[ShuffledProblem]:
         """Draws up to `count` problems of one level and length.
 
         A problem falls short if an author runs out of sentences. So all are cut to the length that
@@ -69,7 +69,7 @@ class Drawer:
         size = sorted(len(problem.rows) for problem in drawn)[count // 4]
         return [cropped(problem, size, rng) for problem in drawn if len(problem.rows) >= size]
 
-    def draw(self, genre: str, level: str, size: int, rng: random.Random) -> Problem:
+    def draw(self, genre: str, level: str, size: int, rng: random.Random) -> ShuffledProblem:
         """Draws a problem of up to `size` sentences."""
         one_change = level == "medium" and rng.random() < ONE_CHANGE
         count = 2 if one_change else rng.randint(2, 4)
@@ -88,7 +88,7 @@ class Drawer:
         ]
         placed = [(supplies[author].pop(), author) for author in plan if supplies[author]]
         rows, authors = np.array(placed).T
-        return Problem(level, rows, authors)
+        return ShuffledProblem(level, rows, authors)
 
     def _cast(
         self, genre: str, count: int, same_topic: bool, rng: random.Random
@@ -144,23 +144,25 @@ def _interleaved(size: int, authors: int, rng: random.Random) -> list[int]:
     return plan[:size]
 
 
-def cropped(problem: Problem, size: int, rng: random.Random) -> Problem:
+def cropped(problem: ShuffledProblem, size: int, rng: random.Random) -> ShuffledProblem:
     """Draws a stretch of `size` sentences from a problem."""
     start = rng.randint(0, len(problem.rows) - size)
     stretch = slice(start, start + size)
-    return Problem(problem.level, problem.rows[stretch], problem.authors[stretch], problem.returns)
+    return ShuffledProblem(
+        problem.level, problem.rows[stretch], problem.authors[stretch], problem.returns
+    )
 
 
 def given_batches(
     given: Sequence[Given], count: int, rng: random.Random
-) -> Iterator[list[Problem]]:
+) -> Iterator[list[ShuffledProblem]]:
     """Batches downloaded problems of like length, with each run's sentences in a new order."""
     problems = []
     for download in given:
         runs = [rng.sample(run.scenes[0].rows, len(run.scenes[0].rows)) for run in download.runs]
         rows = np.array(list(itertools.chain(*runs)))
         authors = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
-        problems.append(Problem(download.level, rows, authors, returns=False))
+        problems.append(ShuffledProblem(download.level, rows, authors, returns=False))
     problems.sort(key=lambda problem: (len(problem.rows), rng.random()))
     for start in range(0, len(problems), count):
         size = min(MOST_LINES, len(problems[start].rows))

@@ -6,14 +6,14 @@ import numpy as np
 from scipy.linalg import eigh
 
 from styleseam.changes.shuffled.likeness import Describer
-from train.shuffled.pool import Author
+from train.shuffled.pool import Storyteller
 
 RANK = 96
 SHRINKAGE = 0.15
 
 
 def fit_describer(
-    vocabulary: Sequence[str], states: np.ndarray, authors: Sequence[Author]
+    vocabulary: Sequence[str], states: np.ndarray, authors: Sequence[Storyteller]
 ) -> Describer:
     """Fits the projections that tell writers apart, and scenes apart, to the sentences' states."""
     scenes = [np.array(scene.rows) for author in authors for scene in author.scenes]

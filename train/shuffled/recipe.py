@@ -19,8 +19,8 @@ from styleseam.console import progress
 from styleseam.errors import StyleseamError
 from train.changes.calibration import best_threshold
 from train.loop import Schedule, fit
-from train.shuffled.pool import Author, Pool
-from train.shuffled.problems import Drawer, Problem, given_batches
+from train.shuffled.pool import Pool, Storyteller
+from train.shuffled.problems import ShuffledProblem, Shuffler, given_batches
 from train.shuffled.projections import fit_describer
 from train.states import StateCache
 from train.workspace import Workspace, digest_of
@@ -51,8 +51,8 @@ class Fold:
     """
 
     sentences: Sentences
-    drawer: Drawer
-    given: Sequence[list[Problem]]
+    drawer: Shuffler
+    given: Sequence[list[ShuffledProblem]]
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _states(pool: Pool, cache: StateCache) -> np.ndarray:
     return np.concatenate(list(progress(found, desc="trunk", total=len(texts), unit="passage")))
 
 
-def _authors(pool: Pool, without_fold: int | None = None) -> list[Author]:
+def _authors(pool: Pool, without_fold: int | None = None) -> list[Storyteller]:
     """Returns the known writers, and then the runs of the downloaded problems."""
     authors = [
         author for number, author in enumerate(pool.authors) if number % FOLDS != without_fold
@@ -104,7 +104,7 @@ def _authors(pool: Pool, without_fold: int | None = None) -> list[Author]:
 def _folds(pool: Pool, sentences: Sentences, states: np.ndarray) -> list[Fold]:
     folds = []
     for number in range(FOLDS):
-        drawer = Drawer(pool.authors[number::FOLDS], sentences.words)
+        drawer = Shuffler(pool.authors[number::FOLDS], sentences.words)
         given = list(given_batches(pool.given[number::FOLDS], BATCH, random.Random(number)))
         others = _authors(pool, without_fold=number)
         if others and (drawer.genres or given):

@@ -12,7 +12,7 @@ import numpy as np
 from styleseam.formats.document import Document
 from styleseam.formats.units import split_units
 from styleseam.segmentation.prose import Prose
-from train.corpus.writers import Passage
+from train.corpus.writers import WriterPassage
 
 PARAGRAPH_SENTENCES = (2, 6)  # in a paragraph that is made up
 
@@ -23,7 +23,7 @@ def split_sentences(text: str) -> Prose:
     return Prose.of(document, split_units(document, "sentence"))
 
 
-def read_prose(passage: Passage, at_paragraphs: bool) -> Prose:
+def read_prose(passage: WriterPassage, at_paragraphs: bool) -> Prose:
     """Splits a passage into sentences.
 
     With `at_paragraphs`, a passage that has no paragraphs is given some, so that the start of a
@@ -55,7 +55,7 @@ def draw_resumption(cuts: list[int], at: int, rng: random.Random) -> int:
     return rng.choice([at, *following[:3]])
 
 
-def excerpt(passage: Passage, words: float, at_paragraphs: bool, rng: random.Random) -> Prose:
+def excerpt(passage: WriterPassage, words: float, at_paragraphs: bool, rng: random.Random) -> Prose:
     """Draws the text from one cut to the cut that is nearest to so many words later."""
     prose = read_prose(passage, at_paragraphs)
     cuts = find_cuts(prose, at_paragraphs)

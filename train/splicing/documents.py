@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 
-from train.corpus.writers import Passage
+from train.corpus.writers import WriterPassage
 from train.splicing.cuts import draw_resumption, excerpt, find_cuts
 from train.splicing.splicer import AT_PARAGRAPHS, Run, Splice, Splicer, join, weighted_choice
 
@@ -54,7 +54,9 @@ def _document(splicer: Splicer, genre: str, rng: random.Random) -> Splice | None
     return splice
 
 
-def _host_runs(passages: Sequence[Passage], at_paragraphs: bool, rng: random.Random) -> list[Run]:
+def _host_runs(
+    passages: Sequence[WriterPassage], at_paragraphs: bool, rng: random.Random
+) -> list[Run]:
     """Draws a length, and one writer's text of about that length."""
     limits = weighted_choice(HOST_WORDS, rng)
     wanted = _log_uniform(limits, rng)

@@ -8,9 +8,9 @@ import math
 import random
 from collections.abc import Sequence
 
-from styleseam.changes.everyday import EVERYDAY
-from train.corpus.problems import Document
-from train.corpus.writers import Passage, Writer
+from styleseam.changes.names import EVERYDAY
+from train.corpus.problems import Problem
+from train.corpus.writers import Writer, WriterPassage
 from train.splicing.cuts import draw_start, find_cuts, read_prose
 from train.splicing.splicer import Run, Splice, Splicer, join, weighted_choice
 
@@ -27,7 +27,7 @@ NEW_TEXT = 0.5  # the chance that such an author takes up another text
 GOES_ON = 0.1  # the chance that an author's run is followed by one from another of their texts
 
 
-def problems(writers: Sequence[Writer], count: int, seed: str, fiction: int = 1) -> list[Document]:
+def problems(writers: Sequence[Writer], count: int, seed: str, fiction: int = 1) -> list[Problem]:
     """Draws about `count` problems, shared among the genres by the root of their sizes.
 
     Fiction then gets `fiction` times its share.
@@ -46,12 +46,12 @@ def problems(writers: Sequence[Writer], count: int, seed: str, fiction: int = 1)
     return drawn
 
 
-def of_genre(splicer: Splicer, genre: str, count: int, seed: str) -> list[Document]:
+def of_genre(splicer: Splicer, genre: str, count: int, seed: str) -> list[Problem]:
     """Draws up to `count` problems whose first authors are of one genre."""
     return splicer.draw(_problem, genre, count, seed)
 
 
-def _problem(splicer: Splicer, genre: str, rng: random.Random) -> Document | None:
+def _problem(splicer: Splicer, genre: str, rng: random.Random) -> Problem | None:
     paragraph_units = rng.random() < PARAGRAPHS
     lengths = LONG_RUN if rng.random() < LONG else RUN
     at_paragraphs = paragraph_units or rng.random() < AT_PARAGRAPHS
@@ -63,7 +63,7 @@ def _problem(splicer: Splicer, genre: str, rng: random.Random) -> Document | Non
     return problem if problem.changes else None
 
 
-def _passages(splicer: Splicer, genre: str, rng: random.Random) -> list[Passage]:
+def _passages(splicer: Splicer, genre: str, rng: random.Random) -> list[WriterPassage]:
     """Draws the passage that each run comes from."""
     host = splicer.any_passage(genre, rng)
     passages = [host]
@@ -84,12 +84,15 @@ def _passages(splicer: Splicer, genre: str, rng: random.Random) -> list[Passage]
     return passages
 
 
-def _another_text(passage: Passage, rng: random.Random) -> Passage:
+def _another_text(passage: WriterPassage, rng: random.Random) -> WriterPassage:
     return rng.choice(passage.others() or [passage])
 
 
 def _runs(
-    passages: Sequence[Passage], lengths: tuple[int, int], at_paragraphs: bool, rng: random.Random
+    passages: Sequence[WriterPassage],
+    lengths: tuple[int, int],
+    at_paragraphs: bool,
+    rng: random.Random,
 ) -> list[Run]:
     """Cuts a run from each passage.
 
@@ -117,7 +120,7 @@ def _run_end(cuts: list[int], start: int, size: int) -> int:
     return min(nearest, start + 2 * size + 3)
 
 
-def _as_problem(splice: Splice, paragraph_units: bool) -> Document:
+def _as_problem(splice: Splice, paragraph_units: bool) -> Problem:
     prose = splice.prose
     starts = [i for i in range(len(prose)) if prose.opens[i] or not paragraph_units]
     units = []
@@ -126,4 +129,4 @@ def _as_problem(splice: Splice, paragraph_units: bool) -> Document:
         units.append(" ".join(text.split()))
     authors = [splice.authors[start] for start in starts]
     changes = tuple(int(before != after) for before, after in itertools.pairwise(authors))
-    return Document(splice.genre, EVERYDAY, tuple(units), changes)
+    return Problem(splice.genre, EVERYDAY, tuple(units), changes)

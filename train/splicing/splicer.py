@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from styleseam.segmentation.prose import Prose
 from train.corpus.genre import Genre
-from train.corpus.writers import Passage, Writer, by_genre
+from train.corpus.writers import Writer, WriterPassage, by_genre
 
 T = TypeVar("T")
 AT_PARAGRAPHS = 0.75  # the share of strips and documents that are cut only where a paragraph opens
@@ -21,7 +21,7 @@ AT_PARAGRAPHS = 0.75  # the share of strips and documents that are cut only wher
 class Run:
     """Consecutive sentences of one passage."""
 
-    passage: Passage
+    passage: WriterPassage
     prose: Prose
 
 
@@ -62,10 +62,10 @@ class Splicer:
         texts = [plan(self, genre, random.Random(f"{seed} {genre} {i}")) for i in range(count)]
         return [text for text in texts if text is not None]
 
-    def any_passage(self, genre: str, rng: random.Random) -> Passage:
+    def any_passage(self, genre: str, rng: random.Random) -> WriterPassage:
         return rng.choice(self.genres[genre].passages)
 
-    def guest(self, host: Passage, kind: str, rng: random.Random) -> Passage:
+    def guest(self, host: WriterPassage, kind: str, rng: random.Random) -> WriterPassage:
         """Draws a passage to splice into `host`.
 
         The kind "own" is another by the host's writer, "any" is any of the genre, and "other genre"

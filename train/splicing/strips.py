@@ -5,7 +5,7 @@ A strip is a few sentences by a host, a few from elsewhere, and then mostly the 
 
 import random
 
-from train.corpus.writers import Passage
+from train.corpus.writers import WriterPassage
 from train.splicing.cuts import draw_resumption, draw_start, find_cuts, read_prose
 from train.splicing.splicer import AT_PARAGRAPHS, Run, Splice, Splicer, join, weighted_choice
 
@@ -40,7 +40,7 @@ def _strip(splicer: Splicer, genre: str, rng: random.Random) -> Splice | None:
     return join(genre, kind, [first, middle, last], at_paragraphs)
 
 
-def _short_run(passage: Passage, at_paragraphs: bool, rng: random.Random) -> Run:
+def _short_run(passage: WriterPassage, at_paragraphs: bool, rng: random.Random) -> Run:
     """Draws a few sentences, which go on to the next cut unless that is too far."""
     prose = read_prose(passage, at_paragraphs)
     cuts = find_cuts(prose, at_paragraphs)

@@ -27,7 +27,7 @@ def learn_background(genres: Sequence[Sequence[Embedding]]) -> Background:
     return Background(centres, weights, biases)
 
 
-def without(background: Background, genre: int) -> Background:
+def without_genre(background: Background, genre: int) -> Background:
     """Returns the background as if one genre were new. If it is the only genre, it stays."""
     penalties = np.where(np.arange(len(background.biases)) == genre, 1e4, 0.0)
     return replace(background, biases=background.biases - penalties)

@@ -19,7 +19,7 @@ LARGEST_GENRE = 2000  # writers; a genre is drawn as often as the root of its si
 
 
 @dataclass(frozen=True)
-class Batch:
+class CropBatch:
     """Crops of text, two by each writer: the first half of the crops pairs with the second.
 
     shapes: (tokens, WIDTH) and places: (tokens,), with the crops end to end.
@@ -55,7 +55,7 @@ class Crops:
         self._genre_shares = roots / roots.sum()
         self._on_topic = [by_topic(writer.topics for writer in members) for members in genres]
 
-    def draw(self, rng: np.random.Generator) -> Batch:
+    def draw(self, rng: np.random.Generator) -> CropBatch:
         """Draws a batch. Each of its two halves has one length of crop."""
         lengths = np.exp(rng.uniform(np.log(TOKENS[0]), np.log(TOKENS[1]), 2)).astype(int)
         count = len(self._genre_shares)
@@ -70,7 +70,7 @@ class Crops:
                 genres.append(genre)
         crops = firsts + seconds
         positions = np.concatenate(crops)
-        return Batch(
+        return CropBatch(
             shapes=self._shapes[positions[:, None] + np.arange(WIDTH)],
             places=self._places[positions],
             sizes=np.array([len(crop) for crop in crops]),

@@ -17,7 +17,7 @@ from train.corpus.writers import Writer, passages_of, prolific
 from train.loop import Schedule, fit
 from train.style.crops import Crops
 from train.style.muon import Muon
-from train.style.network import EPSILON, Network
+from train.style.network import EPSILON, StyleNetwork
 from train.style.vocabulary import learn_masks
 from train.workspace import Workspace
 
@@ -62,7 +62,7 @@ def _train_network(
     folded = checkpoint.with_stem(f"{checkpoint.stem}-folded")
     if not folded.exists():
         torch.manual_seed(schedule.seed)
-        network = Network(masks)
+        network = StyleNetwork(masks)
 
         def loss(numbers: list[int]) -> torch.Tensor:
             return network.loss(crops().draw(np.random.default_rng([schedule.seed, *numbers])))
@@ -74,7 +74,7 @@ def _train_network(
 
 
 @torch.no_grad()
-def _folded(network: Network, crops: Crops) -> dict[str, np.ndarray]:
+def _folded(network: StyleNetwork, crops: Crops) -> dict[str, np.ndarray]:
     """Returns a network's arrays, with the batch norm folded into the projection.
 
     The projection is scaled so that every network's embeddings vary alike.

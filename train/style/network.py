@@ -10,7 +10,7 @@ from torch import nn
 from styleseam.style.encoder import WIDTH
 from styleseam.style.masks import PLACES, Masks, place_attributes
 from styleseam.style.scorer import OWN_VARIANCE
-from train.style.crops import Batch
+from train.style.crops import CropBatch
 
 INNER = 64  # the width of a token's embedding
 CHANNELS = 384  # of the convolution
@@ -19,7 +19,7 @@ GENRE_PENALTY = 1.0
 EPSILON = 1e-5
 
 
-class Network(nn.Module):
+class StyleNetwork(nn.Module):
     """A convolution over masked tokens, averaged over a crop and projected to an embedding."""
 
     def __init__(self, masks: Masks) -> None:
@@ -34,7 +34,7 @@ class Network(nn.Module):
         self.projection = nn.Parameter(torch.randn(CHANNELS, OUTER) / CHANNELS**0.5)
         self.log_sharpness = nn.Parameter(torch.tensor([2.3, 2.0]))
 
-    def pooled(self, batch: Batch) -> torch.Tensor:
+    def pooled(self, batch: CropBatch) -> torch.Tensor:
         """Returns each crop's mean activations, (crops, channels).
 
         As in the encoder, the convolution is worked out once for each shape.
@@ -54,7 +54,7 @@ class Network(nn.Module):
         rows = np.column_stack([numbers[batch.shapes], batch.places]) + block_starts
         return _MeanOfRectified.apply(table, rows, batch.sizes)
 
-    def loss(self, batch: Batch) -> torch.Tensor:
+    def loss(self, batch: CropBatch) -> torch.Tensor:
         """Asks each crop to pick out its writer's other one, both by angle and by distance.
 
         A penalty on the genres' means keeps them from being what the embeddings mostly show.

@@ -11,15 +11,15 @@ from torch import nn
 
 from pan_eval.measures import confusion, f1_macro
 from styleseam.changes.ensemble import Generalist
-from styleseam.changes.everyday import EVERYDAY
-from styleseam.changes.ordinary import HEADS, Calibration, Opinion, OrdinaryExpert, opinion
+from styleseam.changes.everyday import HEADS, DecisionRule, EverydayExpert, Opinion, opinion
+from styleseam.changes.names import EVERYDAY
 from styleseam.model.weights import Part, Weights
 from train.changes.calibration import best_threshold
 from train.changes.examples import Example, read_examples
-from train.corpus.problems import Document
+from train.corpus.problems import Problem
 from train.everyday.heads import fit_alarm, fit_head
 from train.everyday.recipe import with_neutral_typography
-from train.loop import Schedule, halved
+from train.loop import Schedule, stored_arrays
 from train.states import StateCache
 from train.tuning.logistic import refit
 from train.workspace import Workspace
@@ -36,11 +36,11 @@ class Tuner:
     """Tunes `expert`, which was read from the changes part `start`."""
 
     start: Part
-    expert: OrdinaryExpert
+    expert: EverydayExpert
     schedule: Schedule
     space: Workspace
 
-    def tune(self, problems: Sequence[Document]) -> tuple[Weights, str]:
+    def tune(self, problems: Sequence[Problem]) -> tuple[Weights, str]:
         """Returns the everyday section of the changes part, and what was done to it.
 
         The choice between the two ways is made on `problems` alone, so that only one candidate
@@ -69,7 +69,7 @@ class Tuner:
 
     def _opinions(self, heads: Sequence[Generalist], examples: Sequence[Example]) -> list[Opinion]:
         return [
-            opinion(heads, self.expert.style, example.document.units, example.reading)
+            opinion(heads, self.expert.style, example.problem.units, example.reading)
             for example in examples
         ]
 
@@ -84,30 +84,30 @@ class Tuner:
         return [opinions[example] for example in examples]
 
     def _fine_tuned(self, examples: Sequence[Example]) -> list[Generalist]:
-        problems = [example.document for example in examples]
+        problems = [example.problem for example in examples]
         source = (self.start.digest, problems, self.space.device.type, self.schedule)
         heads = copy.deepcopy(list(self.expert.heads))
         for number, head in enumerate(heads):
             checkpoint = self.space.file(f"tuned-head-{number}", source)
             fit_head(head.to(self.space.device), examples, self.schedule, checkpoint)
-            halved(head)  # What is judged is then what will be stored.
+            stored_arrays(head)  # What is judged is then what will be stored.
         return heads
 
-    def _weights(self, heads: Sequence[Generalist], calibration: Calibration) -> Weights:
-        arrays = halved(nn.ModuleList(heads)) | vars(calibration)
+    def _weights(self, heads: Sequence[Generalist], calibration: DecisionRule) -> Weights:
+        arrays = stored_arrays(nn.ModuleList(heads)) | vars(calibration)
         section = self.start.section(EVERYDAY)
         return section.with_arrays(HEADS, arrays).with_config(**section.config)
 
 
 def recalibrate(
-    start: Calibration, opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]
-) -> Calibration:
+    start: DecisionRule, opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]
+) -> DecisionRule:
     """Moves a calibration as far as these documents bear out.
 
     False alarms keep their rate if there are enough documents by one author to measure it.
     """
     has_change = np.array([any(truth) for truth in truths])
-    features = np.array([opinion.document_signs() for opinion in opinions])
+    features = np.array([opinion.document_features() for opinion in opinions])
     calibration = replace(start, document=refit(start.document, features, has_change))
     if np.count_nonzero(~has_change) >= LEAST_ONE_AUTHOR:
         alarm = fit_alarm(features[~has_change], calibration.document)
@@ -116,7 +116,7 @@ def recalibrate(
         return calibration
 
     mixed = np.flatnonzero(has_change).tolist()
-    features = np.concatenate([opinions[number].boundary_signs() for number in mixed])
+    features = np.concatenate([opinions[number].boundary_features() for number in mixed])
     truth = np.concatenate([truths[number] for number in mixed])
     boundary = refit(start.boundary, features, truth)
     threshold = best_threshold(special.expit(features @ boundary))
@@ -124,7 +124,7 @@ def recalibrate(
 
 
 def _f1(
-    calibration: Calibration, opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]
+    calibration: DecisionRule, opinions: Sequence[Opinion], truths: Sequence[Sequence[int]]
 ) -> float:
     decisions = [calibration.decide(opinion, 0.5, several=False)[1] for opinion in opinions]
     return float(f1_macro(confusion(np.concatenate(truths), np.concatenate(decisions))))

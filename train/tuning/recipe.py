@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from styleseam import assembly
-from styleseam.changes.everyday import EVERYDAY
-from styleseam.changes.ordinary import OrdinaryExpert
+from styleseam.changes.everyday import EverydayExpert
+from styleseam.changes.names import EVERYDAY
 from styleseam.changes.predictors import EnsemblePredictor
 from styleseam.changes.result import Changes
 from styleseam.detector import with_experts
@@ -17,7 +17,7 @@ from styleseam.model.loader import Model
 from styleseam.model.weights import CHANGES, SHUFFLED, Weights
 from train import card, parts
 from train.changes import scoring
-from train.corpus.problems import Document
+from train.corpus.problems import Problem
 from train.credits import OWN_DATA
 from train.loop import Schedule
 from train.parts import Trained
@@ -45,7 +45,7 @@ class Settings:
     start: Path | None = None
 
 
-def split(problems: Sequence[Document], folder: Path) -> tuple[list[Document], list[Document]]:
+def split(problems: Sequence[Problem], folder: Path) -> tuple[list[Problem], list[Problem]]:
     """Returns the problems to tune on, and those that are held out.
 
     A hash of the text decides, so no seed or renaming gives a second try at the contest. A problem
@@ -64,7 +64,7 @@ def split(problems: Sequence[Document], folder: Path) -> tuple[list[Document], l
 
 
 def tune(
-    fit: Sequence[Document], held_out: Sequence[Document], settings: Settings, space: Workspace
+    fit: Sequence[Problem], held_out: Sequence[Problem], settings: Settings, space: Workspace
 ) -> tuple[dict[str, Trained], str]:
     """Returns the parts for the output folder, and a report.
 
@@ -95,7 +95,7 @@ def tune(
 
 
 def _tune_experts(
-    model: Model, problems: Sequence[Document], settings: Settings, space: Workspace
+    model: Model, problems: Sequence[Problem], settings: Settings, space: Workspace
 ) -> tuple[dict[str, Weights], list[str]]:
     """Returns the parts that were tuned, and a sentence on each thing that was done."""
     experts = assembly.experts(model)
@@ -103,7 +103,7 @@ def _tune_experts(
     assert isinstance(experts.pan, EnsemblePredictor)
     reader = experts.pan.ensemble.reader
 
-    by_expert: dict[str, list[tuple[Document, Changes]]] = defaultdict(list)
+    by_expert: dict[str, list[tuple[Problem, Changes]]] = defaultdict(list)
     for problem, answer in zip(problems, answers, strict=True):
         if answer.experts.keys() & {EVERYDAY, SHUFFLED}:
             (name,) = answer.experts
@@ -118,7 +118,7 @@ def _tune_experts(
             continue
         changes = tuned.get(CHANGES, model.part(CHANGES))
         if name == EVERYDAY:
-            assert isinstance(experts.everyday, OrdinaryExpert)
+            assert isinstance(experts.everyday, EverydayExpert)
             schedule = Schedule(
                 settings.epochs, settings.batch_size, settings.learning_rate, seed=space.seed
             )
@@ -151,5 +151,5 @@ def _without_earlier_tuning(
     return dict(result)
 
 
-def _text_hash(problem: Document) -> str:
+def _text_hash(problem: Problem) -> str:
     return hashlib.sha256("\n".join(problem.units).encode("utf-8", "replace")).hexdigest()

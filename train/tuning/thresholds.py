@@ -10,10 +10,10 @@ from scipy import special
 from styleseam.changes.result import Changes
 from styleseam.model.weights import Weights
 from train.changes.calibration import best_threshold
-from train.corpus.problems import Document
+from train.corpus.problems import Problem
 from train.tuning.logistic import refit
 
-Answered = Sequence[tuple[Document, Changes]]
+Answered = Sequence[tuple[Problem, Changes]]
 NO_HINT = 0  # the place of a flat folder's threshold among the shuffled expert's
 LEAST_SLOPE = 0.05  # A lower one would flatten or reverse the order of the boundaries.
 

@@ -9,7 +9,7 @@ from pan_eval.measures import confusion, f1_macro
 from styleseam.model.weights import Weights
 from train import parts
 from train.changes import scoring
-from train.corpus.problems import Document
+from train.corpus.problems import Problem
 from train.tuning.contest import Contest
 from train.workspace import Workspace
 
@@ -17,7 +17,7 @@ from train.workspace import Workspace
 def contest(
     start: Path | None,
     candidate: Mapping[str, Weights],
-    problems: Sequence[Document],
+    problems: Sequence[Problem],
     space: Workspace,
 ) -> Contest:
     """Scores both models on `problems`, as they answer in `predict`."""
@@ -28,7 +28,7 @@ def contest(
     return Contest.of(before, after, f1_macro)
 
 
-def _confusions(model: Path | None, problems: Sequence[Document], space: Workspace) -> np.ndarray:
+def _confusions(model: Path | None, problems: Sequence[Problem], space: Workspace) -> np.ndarray:
     detector = scoring.cached_detector(model, space)
     rows = []
     for (_, level), group in scoring.groups(problems).items():

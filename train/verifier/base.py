@@ -11,8 +11,8 @@ import numpy as np
 from styleseam.console import progress
 from styleseam.formats.pairs import Pair
 from styleseam.style.calibration import Calibration, log10_ratios
-from styleseam.verification.hybrid import Hybrid, lengths
 from styleseam.verification.snippets import MEASURES, SHORT_KNOTS, Snippets, is_short
+from styleseam.verification.style_verifier import StyleVerifier, lengths
 from train.style.calibrating import Measured, fit_calibration
 from train.verifier import trials
 
@@ -24,7 +24,7 @@ class Fitted:
     """A verifier that has met the pairs, and its log10 ratios for pairs that have been measured."""
 
     ratios: Callable[[Measured], np.ndarray]
-    verifier: Hybrid
+    verifier: StyleVerifier
 
 
 @dataclass
@@ -35,9 +35,9 @@ class Base:
     measures of a pair are the fusion's, and then the snippets'.
     """
 
-    hybrid: Hybrid
+    verifier: StyleVerifier
     snippets: Snippets
-    pairs: Sequence[trials.Pair] = ()
+    pairs: Sequence[trials.TrialPair] = ()
     genres: Sequence[str] = ()
     _trials: Measured | None = field(default=None, init=False)
 
@@ -45,15 +45,15 @@ class Base:
         """Measures labelled pairs, and notes which genres the short ones resemble."""
         profiled = []
         for pair, same in pairs:
-            first, second = map(self.hybrid.profile, pair.texts)
-            profiled.append(trials.Pair("", pair.texts, (first, second), same))
+            first, second = map(self.verifier.profile, pair.texts)
+            profiled.append(trials.TrialPair("", pair.texts, (first, second), same))
         shares = [self._genre_shares(pair) for pair in profiled if _is_short(pair)]
         if shares:
             mean = np.mean(shares, 0)
             genres = np.maximum(self.snippets.genres, mean / mean.max())
             self.snippets = replace(self.snippets, genres=genres)
         rows = [
-            np.append(self.hybrid.measures(*pair.profiles), self._snippet_measures(pair))
+            np.append(self.verifier.measures(*pair.profiles), self._snippet_measures(pair))
             for pair in progress(profiled, unit="pair")
         ]
         return trials.measured(profiled, rows)
@@ -66,7 +66,7 @@ class Base:
             weight = LABELLED_WEIGHT if self.pairs else 1
             given.append(replace(labelled, weights=labelled.weights * weight))
 
-        fusion = self.hybrid.alone
+        fusion = self.verifier.alone
         long = _usable([pairs[~is_short(pairs.tokens)] for pairs in given])
         if long:
             joined = Measured.joined(own_trials + long)
@@ -88,9 +88,9 @@ class Base:
         # A user's own long pairs show what is usual in their genre, however remote it is.
         knows_the_genre = bool(long) and not self.pairs
         verifier = replace(
-            self.hybrid,
+            self.verifier,
             alone=fusion,
-            cautious=self.hybrid.cautious and not knows_the_genre,
+            cautious=self.verifier.cautious and not knows_the_genre,
             snippets=replace(self.snippets, calibration=for_snippets),
         )
         return Fitted(ratios, verifier)
@@ -99,7 +99,7 @@ class Base:
         """Measures the trials once, each with its genre known and with its genre new."""
         if self._trials is None:
             fused = trials.seen_and_new(
-                self.hybrid,
+                self.verifier,
                 self.genres,
                 self.pairs,
                 lambda model, pair: model.measures(*pair.profiles),
@@ -110,18 +110,18 @@ class Base:
             self._trials = replace(fused, measures=measures)
         return self._trials
 
-    def _genre_shares(self, pair: trials.Pair) -> np.ndarray:
-        return self.hybrid.scorer.genres(*(profile.embedding for profile in pair.profiles))
+    def _genre_shares(self, pair: trials.TrialPair) -> np.ndarray:
+        return self.verifier.scorer.genres(*(profile.embedding for profile in pair.profiles))
 
-    def _snippet_measures(self, pair: trials.Pair) -> np.ndarray:
+    def _snippet_measures(self, pair: trials.TrialPair) -> np.ndarray:
         if not _is_short(pair):
             return np.zeros(MEASURES)
         first, second = pair.texts
-        masks = self.hybrid.encoder.masks
+        masks = self.verifier.encoder.masks
         return self.snippets.measures(([first], [second]), masks, self._genre_shares(pair))
 
 
-def _is_short(pair: trials.Pair) -> bool:
+def _is_short(pair: trials.TrialPair) -> bool:
     return bool(is_short(lengths(*pair.profiles))[0])
 
 

@@ -157,7 +157,7 @@ def _train_default(
         "Command": card.command(space),
     }
     return {
-        STYLE: Trained(base.hybrid.style.weights(), style_chapter),
+        STYLE: Trained(base.verifier.style.weights(), style_chapter),
         VERIFICATION: Trained(weights, chapter),
     }
 

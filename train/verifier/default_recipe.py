@@ -20,9 +20,9 @@ from styleseam.style.tokens import tokens
 from styleseam.stylometry.tags import Tags, tag_ngrams
 from styleseam.stylometry.tokens import commonest_codes
 from styleseam.trunk.backbone import DEFAULT_NAME, pin
-from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.profiles import Profile, total
 from styleseam.verification.snippets import MEASURES, Snippets
+from styleseam.verification.style_verifier import StyleVerifier
 from train.corpus.writers import Writer, Writers, by_genre
 from train.style.background import learn_background, learn_delta, learn_variance
 from train.style.encoding import train_encoder
@@ -54,7 +54,7 @@ class Settings:
 
 def learn_style(
     writers: Writers, settings: Settings, space: Workspace
-) -> tuple[Hybrid, list[trials.Pair]]:
+) -> tuple[StyleVerifier, list[trials.TrialPair]]:
     """Returns a verifier without the trunk's discriminant, and the pairs that calibrated it."""
     passages = sum(len(writer.passages) for writer in writers.fit)
     epoch_steps = np.clip(passages // PASSAGES_A_STEP, *EPOCH_STEPS)
@@ -67,9 +67,9 @@ def learn_style(
         name: [_profile(writer, encoder, tag_codes) for writer in genre]
         for name, genre in progress(genres.items(), desc="background", unit="genre")
     }
-    hybrid = _uncalibrated(encoder, list(profiles.values()), tag_codes)
-    pairs = trials.draw_pairs(hybrid, writers.held_out, profiles)
-    return trials.calibrate(hybrid, list(profiles), pairs), pairs
+    verifier = _uncalibrated(encoder, list(profiles.values()), tag_codes)
+    pairs = trials.draw_pairs(verifier, writers.held_out, profiles)
+    return trials.calibrate(verifier, list(profiles), pairs), pairs
 
 
 def _commonest_tags(genres: Mapping[str, Sequence[Writer]]) -> np.ndarray:
@@ -86,7 +86,7 @@ def _profile(writer: Writer, encoder: StyleEncoder, tag_codes: np.ndarray | None
 
 def _uncalibrated(
     encoder: StyleEncoder, genres: Sequence[Sequence[Profile]], tag_codes: np.ndarray | None
-) -> Hybrid:
+) -> StyleVerifier:
     """Returns a verifier that knows what is usual in each genre, from its writers' profiles."""
     unfitted = Calibration(np.zeros(0))
     embeddings = [[profile.embedding for profile in genre] for genre in genres]
@@ -96,28 +96,28 @@ def _uncalibrated(
     if tag_codes is not None:
         tag_delta = learn_delta([[profile.tags for profile in genre] for genre in genres])
         tags = Tags(tag_codes, tag_delta)
-    return Hybrid(encoder, scorer, delta, unfitted, unfitted, tags)
+    return StyleVerifier(encoder, scorer, delta, unfitted, unfitted, tags)
 
 
 def learn(writers: Writers, settings: Settings, space: Workspace) -> Base:
     """Trains a verifier on known writers, up to its last fit."""
     backbone = pin(settings.backbone, depth=settings.depth)
     cache = space.states(backbone)
-    hybrid, pairs = learn_style(writers, settings, space)
+    verifier, pairs = learn_style(writers, settings, space)
     owners, texts = zip(*draw_samples(writers.fit, settings.groups, space.seed), strict=True)
     centre, projection = fit_discriminant(read_states(cache, texts), owners, settings.rank)
     unchanged = np.zeros((len(KNOTS), MEASURES + 3))  # It passes the fusion's logit on as it is.
     unchanged[:, 0] = 1
-    genre_shares = np.zeros(len(hybrid.delta.rates))
+    genre_shares = np.zeros(len(verifier.delta.rates))
     snippets = Snippets(
         centre, projection, genre_shares, Calibration(unchanged), backbone, lambda: cache
     )
-    return Base(hybrid, snippets, pairs, list(by_genre(writers.fit)))
+    return Base(verifier, snippets, pairs, list(by_genre(writers.fit)))
 
 
 def reopen(model: Model) -> Base:
     """Opens a verifier of the default recipe, to fit it to other pairs."""
     verifier = assembly.comparator(model)
-    assert isinstance(verifier, Hybrid)
+    assert isinstance(verifier, StyleVerifier)
     assert verifier.snippets
     return Base(verifier, verifier.snippets)

@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from styleseam.console import progress
-from styleseam.verification.hybrid import Hybrid, lengths
 from styleseam.verification.population import LEAST_WRITERS, Population
 from styleseam.verification.profiles import Profile, total
+from styleseam.verification.style_verifier import StyleVerifier, lengths
 from train.corpus.genre import Genre
 from train.corpus.samples import draw_trials
 from train.corpus.writers import Writer, by_genre
-from train.style.background import without
 from train.style.calibrating import Measured, fit_calibration
 
 # The attempts in each genre, by the words known and questioned. Short texts get fewer, because the
@@ -37,7 +36,7 @@ REMOTE_ERRORS = 0.02  # the share of remote strangers who may pass for one autho
 
 
 @dataclass(frozen=True)
-class Pair:
+class TrialPair:
     """A known and a questioned text, whether they share an author, and perhaps a reference."""
 
     genre: str
@@ -48,8 +47,8 @@ class Pair:
 
 
 def draw_pairs(
-    hybrid: Hybrid, writers: Sequence[Writer], others: Mapping[str, Sequence[Profile]]
-) -> list[Pair]:
+    verifier: StyleVerifier, writers: Sequence[Writer], others: Mapping[str, Sequence[Profile]]
+) -> list[TrialPair]:
     """Draws two pairs from each trial, with a reference from the `others` of their genre."""
     pairs = []
     for name, members in progress(by_genre(writers).items(), desc="trials", unit="genre"):
@@ -61,13 +60,13 @@ def draw_pairs(
             for number, trial in enumerate(trials):
                 # Users give known texts apart, or in one file.
                 known_texts = trial.texts if number % 2 else [trial.known]
-                known = total(map(hybrid.profile, known_texts))
+                known = total(map(verifier.profile, known_texts))
                 population = rng.choice(populations)
                 for questioned, same in ((trial.own, True), (trial.stranger, False)):
-                    pair = Pair(
+                    pair = TrialPair(
                         genre=name,
                         texts=(trial.known, questioned),
-                        profiles=(known, hybrid.profile(questioned)),
+                        profiles=(known, verifier.profile(questioned)),
                         same=same,
                         population=population,
                     )
@@ -83,7 +82,7 @@ def _draw_populations(profiles: Sequence[Profile], rng: random.Random) -> list[P
     return [Population.of(rng.sample(profiles, size)) if size else None for size in sizes]
 
 
-def measured(pairs: Sequence[Pair], measures: Sequence[np.ndarray]) -> Measured:
+def measured(pairs: Sequence[TrialPair], measures: Sequence[np.ndarray]) -> Measured:
     """Puts the pairs' measures beside their answers. Every genre weighs the same."""
     counts = Counter(pair.genre for pair in pairs)
     return Measured(
@@ -95,61 +94,68 @@ def measured(pairs: Sequence[Pair], measures: Sequence[np.ndarray]) -> Measured:
 
 
 def seen_and_new(
-    hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair], measure: Callable[..., np.ndarray]
+    verifier: StyleVerifier,
+    genres: Sequence[str],
+    pairs: Sequence[TrialPair],
+    measure: Callable[..., np.ndarray],
 ) -> Measured:
-    """Takes `measure(hybrid, pair)` twice: as it is, and with the pair's genre taken out.
+    """Takes `measure(verifier, pair)` twice: as it is, and with the pair's genre taken out.
 
     A user's genre is often new to the model.
     """
-    without_genre = {}
+    unaware = {}
     for number, name in enumerate(genres):
-        scorer = replace(hybrid.scorer, background=without(hybrid.scorer.background, number))
-        without_genre[name] = replace(hybrid, scorer=scorer)
-    seen = [measure(hybrid, pair) for pair in pairs]
-    new = [measure(without_genre.get(pair.genre, hybrid), pair) for pair in pairs]
+        scorer = replace(
+            verifier.scorer, background=without_genre(verifier.scorer.background, number)
+        )
+        unaware[name] = replace(verifier, scorer=scorer)
+    seen = [measure(verifier, pair) for pair in pairs]
+    new = [measure(unaware.get(pair.genre, verifier), pair) for pair in pairs]
     both = measured([*pairs, *pairs], seen + new)
     return replace(both, weights=both.weights / 2)
 
 
-def calibrate(hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair]) -> Hybrid:
+def calibrate(
+    verifier: StyleVerifier, genres: Sequence[str], pairs: Sequence[TrialPair]
+) -> StyleVerifier:
     """Calibrates the scorer and then the fusion, each without a reference and with one."""
     alone = [replace(pair, population=None) for pair in pairs]
     referenced = [pair for pair in pairs if pair.population] or pairs
     scorer = replace(
-        hybrid.scorer,
-        alone=fit_calibration(seen_and_new(hybrid, genres, alone, _style_measures)),
-        referenced=fit_calibration(seen_and_new(hybrid, genres, referenced, _style_measures)),
+        verifier.scorer,
+        alone=fit_calibration(seen_and_new(verifier, genres, alone, _style_measures)),
+        referenced=fit_calibration(seen_and_new(verifier, genres, referenced, _style_measures)),
     )
-    hybrid = replace(hybrid, scorer=scorer)
-    hybrid = replace(
-        hybrid,
-        alone=fit_calibration(seen_and_new(hybrid, genres, alone, _fusion_measures)),
-        referenced=fit_calibration(seen_and_new(hybrid, genres, referenced, _fusion_measures)),
+    verifier = replace(verifier, scorer=scorer)
+    verifier = replace(
+        verifier,
+        alone=fit_calibration(seen_and_new(verifier, genres, alone, _fusion_measures)),
+        referenced=fit_calibration(seen_and_new(verifier, genres, referenced, _fusion_measures)),
         cautious=True,
     )
     # Caution costs true matches, so it is only for a model that does mistake remote strangers.
-    return replace(hybrid, cautious=_mistakes_remote_strangers(hybrid, genres, pairs))
+    return replace(verifier, cautious=_mistakes_remote_strangers(verifier, genres, pairs))
 
 
-def _style_measures(hybrid: Hybrid, pair: Pair) -> np.ndarray:
+def _style_measures(verifier: StyleVerifier, pair: TrialPair) -> np.ndarray:
     known, questioned = pair.profiles
     reference = pair.population.reference if pair.population else None
-    return hybrid.scorer.measures(known.embedding, questioned.embedding, reference)
+    return verifier.scorer.measures(known.embedding, questioned.embedding, reference)
 
 
-def _fusion_measures(hybrid: Hybrid, pair: Pair) -> np.ndarray:
-    return hybrid.measures(*pair.profiles, pair.population)
+def _fusion_measures(verifier: StyleVerifier, pair: TrialPair) -> np.ndarray:
+    return verifier.measures(*pair.profiles, pair.population)
 
 
 def _mistakes_remote_strangers(
-    hybrid: Hybrid, genres: Sequence[str], pairs: Sequence[Pair]
+    verifier: StyleVerifier, genres: Sequence[str], pairs: Sequence[TrialPair]
 ) -> bool:
     """Tells whether too many strangers, far from every training genre, pass for one author."""
 
-    def measure(model: Hybrid, pair: Pair) -> np.ndarray:
+    def measure(model: StyleVerifier, pair: TrialPair) -> np.ndarray:
         return np.array([model.fused(*pair.profiles), model.remoteness(*pair.profiles)])
 
     strangers = [pair for pair in pairs if not pair.same]
-    logits, remoteness = seen_and_new(hybrid, genres, strangers, measure).measures.T
+    logits, remoteness = seen_and_new(verifier, genres, strangers, measure).measures.T
     remote_logits = logits[remoteness > 0]
     return bool((remote_logits > 0).sum() > REMOTE_ERRORS * len(remote_logits))

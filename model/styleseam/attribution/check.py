@@ -9,7 +9,7 @@ from scipy.special import gammaln
 
 from styleseam.attribution import enrolment
 from styleseam.attribution.enrolment import NewText
-from styleseam.attribution.judge import TEXTS_AT_ONCE, Judge, Question
+from styleseam.attribution.judge import TEXTS_AT_ONCE, Judge, QuestionedText
 from styleseam.attribution.model import IndexModel
 from styleseam.attribution.model_copy import copy_of, read_copy
 from styleseam.attribution.result import Attribution
@@ -137,7 +137,7 @@ def _read(source: str, pairs: Iterable[tuple[str, Text]]) -> list[NewText]:
     return sorted(texts, key=lambda text: (text.author, text.digest))
 
 
-def _questions(judge: Judge, texts: Sequence[NewText]) -> Iterator[tuple[NewText, Question]]:
+def _questions(judge: Judge, texts: Sequence[NewText]) -> Iterator[tuple[NewText, QuestionedText]]:
     counts = Counter(text.author for text in texts)
     tested: set[int] = set()  # with their authors' copies of them
     for place, text in enumerate(progress(texts, unit="question", delay=2)):

@@ -13,7 +13,7 @@ import numpy as np
 from styleseam import own_words
 from styleseam.attribution import overlap, records
 from styleseam.attribution.features import Features
-from styleseam.attribution.records import Author, EnrolledText, Record
+from styleseam.attribution.records import Author, EnrolledText, TextRecord
 from styleseam.attribution.store import Stored
 from styleseam.attribution.sufficiency import is_foreign, shortfall
 from styleseam.errors import StyleseamError
@@ -26,7 +26,7 @@ FOREIGN_ADVICE = "An index knows only English; `styleseam compare` reads any lan
 
 
 class AnySums(Protocol):
-    def add(self, name: str, earlier: int, record: Record) -> None: ...
+    def add(self, name: str, earlier: int, record: TextRecord) -> None: ...
 
     def finish(self, names: list[str]) -> dict[str, np.ndarray]: ...
 
@@ -37,7 +37,7 @@ class AnyModel(Protocol):
     @property
     def features(self) -> Features | None: ...
 
-    def measure(self, text: str) -> Record: ...
+    def measure(self, text: str) -> TextRecord: ...
 
     def sums(self, names: list[str], stored: Mapping[str, np.ndarray]) -> AnySums: ...
 
@@ -140,7 +140,7 @@ def enrol(model: AnyModel, stored: Stored, texts: Iterable[NewText]) -> tuple[St
         earlier = authors[name].texts() if name in authors else []
         later = sorted(added.pop(name), key=lambda text: text.digest)
         for place, text in enumerate(later, len(earlier)):
-            sums.add(name, place, Record.from_bytes(text.record))
+            sums.add(name, place, TextRecord.from_bytes(text.record))
         authors[name] = Author.of(earlier + later)
     names = sorted(authors)
     return Stored(stored.fixed, names, sums.finish(names) | records.pack(authors)), count

@@ -14,7 +14,7 @@ from styleseam.attribution import scatter
 from styleseam.attribution.discriminant import CENTRE_AUTHORS, Means
 from styleseam.attribution.features import Features
 from styleseam.attribution.frozen_odds import Odds
-from styleseam.attribution.records import Author, Record
+from styleseam.attribution.records import Author, TextRecord
 from styleseam.attribution.removal import Removal
 from styleseam.stylometry.tokens import count_words
 
@@ -33,9 +33,9 @@ class FrozenModel:
             Features.read(arrays), Odds(arrays["sharpness"], arrays["stranger"]), arrays["ridge"]
         )
 
-    def measure(self, text: str) -> Record:
+    def measure(self, text: str) -> TextRecord:
         """Returns the record of a plain text, which this format sums and does not store."""
-        return Record(np.zeros(0), self.features.frequencies(text))
+        return TextRecord(np.zeros(0), self.features.frequencies(text))
 
     def sums(self, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> "FrozenSums":
         return FrozenSums(self, names, stored)
@@ -81,7 +81,7 @@ class FrozenSums:
         self._rows = list(stored.get("factor", ()))
         self._upper = lapack.stpttr(self._size, stored["packed"])[0] if "packed" in stored else None
 
-    def add(self, name: str, earlier: int, record: Record) -> None:
+    def add(self, name: str, earlier: int, record: TextRecord) -> None:
         """Takes in a text by an author who has `earlier` texts so far."""
         row = self._means.add(name, earlier, self._model.features.weighted(record.frequencies))
         if earlier:

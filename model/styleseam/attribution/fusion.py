@@ -62,7 +62,7 @@ class FusionInputs:
         traits = columns(known_length, known.texts**-0.5, np.log(own_variances))
         return cls(measures, circumstances, traits, style)
 
-    def signs(self, logits: np.ndarray) -> np.ndarray:
+    def stranger_features(self, logits: np.ndarray) -> np.ndarray:
         """Returns the (texts, features) by which a stranger is told.
 
         They are all that is known of the best author, in each of the circumstances.
@@ -102,4 +102,4 @@ class Fusion:
     def answer(self, inputs: FusionInputs) -> tuple[np.ndarray, np.ndarray]:
         """Returns (texts, authors) probabilities, and (texts,) that the author is none of them."""
         logits = self.logits(inputs)
-        return softmax(logits, axis=1), expit(inputs.signs(logits) @ self.stranger)
+        return softmax(logits, axis=1), expit(inputs.stranger_features(logits) @ self.stranger)

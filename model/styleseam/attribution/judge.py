@@ -9,7 +9,7 @@ from styleseam.attribution import pooled
 from styleseam.attribution.enrolment import FOREIGN_ADVICE, AnyModel
 from styleseam.attribution.leave_out import Answer, LeaveOut
 from styleseam.attribution.model import IndexModel
-from styleseam.attribution.overlap import Finder
+from styleseam.attribution.overlap import OverlapFinder
 from styleseam.attribution.result import Attribution, Candidate
 from styleseam.attribution.store import Stored
 from styleseam.attribution.sufficiency import is_foreign, shortfall
@@ -23,7 +23,7 @@ NONE_ABOVE = 0.4  # from a prior of one in four, the evidence is then two to one
 
 
 @dataclass(frozen=True)
-class Question:
+class QuestionedText:
     """A questioned text, less what it shares with the index.
 
     copies: the places of the enrolled texts that must not count.
@@ -43,12 +43,12 @@ class Judge:
         self._stored = stored
         self._counts = stored.arrays["counts"]
         self._author_of = np.repeat(np.arange(len(stored.names)), self._counts)
-        self._finder = Finder(stored.arrays)
-        self._pooled = pooled.Finder(stored, model.features)
+        self._finder = OverlapFinder(stored.arrays)
+        self._pooled = pooled.PooledCopyFinder(stored, model.features)
         self._is_mostly_pooled = (stored.arrays["record_sizes"] == 0).mean() > 0.5
         self._leave_out: LeaveOut | None = None
 
-    def question(self, own: OwnWords, also_without: Sequence[int] = ()) -> Question:
+    def question(self, own: OwnWords, also_without: Sequence[int] = ()) -> QuestionedText:
         """Finds what a text has in common with the index."""
         overlap = self._finder.overlap(own)
         own = own.without(overlap.shared, SHARED)
@@ -65,16 +65,16 @@ class Judge:
                 f"is itself enrolled, under {holders}, "
                 "and without it there are fewer than two authors"
             )
-        return Question(own, copies, fault)
+        return QuestionedText(own, copies, fault)
 
-    def attribute(self, questions: Sequence[Question], top: int) -> list[Attribution]:
+    def attribute(self, questions: Sequence[QuestionedText], top: int) -> list[Attribution]:
         """Returns the `top` likeliest authors of each question."""
         answers = self._answers(questions)
         return [
             self._attribution(question, answers.get(i), top) for i, question in enumerate(questions)
         ]
 
-    def _answers(self, questions: Sequence[Question]) -> dict[int, Answer]:
+    def _answers(self, questions: Sequence[QuestionedText]) -> dict[int, Answer]:
         """Answers the questions that have no fault, and returns the answers by their places."""
         texts = {
             i: plain(question.own.prose)
@@ -98,7 +98,9 @@ class Judge:
             answers.update(zip(copied, found, strict=True))
         return answers
 
-    def _attribution(self, question: Question, answer: Answer | None, top: int) -> Attribution:
+    def _attribution(
+        self, question: QuestionedText, answer: Answer | None, top: int
+    ) -> Attribution:
         names = self._stored.names
         own = question.own
         fault = question.fault

@@ -9,7 +9,7 @@ import numpy as np
 from styleseam.attribution import records
 from styleseam.attribution.discriminant import directions, scores
 from styleseam.attribution.model import IndexModel, Ngrams
-from styleseam.attribution.records import Record
+from styleseam.attribution.records import TextRecord
 from styleseam.attribution.scatter import Scatter, ridge_for
 
 
@@ -49,7 +49,7 @@ class LeaveOut:
     def answer(self, texts: Sequence[str], omitted: Sequence[Sequence[int]]) -> list[Answer]:
         """Answers each plain text without its `omitted` texts, which leave two authors or more."""
         needed = sorted({place for places in omitted for place in places})
-        known = {place: Record.from_bytes(self._records[place].tobytes()) for place in needed}
+        known = {place: TextRecord.from_bytes(self._records[place].tobytes()) for place in needed}
         asked = [self._model.measure(text) for text in texts]
         ngram_scores: Sequence[np.ndarray | None] = [None] * len(texts)
         if self._model.ngrams:
@@ -74,9 +74,9 @@ class LeaveOut:
     def _ngram_scores(
         self,
         ngrams: Ngrams,
-        asked: Sequence[Record],
+        asked: Sequence[TextRecord],
         omitted: Sequence[Sequence[int]],
-        known: Mapping[int, Record],
+        known: Mapping[int, TextRecord],
     ) -> list[np.ndarray]:
         features = ngrams.features
         vectors = {

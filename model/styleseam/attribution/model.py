@@ -9,7 +9,7 @@ from styleseam.attribution.discriminant import Discriminant, scores
 from styleseam.attribution.features import Features
 from styleseam.attribution.fusion import Fusion, FusionInputs
 from styleseam.attribution.profiles import Profiler
-from styleseam.attribution.records import Author, Record
+from styleseam.attribution.records import Author, TextRecord
 from styleseam.attribution.removal import Removal, without_authors
 from styleseam.model.weights import Weights
 
@@ -62,10 +62,10 @@ class IndexModel:
     def style_only(self) -> "IndexModel":
         return replace(self, ngrams=None)
 
-    def measure(self, text: str) -> Record:
+    def measure(self, text: str) -> TextRecord:
         """Returns the record of a plain text."""
         frequencies = self.ngrams.features.frequencies(text) if self.ngrams else np.zeros(0)
-        return Record(self.profiler.row(text), frequencies)
+        return TextRecord(self.profiler.row(text), frequencies)
 
     def sums(self, names: Sequence[str], stored: Mapping[str, np.ndarray]) -> "Sums":
         return Sums(self, names, stored)
@@ -115,7 +115,7 @@ class Sums:
                 model.ngrams.features, model.ngrams.ridge, names, stored
             )
 
-    def add(self, name: str, earlier: int, record: Record) -> None:
+    def add(self, name: str, earlier: int, record: TextRecord) -> None:
         """Takes in a text by an author who has `earlier` texts so far."""
         self._profiles[name] = self._profiles.get(name, 0) + record.profile
         if self._discriminant:

@@ -48,7 +48,7 @@ def fingerprints(own: OwnWords) -> np.ndarray:
     return _winnow(_codes(_words(own)))
 
 
-class Finder:
+class OverlapFinder:
     """Looks up fingerprints among an index's. A text is known by its place among the digests."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:

@@ -30,7 +30,7 @@ COPY_DISTANCE = 0.2
 LONG_TEXT = 10_000  # words; beyond it, one writer's works draw closer with the root of their length
 
 
-class Finder:
+class PooledCopyFinder:
     """Takes an index with its `means` and any `factor`, if it has pooled texts and n-grams."""
 
     def __init__(self, stored: Stored, features: Features | None) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Record:
+class TextRecord:
     """A text's measures: its row of `Profiles`, and its n-grams' term frequencies.
 
     Either is empty in an index that lacks that measure.
@@ -27,7 +27,7 @@ class Record:
         )
 
     @classmethod
-    def from_bytes(cls, compressed: bytes) -> "Record":
+    def from_bytes(cls, compressed: bytes) -> "TextRecord":
         data = zlib.decompress(compressed)
         lengths = np.frombuffer(data, "<u4", count=2)
         size = int(lengths.sum())
@@ -40,7 +40,7 @@ class Record:
 
 @dataclass(frozen=True)
 class EnrolledText:
-    """One text of an author's. `record` is a compressed `Record`.
+    """One text of an author's. `record` is a compressed `TextRecord`.
 
     A text from an index that held only sums is *pooled*: it has no record and no fingerprints,
     and lives on only in the sums.
@@ -84,9 +84,9 @@ class Author:
         records = [record.tobytes() for record in split(self.records, self.record_sizes)]
         return list(map(EnrolledText, self.digests.tolist(), fingerprints, records))
 
-    def read_records(self) -> list[Record]:
+    def read_records(self) -> list[TextRecord]:
         """Returns the records of the texts that are not pooled."""
-        return [Record.from_bytes(text.record) for text in self.texts() if text.record]
+        return [TextRecord.from_bytes(text.record) for text in self.texts() if text.record]
 
 
 def unpack(names: Sequence[str], arrays: Mapping[str, np.ndarray]) -> dict[str, Author]:

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from styleseam.changes.features import PairReader, Reader, Reading
+from styleseam.changes.features import HeadInput, PairReader, Reader
 from styleseam.changes.gate import GuidedGate
 from styleseam.changes.head import STATE_SIZE, Head
 
@@ -49,7 +49,7 @@ class Generalist(nn.Module):
         self.level = nn.Linear(2 * STATE_SIZE + 1, levels)
 
     def forward(
-        self, readings: Sequence[Reading]
+        self, readings: Sequence[HeadInput]
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Returns logits for the boundaries, for the levels and for the pairs of sentences.
 
@@ -84,7 +84,7 @@ class Expert(nn.Module):
         self.register_buffer("blend", torch.tensor([[1.0, 0.0, 0.0]] * 2))
         self.register_buffer("thresholds", torch.zeros(2))
 
-    def glance(self, reading: Reading) -> tuple[torch.Tensor, torch.Tensor]:
+    def shared_logits(self, reading: HeadInput) -> tuple[torch.Tensor, torch.Tensor]:
         """Returns the mean logits of the trunk's heads, and the document's summary for the gate."""
         outputs = [head([reading]) for head in self.heads]
         logits = torch.stack([head_logits for head_logits, _, _ in outputs]).mean(0)
@@ -93,7 +93,7 @@ class Expert(nn.Module):
         return logits, torch.cat([first_states.mean(0), statistics / 3])
 
     def opinions(
-        self, reading: Reading, trunk_logits: torch.Tensor, adapted: np.ndarray | None
+        self, reading: HeadInput, trunk_logits: torch.Tensor, adapted: np.ndarray | None
     ) -> torch.Tensor:
         """Returns what `blend` weighs, (boundaries, 3). `adapted` has the top layers' states."""
         adapted_logits = torch.zeros_like(trunk_logits)
@@ -103,7 +103,7 @@ class Expert(nn.Module):
         return torch.stack([trunk_logits, adapted_logits, torch.ones_like(trunk_logits)], dim=1)
 
     def logits(
-        self, reading: Reading, trunk_logits: torch.Tensor, adapted: np.ndarray | None
+        self, reading: HeadInput, trunk_logits: torch.Tensor, adapted: np.ndarray | None
     ) -> torch.Tensor:
         """Returns the calibrated logit of a change at each boundary."""
         return self.opinions(reading, trunk_logits, adapted) @ self.blend[int(reading.paragraphs)]
@@ -133,7 +133,7 @@ class Ensemble(nn.Module):
     def expert(self, level: str) -> Expert:
         return self._experts[level]
 
-    def gate_input(self, reading: Reading, summaries: Sequence[torch.Tensor]) -> torch.Tensor:
+    def gate_input(self, reading: HeadInput, summaries: Sequence[torch.Tensor]) -> torch.Tensor:
         """Joins the experts' summaries, the kind of unit, and the generalist's guess at a level."""
         _, level_logits, _ = self.generalist([reading])
         guess = level_logits[0].log_softmax(0).clamp(min=-8)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from styleseam.changes.everyday import EVERYDAY, SHUFFLED
+from styleseam.changes.names import EVERYDAY, SHUFFLED
 from styleseam.changes.predictors import EnsemblePredictor, Prediction, Predictor
 from styleseam.changes.result import Changes
 from styleseam.changes.shuffled.expert import ShuffledExpert
@@ -13,7 +13,7 @@ from styleseam.formats.problems import as_seen, without_odd_characters
 from styleseam.formats.units import clipped
 from styleseam.trunk.sections import by_section
 
-Problem = Sequence[str]
+Units = Sequence[str]
 SAMPLED_UNITS = 60  # the most that is read of a problem, to tell whether its folder is Reddit
 
 
@@ -21,7 +21,7 @@ class EverydayPredictor(Protocol):
     """An expert for ordinary documents, which may well have one author."""
 
     def predict(
-        self, documents: Sequence[Problem], sensitivity: float, *, several: bool
+        self, documents: Sequence[Units], sensitivity: float, *, several: bool
     ) -> list[tuple[list[float], list[bool]]]:
         """Returns a probability and a decision for each boundary of each document.
 
@@ -53,7 +53,7 @@ class Experts:
             names.append(SHUFFLED)
         return names
 
-    def among(self, sample: Iterable[Problem]) -> "Experts":
+    def among(self, sample: Iterable[Units]) -> "Experts":
         """Returns the experts for a folder that holds these problems, which inform the router."""
         if not isinstance(self.routed, EnsemblePredictor):
             return self
@@ -62,7 +62,7 @@ class Experts:
         return replace(self, routed=self.routed.among(openings))
 
     def answer(
-        self, problems: Sequence[Problem], level: str | None, hint: str | None, sensitivity: float
+        self, problems: Sequence[Units], level: str | None, hint: str | None, sensitivity: float
     ) -> list[Changes]:
         """Answers as `ChangeDetector.predict` does. A blank unit continues its author."""
         tidied = [self._tidied(problem) for problem in problems]
@@ -74,12 +74,12 @@ class Experts:
             for units, kept in zip(tidied, filled, strict=True)
         ]
 
-    def _tidied(self, problem: Problem) -> list[str]:
+    def _tidied(self, problem: Units) -> list[str]:
         tidy = without_odd_characters if self.keeps_spaces else as_seen
         return [tidy(clipped(unit.strip())) for unit in problem]
 
     def _answer(
-        self, problems: Sequence[Problem], level: str | None, hint: str | None, sensitivity: float
+        self, problems: Sequence[Units], level: str | None, hint: str | None, sensitivity: float
     ) -> list[Changes]:
         outcomes = self._try_pan(problems, level, hint)
         has_change = hint in LEVELS
@@ -98,7 +98,7 @@ class Experts:
         return [_with_a_change(answer) for answer in ordered] if has_change else ordered
 
     def _try_pan(
-        self, problems: Sequence[Problem], level: str | None, hint: str | None
+        self, problems: Sequence[Units], level: str | None, hint: str | None
     ) -> list[Changes | str]:
         """Returns PAN's answer to each problem, or the name of the expert that it is for."""
         asked = level or hint
@@ -122,7 +122,7 @@ class Experts:
         return outcomes
 
 
-def _not_blank(units: Problem) -> list[str]:
+def _not_blank(units: Units) -> list[str]:
     return [unit for unit in units if unit]
 
 
@@ -150,7 +150,7 @@ def _with_a_change(answer: Changes) -> Changes:
     return replace(answer, decisions=tuple(i == likeliest for i in range(len(answer.decisions))))
 
 
-def _with_blanks(answer: Changes, units: Problem) -> Changes:
+def _with_blanks(answer: Changes, units: Units) -> Changes:
     """Spreads the answer for the units that are not blank over the boundaries of all `units`."""
     probabilities = [0.0 for _ in units[1:]]
     decisions = [False for _ in units[1:]]

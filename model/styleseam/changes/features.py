@@ -17,7 +17,7 @@ UNIT_CHARACTERS = 4000  # a longer unit keeps its head and tail, as it does in t
 
 
 @dataclass(frozen=True)
-class Reading:
+class HeadInput:
     """One document's input to a head.
 
     units: (sentences, 5, width), the trunk's states. Without `pairs`, a unit is one sentence.
@@ -62,10 +62,10 @@ class Reader(nn.Module):
         windows = [encoder.windower.windows(section.sentences) for section in lines]
         return lines, encoder.encode(windows, attention=bool(self.attention))
 
-    def read(self, lines: Lines, encoded: Encoded) -> Reading:
+    def read(self, lines: Lines, encoded: Encoded) -> HeadInput:
         """Returns a section's input to a head."""
         counted = self._ranked(self.counts(lines.units, encoded.units))
-        return Reading(torch.from_numpy(encoded.units), counted, lines.paragraphs)
+        return HeadInput(torch.from_numpy(encoded.units), counted, lines.paragraphs)
 
     def counts(self, units: Sequence[str], states: np.ndarray) -> Counts:
         """Counts the units, and adds the cosines of their mean states in two layers."""
@@ -101,7 +101,7 @@ class PairReader(Reader):
         """Returns the units, split into sentences if they are paragraphs."""
         return Lines.of(units)
 
-    def read(self, lines: Lines, encoded: Encoded) -> Reading:
+    def read(self, lines: Lines, encoded: Encoded) -> HeadInput:
         """Returns a section's input to a head, with its pairs of sentences."""
         sentence_counts = self.counts(lines.sentences, encoded.units)
         pair_counts = counted_ahead(lines.sentences, sentence_counts.grams)
@@ -113,7 +113,7 @@ class PairReader(Reader):
         unit_counts = self.unit_counts(lines, encoded) if lines.paragraphs else sentence_counts
         paragraph_flag = 2 if lines.paragraphs else 0
         counted = nn.functional.pad(self._ranked(unit_counts), (0, 1), value=paragraph_flag)
-        return Reading(torch.from_numpy(encoded.units), counted, lines.paragraphs, pairs)
+        return HeadInput(torch.from_numpy(encoded.units), counted, lines.paragraphs, pairs)
 
     def unit_counts(self, lines: Lines, encoded: Encoded) -> Counts:
         """Counts whole units. A unit's state is its sentences' mean, weighted by their lengths."""

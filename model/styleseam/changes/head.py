@@ -7,7 +7,7 @@ from torch import nn
 from torch.nn.utils import rnn
 
 from styleseam.changes.dropout import dropout
-from styleseam.changes.features import Reading
+from styleseam.changes.features import HeadInput
 from styleseam.changes.pairs import PAIR_SIZE, SUMS, Band, PairLayer
 
 UNIT_SIZE = 128
@@ -48,7 +48,7 @@ class Head(nn.Module):
         self.out = nn.Linear(STATE_SIZE, 1)
 
     def forward(
-        self, readings: Sequence[Reading]
+        self, readings: Sequence[HeadInput]
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Returns the boundaries' logits, their states, and the logits of the pairs of sentences.
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from styleseam.changes.ensemble import Ensemble, Shape
-from styleseam.changes.features import Reading
+from styleseam.changes.features import HeadInput
 from styleseam.changes.gate import mix
 from styleseam.changes.router import Router
 from styleseam.model.weights import Weights
@@ -103,7 +103,7 @@ class EnsemblePredictor:
         return [route or next(predicted) for route in routes]
 
     def _weigh(
-        self, readings: list[Reading], encoded: list[Encoded], level: str | None
+        self, readings: list[HeadInput], encoded: list[Encoded], level: str | None
     ) -> list[Prediction]:
         """Runs each expert on the sections that the gate gives it, and mixes their logits."""
         gatings = [self._gate(reading, level) for reading in readings]
@@ -130,12 +130,12 @@ class EnsemblePredictor:
             predictions.append(Prediction(mix(weights, by_expert), threshold, weights))
         return predictions
 
-    def _gate(self, reading: Reading, level: str | None) -> _Gating:
+    def _gate(self, reading: HeadInput, level: str | None) -> _Gating:
         """Weighs the experts for one section. A `level` gives its own expert all the weight."""
         trunk_logits = {}
         summaries = []
         for name in [level] if level else self.levels:
-            trunk_logits[name], summary = self.ensemble.expert(name).glance(reading)
+            trunk_logits[name], summary = self.ensemble.expert(name).shared_logits(reading)
             summaries.append(summary)
         if level:
             weights = torch.tensor([float(name == level) for name in self.levels])

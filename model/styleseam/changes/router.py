@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from styleseam.changes.everyday import EVERYDAY, SHUFFLED
 from styleseam.changes.lines import Lines
+from styleseam.changes.names import EVERYDAY, SHUFFLED
 from styleseam.changes.pairs import attention_ahead
 from styleseam.trunk.encoder import Encoded
 
@@ -33,7 +33,7 @@ def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, fl
     return sizes @ unit_means / length, float(np.log(length))
 
 
-def order_signs(encoded: Encoded) -> np.ndarray:
+def order_features(encoded: Encoded) -> np.ndarray:
     """Returns the features that show whether sentences follow on, (2 * heads + 1,).
 
     They are each head's attention between neighbours, less that between sentences further apart,
@@ -53,9 +53,9 @@ class Router:
 
     centre, spread, discriminant: (2 * width,).
     components: (2 * width, rank), the directions in which PAN's texts vary most.
-    weights: (4,), of the features that `signs` returns.
+    weights: (4,), of the features that `features` returns.
     margins: (2,), how much surer it must be in a level's folder, for sentences and for paragraphs.
-    order, story: the weights of `order_signs` and of the scaled mean state, in the logit of
+    order, story: the weights of `order_features` and of the scaled mean state, in the logit of
         shuffled text. A router without them never finds a text shuffled.
     unusual: (2,), the scores, 0 at most, that the UNUSUAL shares of PAN's problems exceed. A
         router without them judges each problem alone, whatever its folder holds.
@@ -71,7 +71,7 @@ class Router:
     story: np.ndarray | None = None
     unusual: np.ndarray | None = None
 
-    def signs(self, mean: np.ndarray, log_length: float) -> np.ndarray:
+    def features(self, mean: np.ndarray, log_length: float) -> np.ndarray:
         """Returns the features: the discriminant, the distance, the length and a constant.
 
         The length is among them because short texts lie further out, whatever their kind.
@@ -83,7 +83,7 @@ class Router:
 
     def score(self, mean: np.ndarray, log_length: float) -> float:
         """Returns a score, which is above 0 for a text of another kind than PAN's."""
-        return float(self.signs(mean, log_length) @ self.weights)
+        return float(self.features(mean, log_length) @ self.weights)
 
     def among(self, sample: Iterable[tuple[Sequence[str], np.ndarray]]) -> "Router":
         """Returns the router for a folder, given the sentences and states of its problems.
@@ -123,7 +123,7 @@ class Router:
     def _shuffled_logit(self, lines: Lines, encoded: Encoded, mean: np.ndarray) -> float:
         if self.order is None or self.story is None or len(lines.units) < LEAST_SHUFFLED:
             return -np.inf
-        return float(order_signs(encoded) @ self.order + self._scaled(mean) @ self.story)
+        return float(order_features(encoded) @ self.order + self._scaled(mean) @ self.story)
 
     def _scaled(self, mean: np.ndarray) -> np.ndarray:
         return (mean - self.centre) / self.spread

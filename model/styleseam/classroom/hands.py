@@ -10,8 +10,8 @@ from styleseam.classroom.submissions import Submission
 from styleseam.own_words import OwnWords
 from styleseam.own_words.sharing import Fingerprints
 from styleseam.verification.evidence import Sides
-from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.population import LEAST_WRITERS, Population
+from styleseam.verification.style_verifier import StyleVerifier
 
 LEAST_LOG10 = 1.0
 LEAST_SHARED_WORDS = 50
@@ -31,7 +31,7 @@ class OneHand:
     shared_words: int
 
 
-def one_hand(submissions: Sequence[Submission], verifier: Hybrid) -> list[OneHand]:
+def one_hand(submissions: Sequence[Submission], verifier: StyleVerifier) -> list[OneHand]:
     """Lists the pairs, likeliest first.
 
     The other submissions are the reference, if they are enough.
@@ -78,7 +78,7 @@ def _shared_words(text: OwnWords, other: OwnWords) -> int:
 
 
 def _ratio_of_the_rest(
-    first: OwnWords, second: OwnWords, verifier: Hybrid, others: Population | None
+    first: OwnWords, second: OwnWords, verifier: StyleVerifier, others: Population | None
 ) -> float:
     """Returns the log10 ratio of two texts, once the passages that they share are set aside."""
     sides = Sides.of(*own_words.between([first], [second]))

@@ -9,7 +9,7 @@ from styleseam import own_words
 from styleseam.classroom import names
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
-from styleseam.formats.corpus import TEXTS
+from styleseam.formats.corpus import TEXT_FILE_NAMES
 from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report
 from styleseam.formats.units import check_document
@@ -44,7 +44,7 @@ def list_folder(
     excluded = [path.resolve() for path in outside]
     excluded = [path for path in excluded if not folder.resolve().is_relative_to(path)]
     paths = []
-    for path in layout.walk(folder, TEXTS, report):
+    for path in layout.walk(folder, TEXT_FILE_NAMES, report):
         resolved = path.resolve()
         if not any(resolved.is_relative_to(other) for other in excluded):
             paths.append(path)

@@ -23,7 +23,7 @@ from styleseam.cli.runtime import (
 from styleseam.console import PATH, Command, Faults, json_option, listing
 from styleseam.errors import StyleseamError
 from styleseam.formats import layout
-from styleseam.formats.corpus import TEXTS
+from styleseam.formats.corpus import TEXT_FILE_NAMES
 from styleseam.formats.document import Document
 from styleseam.formats.documents import STDIN, read_document
 from styleseam.formats.units import UNITS, check_document
@@ -160,7 +160,7 @@ def _analyze_files(
     """Prints the analysis of each file that can be read, and writes one page for them all."""
     earlier_work = [read_document(path) for path in known_files]
     faults = Faults()
-    readable = faults.surviving(_read_checked, files)
+    readable = faults.read_each(_read_checked, files)
     first = next(readable, None)
     if not first:  # Bad files are refused before the model loads.
         raise click.exceptions.Exit(1)
@@ -210,7 +210,7 @@ def _known_files(source: Path) -> list[Path]:
     """Returns the files of one --known, and refuses a folder that may hold several writers'."""
     if not source.is_dir():
         return [source]
-    paths = sorted(layout.walk(source, TEXTS))
+    paths = sorted(layout.walk(source, TEXT_FILE_NAMES))
     if not paths:
         raise StyleseamError(f"{source}: holds no files; --known takes earlier work by the writer")
     folders = sorted({path.relative_to(source).parts[0] for path in paths if path.parent != source})

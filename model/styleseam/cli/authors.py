@@ -156,7 +156,7 @@ def attribute(
         atomic.require_output_file(html, inputs=[index, *files], mark=pages.MARK)
     faults = Faults()
     reported = []
-    to_report, to_judge = itertools.tee(faults.surviving(read_document, files))
+    to_report, to_judge = itertools.tee(faults.read_each(read_document, files))
     documents = (document for _, document in to_judge)
     results = AuthorIndex(index, style_only=style_only).attribute_many(documents, top=top)
     for result, (path, document) in zip(results, to_report, strict=True):

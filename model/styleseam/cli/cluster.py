@@ -10,7 +10,7 @@ from typing import Any
 from unittest import mock
 
 from styleseam.batching import batches
-from styleseam.cli.corpus import Job, Record
+from styleseam.cli.corpus import CorpusRecord, Job
 from styleseam.errors import StyleseamError, missing_extra
 from styleseam.trunk.encoder import thread_count
 
@@ -27,24 +27,26 @@ class Worker:
         self._lines = job.with_model_options(threads=threads).runner()
 
     def __call__(self, block: dict[str, Any]) -> dict[str, list[str]]:
-        records = (Record(*fields) for packed in block["records"] for fields in json.loads(packed))
+        records = (
+            CorpusRecord(*fields) for packed in block["records"] for fields in json.loads(packed)
+        )
         return {"line": list(self._lines(records))}
 
 
-def run_on_ray(job: Job, address: str, records: Iterable[Record]) -> Iterator[str]:
+def run_on_ray(job: Job, address: str, records: Iterable[CorpusRecord]) -> Iterator[str]:
     """Yields each record's line from the workers of the Ray cluster at `address`.
 
     The driver reads the corpus and writes the results, so the nodes need no shared file system.
     """
     # A fault that shows in a trial on the driver ends the command with one line.
-    trial = Record(id=0, text="A trial run. " * 20, digest="", known=[])
+    trial = CorpusRecord(id=0, text="A trial run. " * 20, digest="", known=[])
     next(job.with_model_options(device="cpu").run_here([trial]))
     # Ray prints its news of dead workers to stdout, among the results.
     with redirect_stdout(sys.stderr):
         yield from _run(connect(address), job, records)
 
 
-def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
+def _run(ray: Any, job: Job, records: Iterable[CorpusRecord]) -> Iterator[str]:
     """Runs the job, turns Ray's errors into ours, and disconnects."""
     try:
         yield from _run_rounds(ray, job, records)
@@ -63,7 +65,7 @@ def _run(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
         ray.shutdown()
 
 
-def _run_rounds(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
+def _run_rounds(ray: Any, job: Job, records: Iterable[CorpusRecord]) -> Iterator[str]:
     """Runs the job with one worker for each GPU, or else as many as the CPUs allow."""
     resources = ray.cluster_resources()
     threads = job.model_options.threads or 1
@@ -91,7 +93,7 @@ def _run_rounds(ray: Any, job: Job, records: Iterable[Record]) -> Iterator[str]:
             yield from batch["line"]
 
 
-def _size(record: Record) -> int:
+def _size(record: CorpusRecord) -> int:
     return len(record.text) + sum(map(len, record.known)) + RECORD_OVERHEAD
 
 

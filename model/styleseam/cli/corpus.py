@@ -21,7 +21,7 @@ from styleseam.formats.units import check_document
 from styleseam.segmentation.question import Case
 
 
-class Record(NamedTuple):
+class CorpusRecord(NamedTuple):
     """A document of the corpus. `digest` covers it and the job, and `known` is earlier work."""
 
     id: str | int
@@ -30,7 +30,9 @@ class Record(NamedTuple):
     known: list[str]
 
 
-Runner = Callable[[Iterable[Record]], Iterator[str]]  # It gives a line of JSON for each record.
+Runner = Callable[
+    [Iterable[CorpusRecord]], Iterator[str]
+]  # It gives a line of JSON for each record.
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Job:
         analyze = assembly.analyzer(assembly.segmenter(model), question, model.threads)
         common_work = [own_words.choose(document) for document in self.known]
 
-        def lines(records: Iterable[Record]) -> Iterator[str]:
+        def lines(records: Iterable[CorpusRecord]) -> Iterator[str]:
             to_report, to_analyze = itertools.tee(records)
             cases = (_case(record, common_work) for record in to_analyze)
             for result, record in zip(analyze(cases), to_report, strict=True):
@@ -66,7 +68,7 @@ class Job:
 
         return lines
 
-    def run_here(self, records: Iterable[Record]) -> Iterator[str]:
+    def run_here(self, records: Iterable[CorpusRecord]) -> Iterator[str]:
         """Analyses the records in this process."""
         return self.runner()(records)
 
@@ -83,7 +85,7 @@ class Job:
         return resuming.digest(model.digest(), settings, enrolled, self.known, reference)
 
 
-def _case(record: Record, common_work: Sequence[own_words.OwnWords]) -> Case:
+def _case(record: CorpusRecord, common_work: Sequence[own_words.OwnWords]) -> Case:
     """Returns the words that count in a record's text, and in all of its earlier work."""
     text = own_words.choose(Document.plain("the text", record.text))
     earlier_work = list(common_work)
@@ -110,7 +112,7 @@ def analyze_corpus(source: Path, output: Path | None, job: Job, run: Runner) -> 
     faults.finish()
 
 
-def _resume(output: Path, records: Iterator[Record]) -> tuple[int, int, Record | None]:
+def _resume(output: Path, records: Iterator[CorpusRecord]) -> tuple[int, int, CorpusRecord | None]:
     """Takes from `records` those that `output` has a line for.
 
     Returns the number and the size of the whole lines, and the record whose line was cut short.
@@ -131,7 +133,7 @@ def _resume(output: Path, records: Iterator[Record]) -> tuple[int, int, Record |
     return done, size, None
 
 
-def _is_line_of(record: Record, line: bytes) -> bool:
+def _is_line_of(record: CorpusRecord, line: bytes) -> bool:
     """Says whether `line` is the record's result, or the start of it.
 
     Each result starts with its id and digest. So even a part of a line is known to be this job's
@@ -149,7 +151,7 @@ def _is_json(line: bytes) -> bool:
     return False
 
 
-def _records(source: Path, job: Job, faults: Faults) -> Iterator[Record]:
+def _records(source: Path, job: Job, faults: Faults) -> Iterator[CorpusRecord]:
     """Yields the records that can be analysed, and reports the others."""
     job_digest = job.digest()
     for place, fields in read_jsonl(source, ["id", "text"], faults.report):
@@ -161,7 +163,7 @@ def _records(source: Path, job: Job, faults: Faults) -> Iterator[Record]:
         except StyleseamError as error:
             faults.report(error)
         else:
-            yield Record(name, text, resuming.digest(job_digest, text, known), known)
+            yield CorpusRecord(name, text, resuming.digest(job_digest, text, known), known)
 
 
 def _check_fields(place: str, name: object, text: object, known: object) -> None:

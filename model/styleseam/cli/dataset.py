@@ -27,7 +27,7 @@ class PairTask:
 class Dataset:
     """A folder's style change problems and verification tasks, and all the files that hold them."""
 
-    entries: Sequence[layout.Entry]
+    entries: Sequence[layout.PanFile]
     pair_tasks: Sequence[PairTask]
     files: Sequence[Path]
     output: Path

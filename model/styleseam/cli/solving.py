@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats import problems
-from styleseam.formats.layout import Entry
+from styleseam.formats.layout import PanFile
 from styleseam.formats.text import read_text
 from styleseam.formats.units import check_units
 
@@ -25,8 +25,8 @@ log = logging.getLogger(__name__)
 
 def write_solutions(
     detector: "ChangeDetector",
-    entries: Sequence[Entry],
-    unsolved: Sequence[Entry],
+    entries: Sequence[PanFile],
+    unsolved: Sequence[PanFile],
     output: Path,
     faults: Faults,
     *,
@@ -41,22 +41,22 @@ def write_solutions(
 
 def _solve(
     detector: "ChangeDetector",
-    entries: Sequence[Entry],
-    unsolved: Sequence[Entry],
+    entries: Sequence[PanFile],
+    unsolved: Sequence[PanFile],
     faults: Faults,
     *,
     level: str | None,
     sensitivity: float,
-) -> Iterator[tuple[Entry, "Changes"]]:
+) -> Iterator[tuple[PanFile, "Changes"]]:
     """Yields each unsolved problem that can be read, with its changes."""
     from styleseam.detector import for_folder
 
     line_end = problems.find_line_end(entry.path for entry in entries)
 
-    def read(entry: Entry) -> Sequence[str]:
+    def read(entry: PanFile) -> Sequence[str]:
         return check_units(problems.read_units(entry.path, line_end), str(entry.path))
 
-    def read_quietly(entry: Entry) -> Sequence[str]:
+    def read_quietly(entry: PanFile) -> Sequence[str]:
         with suppress(StyleseamError):  # Its faults and warnings come when it is solved.
             return problems.split_lines(read_text(entry.path), line_end)
         return []
@@ -68,7 +68,7 @@ def _solve(
         unhinted_detector = for_folder(detector, unhinted, read_quietly)
 
     for hint, group in itertools.groupby(unsolved, lambda entry: entry.level):
-        to_report, to_solve = itertools.tee(faults.surviving(read, group))
+        to_report, to_solve = itertools.tee(faults.read_each(read, group))
         documents = (units for _, units in to_solve)
         solver = detector if hint else unhinted_detector
         results = solver.predict_many(documents, hint=hint, level=level, sensitivity=sensitivity)
@@ -76,7 +76,7 @@ def _solve(
             yield entry, changes
 
 
-def _write(solved: Iterable[tuple[Entry, "Changes"]], output: Path, faults: Faults) -> None:
+def _write(solved: Iterable[tuple[PanFile, "Changes"]], output: Path, faults: Faults) -> None:
     """Writes the solutions, and logs how many problems each expert answered."""
     problems_by_expert = Counter[str]()
     for entry, changes in solved:

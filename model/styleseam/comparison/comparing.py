@@ -48,7 +48,7 @@ TOO_SHORT = f"has under {SHORT} words, so chance has much to do with its place"
 
 @dataclass(frozen=True)
 class _Text:
-    entry: sources.Entry
+    entry: sources.UnreadText
     sha256: str
     words: int
     cautions: list[str]
@@ -199,10 +199,10 @@ def _check(
 
 
 def _read(
-    entries: Iterable[sources.Entry], counts: WordCounts, report: Report, *, style: bool
+    entries: Iterable[sources.UnreadText], counts: WordCounts, report: Report, *, style: bool
 ) -> Iterator[tuple[_Text, str]]:
     """Yields each text with the words of it that count, once those have been added to `counts`."""
-    read: list[tuple[sources.Entry, str]] = []
+    read: list[tuple[sources.UnreadText, str]] = []
     texts: list[OwnWords] = []
     for entry in entries:
         try:

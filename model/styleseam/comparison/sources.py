@@ -24,7 +24,7 @@ NAME_FIELDS = ("title", "name", "id")
 
 
 @dataclass(frozen=True)
-class Entry:
+class UnreadText:
     """A text that has not been read yet, so that too many can be refused at once.
 
     `read` returns its document and its SHA-256 digest.
@@ -35,7 +35,7 @@ class Entry:
     read: Callable[[], tuple[Document, str]]
 
 
-def find(source: Source, report: Report) -> list[Entry]:
+def find(source: Source, report: Report) -> list[UnreadText]:
     """Lists the texts of a source, each under a different name."""
     items = [Path(source)] if isinstance(source, str | os.PathLike) else source
     if hasattr(items, "columns"):  # a DataFrame would give its columns' names
@@ -48,7 +48,7 @@ def find(source: Source, report: Report) -> list[Entry]:
         )
     items = list(items)
     alone = len(items) == 1
-    entries: dict[str, Entry] = {}
+    entries: dict[str, UnreadText] = {}
     for number, item in enumerate(items, 1):
         for entry in _item_entries(item, number, report, alone=alone):
             if len(entries) == MOST_TEXTS:
@@ -57,7 +57,7 @@ def find(source: Source, report: Report) -> list[Entry]:
                     f"{where} more than the limit of {MOST_TEXTS:,} texts; compare a part of them"
                 )
             name = _unused_name(entry.name, entries)
-            entries[name] = Entry(name, _clean_author(entry.author), entry.read)
+            entries[name] = UnreadText(name, _clean_author(entry.author), entry.read)
     return list(entries.values())
 
 
@@ -75,7 +75,7 @@ def _clean_author(author: str | None) -> str | None:
     return author if corpus.VISIBLE.search(author) else None
 
 
-def _item_entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator[Entry]:
+def _item_entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator[UnreadText]:
     """Yields the texts of one item of a source. `alone` says that it is the only item."""
     if isinstance(item, os.PathLike):
         yield from _path_entries(Path(item), report, alone=alone)
@@ -85,7 +85,7 @@ def _item_entries(item: Any, number: int, report: Report, *, alone: bool) -> Ite
         yield _pair_entry(item, number)
 
 
-def _path_entries(path: Path, report: Report, *, alone: bool) -> Iterator[Entry]:
+def _path_entries(path: Path, report: Report, *, alone: bool) -> Iterator[UnreadText]:
     if not path.exists():
         raise StyleseamError(f"{path}: no such file or folder")
     if path.is_dir():
@@ -100,10 +100,10 @@ def _path_entries(path: Path, report: Report, *, alone: bool) -> Iterator[Entry]
                 f"{error}; if this is one text, name its folder, or more files"
             ) from error
     else:
-        yield Entry(path.name, None, functools.partial(_read_file, path))
+        yield UnreadText(path.name, None, functools.partial(_read_file, path))
 
 
-def _pair_entry(pair: Any, number: int) -> Entry:
+def _pair_entry(pair: Any, number: int) -> UnreadText:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise StyleseamError(
             f"item {number}: must be a text, a Path, or an author's name and one of those"
@@ -119,10 +119,10 @@ def _pair_entry(pair: Any, number: int) -> Entry:
     else:
         name = f"text {number}"
         read = functools.partial(_read_text, name, as_document(text).text)
-    return Entry(_prefixed(author, name), author, read)
+    return UnreadText(_prefixed(author, name), author, read)
 
 
-def _folder_entries(folder: Path, report: Report, *, alone: bool) -> Iterator[Entry]:
+def _folder_entries(folder: Path, report: Report, *, alone: bool) -> Iterator[UnreadText]:
     paths, questioned = corpus.list_files(folder, report)
     subfolders = {
         path.relative_to(folder).parts[0].lower() for path in paths if path.parent != folder
@@ -140,10 +140,10 @@ def _folder_entries(folder: Path, report: Report, *, alone: bool) -> Iterator[En
         name = path.relative_to(folder).as_posix()
         if not alone and not author:
             name = _prefixed(folder.resolve().name, name)
-        yield Entry(name, author, functools.partial(_read_file, path))
+        yield UnreadText(name, author, functools.partial(_read_file, path))
 
 
-def _table_entries(table: Path, report: Report) -> Iterator[Entry]:
+def _table_entries(table: Path, report: Report) -> Iterator[UnreadText]:
     for place, fields in read_records(table, ["text"], report):
         author = fields.get("author")
         text = fields["text"]
@@ -152,7 +152,7 @@ def _table_entries(table: Path, report: Report) -> Iterator[Entry]:
             continue
         author = "" if author is None else str(author)
         name = _prefixed(author, _record_name(fields, place))
-        yield Entry(name, author, functools.partial(_read_text, place, text))
+        yield UnreadText(name, author, functools.partial(_read_text, place, text))
 
 
 def _record_name(fields: Mapping[str, Any], place: str) -> str:

@@ -17,7 +17,7 @@ from styleseam.formats.text import read_text
 log = logging.getLogger(__name__)
 VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
 # The names of files that may be texts: not hidden files, Word's lock files or Windows' own.
-TEXTS = r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+"
+TEXT_FILE_NAMES = r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+"
 PROBLEM_INFO = "problem-info.json"  # marks one of PAN's attribution problems of 2018-19
 # Where the R package stylo keeps known texts, as Author_Title.txt.
 STYLO_FOLDERS = ("corpus", "primary_set")
@@ -60,7 +60,7 @@ def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
 
     Those names are in lower case, and stand where an author's name would.
     """
-    paths = sorted(layout.walk(source, TEXTS, report))
+    paths = sorted(layout.walk(source, TEXT_FILE_NAMES, report))
     questioned = set(QUESTIONED)
     info = next((path for path in paths if path.name.lower() == PROBLEM_INFO), None)
     if info:

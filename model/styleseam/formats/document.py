@@ -69,7 +69,7 @@ class Document:
         What no format marks, such as a licence, is looked for here.
         """
         check_size(name, len(text))
-        pieces = list(overlaid(spans, apparatus.find(text)))
+        pieces = list(overlay(spans, apparatus.find(text)))
         blocks = [
             (start, end) for start, end, reason in pieces if not reason and text[start:end].strip()
         ]
@@ -77,7 +77,7 @@ class Document:
             name=name,
             text=text,
             blocks=tuple(blocks),
-            passed_over=tidied(text, pieces),
+            passed_over=merge_passed_over(text, pieces),
             warnings=tuple(warnings),
         )
 
@@ -92,7 +92,7 @@ class Document:
         return bool(self.passed_over) and not self.blocks
 
 
-def tidied(text: str, spans: Iterable[Marked]) -> tuple[PassedOver, ...]:
+def merge_passed_over(text: str, spans: Iterable[Marked]) -> tuple[PassedOver, ...]:
     """Returns the spans that have a reason, without the white space around them.
 
     Neighbours with the same reason become one span.
@@ -123,7 +123,7 @@ def check_size(name: str, characters: int) -> None:
         )
 
 
-def overlaid(spans: Iterable[Marked], others: Iterable[tuple[int, int, str]]) -> Iterator[Marked]:
+def overlay(spans: Iterable[Marked], others: Iterable[tuple[int, int, str]]) -> Iterator[Marked]:
     """Yields the spans, cut so that any part which one of `others` covers takes that one's reason.
 
     Both must be in order. Some of the pieces may be empty.

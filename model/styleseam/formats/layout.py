@@ -20,7 +20,7 @@ SOLUTIONS = r"solution-problem-(.+)\.json"
 
 
 @dataclass(frozen=True)
-class Entry:
+class PanFile:
     """A problem, truth or solution file.
 
     `folder` is its level as its edition names it, such as easy or dataset1. `nested` says that the
@@ -81,14 +81,14 @@ def walk(root: Path, pattern: str, report: Report = refuse) -> list[Path]:
 
 def find(
     root: Path, pattern: str, *, split: str | None = None, report: Report = refuse
-) -> list[Entry]:
+) -> list[PanFile]:
     """Lists the files of one kind, by level and number. Two with one solution are an error."""
     outer = _outer_names(root)
-    entries: dict[tuple[str | None, str], Entry] = {}
+    entries: dict[tuple[str | None, str], PanFile] = {}
     for path in walk_split(root, pattern, split, report):
         number = re.sub(pattern, r"\1", path.name, flags=re.IGNORECASE)
         folder, nested = _level_folder(outer, _inner_names(root, path))
-        entry = Entry(path=path, id=number, folder=folder, nested=nested)
+        entry = PanFile(path=path, id=number, folder=folder, nested=nested)
         key = (entry.level if nested else None, number)
         if key in entries:
             raise _same_id(entries[key].path, path)
@@ -96,7 +96,7 @@ def find(
     return sorted(entries.values(), key=_by_level_and_number)
 
 
-def _by_level_and_number(entry: Entry) -> tuple[int, int, str]:
+def _by_level_and_number(entry: PanFile) -> tuple[int, int, str]:
     level_rank = (*LEVELS, None).index(entry.level)
     return level_rank, len(entry.id), entry.id
 
@@ -200,7 +200,7 @@ def _is_in_split(names: list[str], wanted: str) -> bool:
 
 
 def _level_folder(outer: list[str], inner: list[str]) -> tuple[str | None, bool]:
-    """Returns the `folder` and `nested` of an `Entry`, from the names of the folders above it."""
+    """Returns the `folder` and `nested` of an `PanFile`, from the names of the folders above it."""
     for name in reversed(outer + inner):
         if name in LEVELS:
             return name, name in inner

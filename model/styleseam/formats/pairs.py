@@ -65,7 +65,7 @@ def read_pairs(path: Path, report: Report = refuse) -> Iterator[Pair]:
     """Yields the pairs of JSON Lines, or of a CSV whose `TEXT` has `[SNIPPET]` between the two."""
     is_table = is_csv(path)
     records = read_records(path, ["id", "text" if is_table else "pair"], report)
-    for place, fields in identified(records, report):
+    for place, fields in with_unique_ids(records, report):
         texts = SNIPPET.split(fields["text"]) if is_table else fields["pair"]
         if _is_two_texts(texts):
             first, second = (LINE_BREAK.sub("\n", text).strip() for text in texts)
@@ -123,7 +123,7 @@ def read_labels(path: Path, report: Report = refuse) -> dict[str, bool]:
     name = "label" if is_csv(path) else "same"
     read = read_list if is_list(path) else read_records
     labels = {}
-    for place, fields in identified(read(path, ["id", name], report), report):
+    for place, fields in with_unique_ids(read(path, ["id", name], report), report):
         label = LABELS.get(str(fields[name]).strip().lower())
         if label is None:
             report(StyleseamError(f"{place}: {name} must be 1 or 0, true or false, or Y or N"))
@@ -153,7 +153,7 @@ def key(identifier: Any) -> str:
     return str(identifier).strip()
 
 
-def identified(records: Iterable[Record], report: Report) -> Iterator[Record]:
+def with_unique_ids(records: Iterable[Record], report: Report) -> Iterator[Record]:
     """Yields the records that have an id of their own, and reports the others.
 
     The first record with an id keeps it.

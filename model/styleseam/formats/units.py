@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from styleseam.errors import StyleseamError
-from styleseam.formats.document import Document, Marked, PassedOver, tidied
+from styleseam.formats.document import Document, Marked, PassedOver, merge_passed_over
 from styleseam.formats.paragraphs import BULLET, LINK, by_looks
 from styleseam.formats.sentences import NOTE_MARK, sentences, without_marks
 
@@ -85,7 +85,7 @@ def split_document(document: Document, unit: str, blanked: str | None = None) ->
                 passed.extend(_left_out(piece, piece_start))
             else:
                 passed.append((unit_start, body_start + last, "no words"))
-    return Split(units, tidied(text, sorted(passed)))
+    return Split(units, merge_passed_over(text, sorted(passed)))
 
 
 def clipped(unit: str) -> str:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from styleseam.changes.everyday import EVERYDAY
+from styleseam.changes.names import EVERYDAY
 from styleseam.errors import StyleseamError
 from styleseam.formats.units import Split, Unit
-from styleseam.frozen.everyday import Everyday, Finding
+from styleseam.frozen.everyday import Everyday, FrozenAnswer
 from styleseam.frozen.grouping import group
-from styleseam.frozen.profiles import ADAPTATION, Profile
+from styleseam.frozen.profiles import ADAPTATION, FrozenProfile
 from styleseam.model.weights import Weights
 from styleseam.own_words import OwnWords
 from styleseam.segmentation.analysis import (
@@ -36,7 +36,7 @@ UNANSWERED = (
 
 
 @dataclass(frozen=True)
-class StackedRules:
+class FrozenSegmenter:
     """The frozen everyday expert, as `predict` and `analyze` call it."""
 
     expert: Everyday
@@ -47,7 +47,7 @@ class StackedRules:
         return {EVERYDAY: weights.under("top."), ADAPTATION: weights.under("verifier.top.")}
 
     @classmethod
-    def read(cls, weights: Weights, encoder: Encoder) -> "StackedRules":
+    def read(cls, weights: Weights, encoder: Encoder) -> "FrozenSegmenter":
         return cls(Everyday.read(weights, encoder))
 
     def predict(
@@ -87,7 +87,7 @@ class StackedRules:
         return analyses
 
     def _judged(
-        self, question: Question, own: OwnWords, split: Split, finding: Finding
+        self, question: Question, own: OwnWords, split: Split, finding: FrozenAnswer
     ) -> Analysis:
         units, passed_over = split
         text = own.document.text
@@ -111,7 +111,7 @@ class StackedRules:
         )
 
     def _boundaries(
-        self, units: Sequence[Unit], finding: Finding, profiles: Sequence[Profile]
+        self, units: Sequence[Unit], finding: FrozenAnswer, profiles: Sequence[FrozenProfile]
     ) -> tuple[Boundary, ...]:
         """Returns every boundary. A change has the habits in which its two segments differ."""
         habits = {}
@@ -166,7 +166,7 @@ def _segments(
     )
 
 
-def _verdict(finding: Finding) -> str:
+def _verdict(finding: FrozenAnswer) -> str:
     if finding.changes:
         return FOUND
     return NONE_FOUND if finding.mixed < 1 / 3 else INCONCLUSIVE

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.frozen.cuts import Comparer, Pieces
-from styleseam.frozen.profiles import Profile, total
+from styleseam.frozen.cuts import Comparer, FrozenPieces
+from styleseam.frozen.profiles import FrozenProfile, total
 from styleseam.stylometry.habits import cosine
 
 CONTRASTED_CUTS = 6  # fixed, so that a longer document gets no more chances to look mixed
@@ -28,7 +28,7 @@ class Contrasts:
     logits: np.ndarray
 
     @classmethod
-    def of(cls, pieces: Pieces, logits: np.ndarray, comparer: Comparer) -> "Contrasts":
+    def of(cls, pieces: FrozenPieces, logits: np.ndarray, comparer: Comparer) -> "Contrasts":
         """Measures every stretch that starts at one of the strongest cuts.
 
         Closed cuts count too, because a guest's second edge is often faint.
@@ -64,7 +64,7 @@ class Contrasts:
         return np.column_stack([self.logits, shares @ self.edges, np.ones(len(self.logits))])
 
 
-def _style_features(stretch: Profile, rest: Profile, comparer: Comparer) -> list[float]:
+def _style_features(stretch: FrozenProfile, rest: FrozenProfile, comparer: Comparer) -> list[float]:
     """Returns two sides' likeness, their length, the product of those, and the jump in register.
 
     The style vectors are compared bare. The verifier's ratio also weighs the subject, which

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.frozen.hybrid import Hybrid
-from styleseam.frozen.profiles import Profile, total
+from styleseam.frozen.profiles import FrozenProfile, total
+from styleseam.frozen.verifier import FrozenVerifier
 
 CANDIDATE = -2.3  # the logit above which a boundary is cut
 CLOSE_BELOW = -0.5
 
 
 @dataclass(frozen=True)
-class Pieces:
+class FrozenPieces:
     """A document, cut at its candidate boundaries.
 
     logits: (boundaries,), from the heads.
@@ -28,9 +28,9 @@ class Pieces:
 
     logits: np.ndarray
     cuts: list[int]
-    profiles: list[Profile]
+    profiles: list[FrozenProfile]
 
-    def between(self, cuts: Sequence[int]) -> list[Profile]:
+    def between(self, cuts: Sequence[int]) -> list[FrozenProfile]:
         """Returns the profiles of the stretches that some of the cuts leave."""
         edges = [0, *(np.searchsorted(self.cuts, cuts) + 1), len(self.profiles)]
         return [total(self.profiles[start:end]) for start, end in itertools.pairwise(edges)]
@@ -51,10 +51,10 @@ class Comparer:
     from the others.
     """
 
-    verifier: Hybrid
+    verifier: FrozenVerifier
     registers: np.ndarray
 
-    def jump(self, first: Profile, second: Profile) -> float:
+    def jump(self, first: FrozenProfile, second: FrozenProfile) -> float:
         """Returns the change in register, which is about 1 from one genre to another.
 
         Short stretches vary by chance, so theirs is discounted.
@@ -77,7 +77,7 @@ def candidates(logits: np.ndarray) -> list[int]:
     return sorted({*likely, *likeliest})
 
 
-def weigh_cuts(pieces: Pieces, comparer: Comparer, weights: np.ndarray) -> np.ndarray:
+def weigh_cuts(pieces: FrozenPieces, comparer: Comparer, weights: np.ndarray) -> np.ndarray:
     """Closes the weak cuts, the weakest first, and weighs their neighbours again after each.
 
     Returns (cuts, 5): each cut's features, as they stood when it was closed or at the end.

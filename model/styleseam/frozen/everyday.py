@@ -11,18 +11,18 @@ from scipy.special import expit
 from torch import nn
 
 from styleseam.changes.ensemble import Expert, Shape
-from styleseam.changes.everyday import EVERYDAY
 from styleseam.changes.features import Reader
+from styleseam.changes.names import EVERYDAY
 from styleseam.frozen.contrasts import Contrasts
-from styleseam.frozen.cuts import Comparer, Pieces, candidates, weigh_cuts
-from styleseam.frozen.hybrid import Hybrid
+from styleseam.frozen.cuts import Comparer, FrozenPieces, candidates, weigh_cuts
+from styleseam.frozen.verifier import FrozenVerifier
 from styleseam.model.weights import Weights
 from styleseam.stylometry.tokens import neutral
 from styleseam.trunk.encoder import Encoder
 from styleseam.trunk.sections import by_section
 
 
-class Network(nn.Module):
+class FrozenNetwork(nn.Module):
     """The heads that give each boundary its first logit."""
 
     def __init__(self, shape: Shape) -> None:
@@ -32,7 +32,7 @@ class Network(nn.Module):
         self.expert = Expert(shape, self.reader.features, adapted=bool(shape.adapted))
 
     @classmethod
-    def read(cls, weights: Weights) -> "Network":
+    def read(cls, weights: Weights) -> "FrozenNetwork":
         network = cls(Shape(**weights.config["shape"]))
         network.load_state_dict(
             {name: torch.tensor(value) for name, value in weights.under("network.").items()}
@@ -56,7 +56,7 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Finding:
+class FrozenAnswer:
     """The expert's answer for one document.
 
     `mixed` is the probability of several authors. `changes` lists boundaries, and is empty for one
@@ -66,37 +66,37 @@ class Finding:
     mixed: float
     probabilities: list[float]
     changes: list[int]
-    pieces: Pieces
+    pieces: FrozenPieces
 
 
 @dataclass(frozen=True)
 class Everyday:
     """The expert. It has its own copy of the verifier, because its rules were fitted to that."""
 
-    network: Network
+    network: FrozenNetwork
     comparer: Comparer
     rules: Rules
 
     @property
-    def verifier(self) -> Hybrid:
+    def verifier(self) -> FrozenVerifier:
         return self.comparer.verifier
 
     @classmethod
     def read(cls, weights: Weights, encoder: Encoder) -> "Everyday":
-        verifier = Hybrid.read(weights.section("verifier"), encoder)
+        verifier = FrozenVerifier.read(weights.section("verifier"), encoder)
         comparer = Comparer(verifier, weights.arrays["registers"])
-        return cls(Network.read(weights), comparer, Rules(**weights.config["rules"]))
+        return cls(FrozenNetwork.read(weights), comparer, Rules(**weights.config["rules"]))
 
     def find(
         self, documents: Sequence[Sequence[str]], sensitivity: float, *, several: bool = False
-    ) -> list[Finding]:
+    ) -> list[FrozenAnswer]:
         """Finds the changes in documents that have two or more units each, none of them blank.
 
         With `several`, each is known to have a change.
         """
         return [self.decide(pieces, sensitivity, several=several) for pieces in self.cut(documents)]
 
-    def cut(self, documents: Sequence[Sequence[str]]) -> list[Pieces]:
+    def cut(self, documents: Sequence[Sequence[str]]) -> list[FrozenPieces]:
         """Cuts each document at its candidate boundaries, and profiles the pieces."""
         documents = [[neutral(unit) or "." for unit in units] for units in documents]
         all_logits = [
@@ -110,11 +110,13 @@ class Everyday:
                 texts.append(" ".join(units[start + 1 : end + 1]))
         profiles = iter(self.verifier.profiler.read(self.verifier.encoder, texts))
         return [
-            Pieces(logits, cuts, list(itertools.islice(profiles, len(cuts) + 1)))
+            FrozenPieces(logits, cuts, list(itertools.islice(profiles, len(cuts) + 1)))
             for logits, cuts in zip(all_logits, all_cuts, strict=True)
         ]
 
-    def decide(self, pieces: Pieces, sensitivity: float, *, several: bool = False) -> Finding:
+    def decide(
+        self, pieces: FrozenPieces, sensitivity: float, *, several: bool = False
+    ) -> FrozenAnswer:
         """Decides whether a document has several authors, and then which cuts are changes."""
         rules = self.rules
         shift = math.log(sensitivity / (1 - sensitivity))
@@ -130,7 +132,7 @@ class Everyday:
             if not changes:
                 changes = [max(pieces.cuts, key=logits.__getitem__)]
         probability = float(expit(mixed))
-        return Finding(probability, (probability * expit(logits)).tolist(), changes, pieces)
+        return FrozenAnswer(probability, (probability * expit(logits)).tolist(), changes, pieces)
 
     @torch.inference_mode()
     def _logits(self, sections: list[Sequence[str]]) -> list[np.ndarray]:
@@ -142,6 +144,6 @@ class Everyday:
         logits = []
         for units, states, top_states in zip(sections, encoded, adapted, strict=True):
             reading = reader.read(reader.lines(units), states)
-            trunk_logits, _ = expert.glance(reading)
+            trunk_logits, _ = expert.shared_logits(reading)
             logits.append(expert.logits(reading, trunk_logits, top_states).numpy())
         return logits

@@ -29,7 +29,7 @@ def design(likeness: np.ndarray, words: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Fusion:
+class FrozenFusion:
     """The weights, (knots, measures + 2), that give the natural log of the ratio."""
 
     weights: np.ndarray

@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
-from styleseam.frozen.hybrid import Hybrid
-from styleseam.frozen.profiles import Profile
+from styleseam.frozen.profiles import FrozenProfile
+from styleseam.frozen.verifier import FrozenVerifier
 
 MOST_AUTHORS = 26  # past this, a segment joins the likest group, which keeps the cost linear
 
 
-def group(segments: Sequence[Profile], verifier: Hybrid, threshold: float) -> list[int]:
+def group(
+    segments: Sequence[FrozenProfile], verifier: FrozenVerifier, threshold: float
+) -> list[int]:
     """Returns each segment's author, numbered by first appearance.
 
     The longest segments go first, because their evidence is best. Each joins the group that it is
     most like, if the log10 likelihood ratio is above `threshold`. Neighbours are never given the
     same author.
     """
-    groups: list[Profile] = []
+    groups: list[FrozenProfile] = []
     authors: dict[int, int] = {}
     longest_first = sorted(range(len(segments)), key=lambda position: -segments[position].words)
     for position in longest_first:

@@ -20,7 +20,7 @@ RARE_WORDS = "rare words"
 
 
 @dataclass(frozen=True)
-class Profile:
+class FrozenProfile:
     """Sums over one or more texts.
 
     states: (3, width), the trunk's middle and last layers and the adapted top layer.
@@ -33,9 +33,9 @@ class Profile:
     counts: Mapping[str, np.ndarray]
     rare: Mapping[int, float]
 
-    def __add__(self, other: "Profile") -> "Profile":
+    def __add__(self, other: "FrozenProfile") -> "FrozenProfile":
         counts = {family: self.counts[family] + other.counts[family] for family in self.counts}
-        return Profile(
+        return FrozenProfile(
             words=self.words + other.words,
             tokens=self.tokens + other.tokens,
             states=self.states + other.states,
@@ -44,7 +44,7 @@ class Profile:
         )
 
 
-def total(profiles: Iterable[Profile]) -> Profile:
+def total(profiles: Iterable[FrozenProfile]) -> FrozenProfile:
     """Returns the profile of several texts taken together."""
     return functools.reduce(operator.add, profiles)
 
@@ -69,7 +69,7 @@ def summed_states(encoder: Encoder, texts: Sequence[str]) -> tuple[np.ndarray, n
 
 
 @dataclass(frozen=True)
-class Profiler:
+class FrozenProfiler:
     """What was learned from the training writers, before any fusion.
 
     centre, spread: (3, width), of the mean states.
@@ -92,13 +92,13 @@ class Profiler:
     def measures(self) -> tuple[str, ...]:
         return (*VECTORS, RARE_WORDS, *self.families)
 
-    def read(self, encoder: Encoder, texts: Sequence[str]) -> list[Profile]:
+    def read(self, encoder: Encoder, texts: Sequence[str]) -> list[FrozenProfile]:
         """Returns each text's profile."""
         texts = [plain(text) for text in texts]
         token_counts, states = summed_states(encoder, texts)
         return [self.profile(*row) for row in zip(texts, token_counts, states, strict=True)]
 
-    def profile(self, text: str, tokens: int, states: np.ndarray) -> Profile:
+    def profile(self, text: str, tokens: int, states: np.ndarray) -> FrozenProfile:
         """Adds a plain text's counted habits to its summed states."""
         found = habits.items(text, frozenset(self.vocabulary), self.families)
         counts = {
@@ -108,13 +108,13 @@ class Profiler:
         words = found["words"]
         rarities = self.rarity[lookup(self.lexicon, words)]
         rare = dict(zip(words.tolist(), rarities.tolist(), strict=True))
-        return Profile(count_words(text), int(tokens), states, counts, rare)
+        return FrozenProfile(count_words(text), int(tokens), states, counts, rare)
 
-    def style(self, profile: Profile) -> np.ndarray:
+    def style(self, profile: FrozenProfile) -> np.ndarray:
         """Returns a profile's style vector."""
         return self.standardised(profile).ravel() @ self.projection
 
-    def describe(self, profile: Profile) -> dict[str, np.ndarray]:
+    def describe(self, profile: FrozenProfile) -> dict[str, np.ndarray]:
         """Returns the vectors whose cosines are compared."""
         counted = {
             name: family.standardise(profile.counts[name]) for name, family in self.families.items()
@@ -122,7 +122,7 @@ class Profiler:
         trunk = self.standardised(profile)[0] @ self.whitening
         return {"style vector": self.style(profile), "trunk vector": trunk, **counted}
 
-    def likeness(self, first: Profile, second: Profile) -> np.ndarray:
+    def likeness(self, first: FrozenProfile, second: FrozenProfile) -> np.ndarray:
         """Returns one number for each of `measures`.
 
         Each is higher for texts that are more alike, and the same either way round.
@@ -136,7 +136,7 @@ class Profiler:
         return np.array([values[name] for name in self.measures])
 
     def notable_habits(
-        self, first: Profile, second: Profile
+        self, first: FrozenProfile, second: FrozenProfile
     ) -> tuple[tuple[Habit, ...], tuple[Habit, ...]]:
         """Returns the function words that both sides favour, and those where they differ."""
         name = "function words"
@@ -144,6 +144,6 @@ class Profiler:
             self.families[name], self.vocabulary, first.counts[name], second.counts[name]
         )
 
-    def standardised(self, profile: Profile) -> np.ndarray:
+    def standardised(self, profile: FrozenProfile) -> np.ndarray:
         """Returns a profile's mean states as z-scores, (3, width)."""
         return (profile.states / max(1, profile.tokens) - self.centre) / self.spread

@@ -8,7 +8,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from styleseam.formats.document import Document, Marked, PassedOver, Span, overlaid, tidied
+from styleseam.formats.document import (
+    Document,
+    Marked,
+    PassedOver,
+    Span,
+    merge_passed_over,
+    overlay,
+)
 from styleseam.formats.paragraphs import paragraphs
 from styleseam.formats.units import Split, split_document
 from styleseam.own_words.language import foreign_spans
@@ -53,19 +60,19 @@ class OwnWords:
         marked = [(start, end, reason) for start, end in spans]
         if not marked:
             return self
-        pieces = [piece for piece in overlaid(self.pieces, marked) if piece[0] < piece[1]]
+        pieces = [piece for piece in overlay(self.pieces, marked) if piece[0] < piece[1]]
         return replace(self, pieces=tuple(pieces))
 
     @functools.cached_property
     def set_aside(self) -> tuple[PassedOver, ...]:
         """The spans of the document's prose that do not count."""
-        return tidied(self.document.text, self.pieces)
+        return merge_passed_over(self.document.text, self.pieces)
 
     @functools.cached_property
     def passed_over(self) -> tuple[PassedOver, ...]:
         """Every span that does not count, whether the file's format or this step set it aside."""
         spans = [*self.document.passed_over, *self.set_aside]
-        return tidied(
+        return merge_passed_over(
             self.document.text, sorted((each.start, each.end, each.reason) for each in spans)
         )
 
@@ -121,12 +128,12 @@ class OwnWords:
         """Cuts the words that count into sentences or paragraphs, and passes over non-prose."""
         units, passed = split_document(self.document, unit, self.blanked)
         set_aside = [(each.start, each.end, each.reason) for each in self.set_aside]
-        cut = overlaid(
+        cut = overlay(
             [(each.start, each.end, each.reason) for each in passed],
             [(start, end, "") for start, end, _ in set_aside],
         )
         others = [span for span in cut if span[2]]
-        return Split(units, tidied(self.document.text, sorted([*others, *set_aside])))
+        return Split(units, merge_passed_over(self.document.text, sorted([*others, *set_aside])))
 
     def _blank(self, start: int, end: int, reason: str) -> str:
         """Returns what stands in for a span: spaces, and the marks that are the writer's own.

@@ -5,7 +5,7 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
-from styleseam.formats.document import Span, overlaid
+from styleseam.formats.document import Span, overlay
 from styleseam.own_words.language import english_share
 
 NARRATION = "he she his her him himself herself had was were"
@@ -66,7 +66,7 @@ def _follows_sentence(text: str, start: int) -> bool:
 
 def _outside(text: str, paragraphs: Sequence[Span], quoted: Sequence[Span]) -> str:
     prose = [(start, end, None) for start, end in paragraphs]
-    pieces = overlaid(prose, [(start, end, "quoted") for start, end in quoted])
+    pieces = overlay(prose, [(start, end, "quoted") for start, end in quoted])
     return " ".join(text[start:end] for start, end, reason in pieces if not reason)
 
 

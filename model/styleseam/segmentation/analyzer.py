@@ -11,11 +11,11 @@ from styleseam import own_words
 from styleseam.own_words import OwnWords
 from styleseam.segmentation import authors
 from styleseam.segmentation.analysis import FOUND, NONE_FOUND, Analysis, Boundary, Passage, Segment
-from styleseam.segmentation.authors import Run
+from styleseam.segmentation.authors import AuthorRun
 from styleseam.segmentation.earlier import EarlierWork
 from styleseam.segmentation.layout import Layout
 from styleseam.segmentation.naming import names, rolling
-from styleseam.segmentation.pieces import Reading
+from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.segmentation.question import LEAST_WORDS, Case, Question
 from styleseam.segmentation.reasons import Explainer
 from styleseam.segmentation.scan import Scan
@@ -74,7 +74,9 @@ class Analyzer:
             reference = population.reference if population else None
             scans = self._segmenter.scans(reading, decision, reference)
         found = [scan.sentences for scan in scans if decision.verdict(scan.logit) == FOUND]
-        runs = authors.runs(found, reading, self._verifier) if layout.units else [Run(0, 0, 0)]
+        runs = (
+            authors.runs(found, reading, self._verifier) if layout.units else [AuthorRun(0, 0, 0)]
+        )
 
         earlier = EarlierWork(known, self._verifier)
         verification, about_earlier = earlier.verify(layout)
@@ -137,7 +139,7 @@ class Analyzer:
     def _segments(
         self,
         layout: Layout,
-        runs: Sequence[Run],
+        runs: Sequence[AuthorRun],
         earlier: EarlierWork,
         population: Population | None,
     ) -> tuple[Segment, ...]:
@@ -156,8 +158,8 @@ class Analyzer:
     def _boundaries(
         self,
         layout: Layout,
-        reading: Reading,
-        runs: Sequence[Run],
+        reading: MaskedDocument,
+        runs: Sequence[AuthorRun],
         probabilities: np.ndarray,
     ) -> tuple[Boundary, ...]:
         """Returns each boundary at which the author may change."""
@@ -173,7 +175,7 @@ class Analyzer:
         )
 
     def _differing_habits(
-        self, layout: Layout, runs: Sequence[Run]
+        self, layout: Layout, runs: Sequence[AuthorRun]
     ) -> dict[int, tuple[Habit, ...]]:
         """Returns the habits in which each run differs from the last, by its first sentence."""
         if len(runs) < 2:
@@ -199,7 +201,7 @@ def _authors_range(verdicts: Sequence[str]) -> tuple[int, int]:
     return fewest, most
 
 
-def _count_authors(runs: Sequence[Run]) -> int:
+def _count_authors(runs: Sequence[AuthorRun]) -> int:
     return len({run.author for run in runs})
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from styleseam.segmentation.pieces import Reading
+from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.style.encoder import Embedding
-from styleseam.verification.hybrid import Hybrid
+from styleseam.verification.style_verifier import StyleVerifier
 
 
-class Run(NamedTuple):
+class AuthorRun(NamedTuple):
     """The sentences from `start` up to `stop`, which are all by the author with this number."""
 
     start: int
@@ -19,7 +19,9 @@ class Run(NamedTuple):
     author: int
 
 
-def runs(passages: Sequence[tuple[int, int]], reading: Reading, verifier: Hybrid) -> list[Run]:
+def runs(
+    passages: Sequence[tuple[int, int]], reading: MaskedDocument, verifier: StyleVerifier
+) -> list[AuthorRun]:
     """Returns runs that cover the document, with the authors numbered as they appear."""
     authors = _sentence_authors(passages, reading, verifier)
     changes = (np.flatnonzero(np.diff(authors)) + 1).tolist()
@@ -27,12 +29,12 @@ def runs(passages: Sequence[tuple[int, int]], reading: Reading, verifier: Hybrid
     found = []
     for start, stop in itertools.pairwise([0, *changes, len(authors)]):
         number = numbers.setdefault(authors[start], len(numbers))
-        found.append(Run(start, stop, number))
+        found.append(AuthorRun(start, stop, number))
     return found
 
 
 def _sentence_authors(
-    passages: Sequence[tuple[int, int]], reading: Reading, verifier: Hybrid
+    passages: Sequence[tuple[int, int]], reading: MaskedDocument, verifier: StyleVerifier
 ) -> np.ndarray:
     """Returns each sentence's author: 0 for the host, and from 1 up for the guests.
 

@@ -9,10 +9,10 @@ from styleseam.own_words import OwnWords
 from styleseam.segmentation.layout import Layout
 from styleseam.style.tokens import tokens
 from styleseam.verification.evidence import Sides
-from styleseam.verification.hybrid import Hybrid
 from styleseam.verification.population import Population
 from styleseam.verification.profiles import total
 from styleseam.verification.result import Verification, verifications
+from styleseam.verification.style_verifier import StyleVerifier
 
 ADVISED_WORDS = 300
 
@@ -20,7 +20,7 @@ ADVISED_WORDS = 300
 class EarlierWork:
     """A writer's earlier texts, less what they share with the document. There may be none."""
 
-    def __init__(self, texts: Sequence[OwnWords], verifier: Hybrid) -> None:
+    def __init__(self, texts: Sequence[OwnWords], verifier: StyleVerifier) -> None:
         self._texts = texts
         self._verifier = verifier
 

@@ -11,7 +11,7 @@ MOST_CUTS = 1500
 
 
 @dataclass(frozen=True)
-class Reading:
+class MaskedDocument:
     """A document's masked tokens, and what is known of its boundaries.
 
     before: (sentences + 1,), how many tokens come before each sentence.
@@ -55,7 +55,7 @@ class Pieces:
     strangers: np.ndarray
 
     @classmethod
-    def of(cls, reading: Reading, encoder: StyleEncoder) -> "Pieces":
+    def of(cls, reading: MaskedDocument, encoder: StyleEncoder) -> "Pieces":
         """Cuts a document at its two ends, and at up to MOST_CUTS of the allowed boundaries."""
         logits = np.zeros((len(reading.opens), 2)) if reading.logits is None else reading.logits
         same_writer, other_writer = logits.T

@@ -9,10 +9,10 @@ import numpy as np
 
 from styleseam.segmentation.analysis import Reason
 from styleseam.segmentation.layout import Layout
-from styleseam.segmentation.pieces import Reading
+from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.segmentation.scan import Scan
 from styleseam.style.encoder import StyleEncoder
-from styleseam.style.tokens import LINK, located
+from styleseam.style.tokens import LINK, token_spans
 
 MOST_LISTED = 4  # kinds of token that are named for a passage
 LONG_WORD = 9  # letters
@@ -43,7 +43,7 @@ class Explainer:
     """
 
     def __init__(
-        self, encoder: StyleEncoder, layout: Layout, reading: Reading, tokens: Sequence[str]
+        self, encoder: StyleEncoder, layout: Layout, reading: MaskedDocument, tokens: Sequence[str]
     ) -> None:
         self._encoder = encoder
         self._layout = layout
@@ -146,7 +146,7 @@ class Explainer:
         first, last = self._layout.span(start, stop)
         skipped = [edge for span in self._layout.passed_over for edge in (span.start, span.end)]
         marks = defaultdict(list)
-        for token, token_start, token_end in located(self._layout.document.text[first:last]):
+        for token, token_start, token_end in token_spans(self._layout.document.text[first:last]):
             is_passed_over = bisect.bisect(skipped, first + token_start) % 2 == 1
             if not is_passed_over:
                 marks[self._kind(token)].append((first + token_start, first + token_end))

@@ -37,7 +37,7 @@ class Scan:
 
 @dataclass(frozen=True)
 class SpanModel:
-    """Weights on the features of `Spans` and, in `document`, on those of `document_signs`.
+    """Weights on the features of `Spans` and, in `document`, on those of `document_features`.
 
     The evidence is the mean of the spans' ratios, each weighted by how likely its shape is. A
     longer document has more spans, but each counts for less, so length alone raises no alarm.
@@ -63,7 +63,7 @@ class SpanModel:
         # (spans, 3): from the style, the first edge and the last edge
         evidence = np.c_[spans.style @ self.style, spans.edges @ self.edges]
         scores = log_prior + evidence.sum(1)
-        logit = document_signs(logsumexp(scores), pieces.tokens.sum()) @ self.document
+        logit = document_features(logsumexp(scores), pieces.tokens.sum()) @ self.document
         chances = softmax(scores)
         best = _best_span(spans, chances)
         average_evidence = np.exp(log_prior) @ evidence
@@ -85,7 +85,7 @@ def _best_span(spans: Spans, chances: np.ndarray) -> int:
     return int(contenders[expected_overlaps.argmax()])
 
 
-def document_signs(evidence: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+def document_features(evidence: np.ndarray, tokens: np.ndarray) -> np.ndarray:
     """Returns a document's features, (..., 4). Only the first depends on what was written."""
     length = np.log(np.clip(tokens, 60, 6000) / 1000)
     return np.stack([evidence, length, np.maximum(length, 0), np.ones_like(length)], axis=-1)

@@ -9,15 +9,15 @@ import numpy as np
 from styleseam.model.weights import Weights
 from styleseam.segmentation.analysis import FOUND
 from styleseam.segmentation.expert import BoundaryExpert
-from styleseam.segmentation.pieces import Pieces, Reading
+from styleseam.segmentation.pieces import MaskedDocument, Pieces
 from styleseam.segmentation.prose import Prose
 from styleseam.segmentation.scan import Scan, SpanModel
-from styleseam.segmentation.verdict import Decision, Record
+from styleseam.segmentation.verdict import CalibrationRecord, Decision
 from styleseam.style.model import StyleModel
 from styleseam.style.reference import Reference, pooled
 from styleseam.style.tokens import tokens
 from styleseam.trunk.lazy import LazyEncoder
-from styleseam.verification.hybrid import Hybrid
+from styleseam.verification.style_verifier import StyleVerifier
 
 LISTED = 3  # passages that are listed however unlikely they are
 MOST_PASSAGES = 40
@@ -28,7 +28,7 @@ class Mode:
     """A span model, with the record of its errors."""
 
     model: SpanModel
-    record: Record
+    record: CalibrationRecord
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Segmenter:
     `fast` goes by style alone, and never opens the trunk.
     """
 
-    verifier: Hybrid
+    verifier: StyleVerifier
     expert: BoundaryExpert
     full: Mode
     fast: Mode
@@ -49,9 +49,9 @@ class Segmenter:
     def read(cls, style: StyleModel, weights: Weights, trunk: LazyEncoder) -> "Segmenter":
         def mode(name: str) -> Mode:
             model = SpanModel(**weights.under(f"{name}.model."))
-            return Mode(model, Record(**weights.under(f"{name}.record.")))
+            return Mode(model, CalibrationRecord(**weights.under(f"{name}.record.")))
 
-        verifier = Hybrid.read(style, weights.section("verifier"))
+        verifier = StyleVerifier.read(style, weights.section("verifier"))
         expert = BoundaryExpert.read(weights.config["expert"], weights.under("expert."))
         return cls(verifier, expert, mode("full"), mode("fast"), trunk)
 
@@ -69,7 +69,7 @@ class Segmenter:
         return self.expert.logits(self.trunk(), documents) if documents else []
 
     def scans(
-        self, reading: Reading, decision: Decision, reference: Reference | None = None
+        self, reading: MaskedDocument, decision: Decision, reference: Reference | None = None
     ) -> list[Scan]:
         """Returns the few likeliest passages' scans, and any that some sensitivity would find."""
         pieces = Pieces.of(reading, self.verifier.encoder)
@@ -104,12 +104,12 @@ class Segmenter:
 
 
 def read(
-    verifier: Hybrid, prose: Prose, logits: np.ndarray | None, allowed: np.ndarray
-) -> tuple[Reading, list[str]]:
+    verifier: StyleVerifier, prose: Prose, logits: np.ndarray | None, allowed: np.ndarray
+) -> tuple[MaskedDocument, list[str]]:
     """Returns a document as the scan reads it, and its tokens."""
     by_sentence = [tokens(sentence) for sentence in prose.sentences]
     all_tokens = list(itertools.chain.from_iterable(by_sentence))
-    reading = Reading(
+    reading = MaskedDocument(
         masked=verifier.encoder.masks.apply(all_tokens),
         before=np.cumsum([0, *map(len, by_sentence)]),
         opens=np.array(prose.opens[1:], float),
@@ -119,7 +119,9 @@ def read(
     return reading, all_tokens
 
 
-def centre(verifier: Hybrid, pieces: Pieces, reference: Reference | None = None) -> np.ndarray:
+def centre(
+    verifier: StyleVerifier, pieces: Pieces, reference: Reference | None = None
+) -> np.ndarray:
     """Returns the usual style vector in texts of this document's kind."""
     background = verifier.scorer.background
     mean = pieces.totals.sum(0, dtype=float) / max(1, pieces.tokens.sum())

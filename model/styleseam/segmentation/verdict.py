@@ -16,7 +16,7 @@ LENGTHS = (200, 1500, 3000)
 
 
 @dataclass(frozen=True)
-class Record:
+class CalibrationRecord:
     """How the calibration documents fared.
 
     Each has its logit, its number of tokens, and whether it had several writers. `thresholds` has,
@@ -37,7 +37,7 @@ class Decision:
     sensitivity: a finding is always likelier than not, so the words and the probability agree.
     """
 
-    record: Record
+    record: CalibrationRecord
     prior: float
     sensitivity: float
     tokens: int

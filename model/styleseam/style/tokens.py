@@ -36,7 +36,7 @@ _FIXED = {"link": LINK, "dash": "--", "ellipsis": "...", "quote": '"', "hyphen":
 _INSIDE_WORDS = str.maketrans("’‘´`′", "'''''", "\u00ad\u200b\ufeff")
 
 
-def located(text: str) -> Iterator[tuple[str, int, int]]:
+def token_spans(text: str) -> Iterator[tuple[str, int, int]]:
     """Yields each token, with where it starts and ends.
 
     Citations, line ends and marks for italics give no token.
@@ -59,5 +59,5 @@ def located(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def tokens(text: str) -> list[str]:
-    """Returns the tokens that `located` finds, without their positions."""
-    return [token for token, _, _ in located(text)]
+    """Returns the tokens that `token_spans` finds, without their positions."""
+    return [token for token, _, _ in token_spans(text)]

@@ -11,7 +11,7 @@ from styleseam.errors import StyleseamError
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.device import card_errors, wants_cuda, warn_card_failed
 from styleseam.trunk.onnx_backend import OnnxBackend
-from styleseam.trunk.windows import Window, Windower, pool
+from styleseam.trunk.windows import TokenWindow, Windower, pool
 
 T = TypeVar("T")
 LEAST_ATTENTION = 1e-6  # keeps its log finite
@@ -23,7 +23,9 @@ class Backend(Protocol):
     def lower(self, windows: Sequence[np.ndarray]) -> list[tuple[np.ndarray, np.ndarray]]:
         """Turns token ids into the trunk's middle and last states, each (tokens, width)."""
 
-    def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def attend(
+        self, windows: Sequence[TokenWindow]
+    ) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Returns the states of `lower`, and the attention between units, (heads, units, units).
 
         That is the mean attention from a token of one unit to a token of the other.
@@ -43,7 +45,7 @@ class Encoded:
         `Backend.attend` gives.
     """
 
-    windows: list[Window]
+    windows: list[TokenWindow]
     tokens: list[np.ndarray]
     units: np.ndarray
     attention: Sequence[np.ndarray] = ()
@@ -86,7 +88,7 @@ class Encoder:
             )
 
     def encode(
-        self, documents: Sequence[list[Window]], *, attention: bool = False
+        self, documents: Sequence[list[TokenWindow]], *, attention: bool = False
     ) -> list[Encoded]:
         """Runs the trunk over each document's windows, and pools the states by unit."""
         all_windows = [window for windows in documents for window in windows]

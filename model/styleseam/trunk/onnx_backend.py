@@ -17,7 +17,7 @@ import onnxruntime
 
 from styleseam import cache
 from styleseam.trunk.backbone import Backbone
-from styleseam.trunk.windows import Window
+from styleseam.trunk.windows import TokenWindow
 
 GRAPH_VERSION = 1  # raise it with any change to graph.py, so that cached graphs are built again
 log = logging.getLogger(__name__)
@@ -42,7 +42,9 @@ class OnnxBackend:
         outputs = self._run([{"input": ids[None]} for ids in windows])
         return [(middle[0], last[0]) for middle, last in outputs]
 
-    def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def attend(
+        self, windows: Sequence[TokenWindow]
+    ) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Returns each window's middle and last states, and the attention between its units."""
         inputs = [{"input": window.ids[None], "means": window.means()} for window in windows]
         outputs = self._run(inputs, attention=True)

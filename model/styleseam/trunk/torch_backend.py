@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from styleseam.trunk.backbone import Backbone
 from styleseam.trunk.layers import adapted_top, load_model, padding_mask
-from styleseam.trunk.windows import Window
+from styleseam.trunk.windows import TokenWindow
 
 BATCH_TOKENS = 16384
 
@@ -54,7 +54,9 @@ class TorchBackend:
         """Returns each window's middle and last states."""
         return [(middle, last) for middle, last in self._run(self._trunk, windows, self._kept)]
 
-    def attend(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def attend(
+        self, windows: Sequence[TokenWindow]
+    ) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Returns each window's middle and last states, and the attention between its units."""
         ids = [window.ids for window in windows]
         means = [window.means() for window in windows]

@@ -23,7 +23,7 @@ VIEWS = ("mean", "first", "last", "separator")
 
 
 @dataclass(frozen=True)
-class Window:
+class TokenWindow:
     """A run of units as the trunk reads it: `<s> unit </s> unit </s> ...`.
 
     ids: (tokens,).
@@ -92,22 +92,22 @@ class Windower:
             ids += self._tokenizer.encode(piece[0], add_special_tokens=False).ids
         return ids
 
-    def windows(self, units: Sequence[str]) -> list[Window]:
+    def windows(self, units: Sequence[str]) -> list[TokenWindow]:
         """Returns windows of whole units, such that every boundary lies inside at least one."""
         return self.pack([_head_and_tail(self.tokens(unit)) for unit in units])
 
-    def apart(self, units: Sequence[str]) -> list[Window]:
+    def apart(self, units: Sequence[str]) -> list[TokenWindow]:
         """Returns a window for each unit, so that no unit has any context."""
         return [replace(self.windows([unit])[0], first=number) for number, unit in enumerate(units)]
 
-    def even(self, text: str) -> list[Window]:
+    def even(self, text: str) -> list[TokenWindow]:
         """Cuts all of a text into short windows of equal length, each of one unit."""
         tokens = self.tokens(text)
         count = math.ceil(len(tokens) / EVEN_TOKENS)
         edges = [len(tokens) * number // max(1, count) for number in range(count + 1)]
         return [self.pack([tokens[start:end]])[0] for start, end in itertools.pairwise(edges)]
 
-    def pack(self, units: Sequence[list[int]]) -> list[Window]:
+    def pack(self, units: Sequence[list[int]]) -> list[TokenWindow]:
         """Lays units of token ids out in overlapping windows."""
         spans = _spans([len(unit) + 1 for unit in units])
         windows = []
@@ -116,7 +116,7 @@ class Windower:
             for unit in units[start:end]:
                 ids += [*unit, self._separator]
             lengths = np.array([len(unit) for unit in units[start:end]])
-            windows.append(Window(np.array(ids, dtype=np.int64), start, lengths, shares))
+            windows.append(TokenWindow(np.array(ids, dtype=np.int64), start, lengths, shares))
         return windows
 
 
@@ -125,7 +125,7 @@ def without_surrogates(text: str) -> str:
     return text.encode("utf-8", "replace").decode("utf-8")
 
 
-def pool(windows: Sequence[Window], states: Sequence[np.ndarray]) -> np.ndarray:
+def pool(windows: Sequence[TokenWindow], states: Sequence[np.ndarray]) -> np.ndarray:
     """Pools a document's states, (tokens, width) for each window, into (units, views, width)."""
     units = windows[-1].units.stop
     width = states[0].shape[1]
@@ -164,7 +164,7 @@ def _spans(sizes: list[int]) -> list[tuple[int, int]]:
 
 
 def _shares(spans: list[tuple[int, int]], unit_count: int) -> list[np.ndarray]:
-    """Returns `Window.shares` for each window.
+    """Returns `TokenWindow.shares` for each window.
 
     A unit's mean is shared by all the windows that hold it. Its opening is read in the earliest,
     where the unit before is in view, and its close in the latest, where the unit after is.

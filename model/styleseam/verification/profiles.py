@@ -1,4 +1,4 @@
-"""What the hybrid verifier keeps of a text."""
+"""What the style verifier keeps of a text."""
 
 import functools
 import operator

@@ -19,7 +19,7 @@ from styleseam.verification.evidence import Texts
 
 if TYPE_CHECKING:
     from styleseam.trunk.encoder import Encoder
-    from styleseam.trunk.windows import Window
+    from styleseam.trunk.windows import TokenWindow
 
 SHORT_KNOTS = 2  # from the next one up, the calibration changes nothing
 MEASURES = 4
@@ -88,7 +88,7 @@ def is_short(lengths: np.ndarray) -> np.ndarray:
     return (size(lengths) < KNOTS[SHORT_KNOTS]) & (lengths.min(1) > SHORT_TOKENS[1] / 3)
 
 
-def windows(encoder: "Encoder", text: str) -> "list[Window]":
+def windows(encoder: "Encoder", text: str) -> "list[TokenWindow]":
     """Returns the windows in which the trunk reads the start of a text."""
     return encoder.windower.even(neutral(text[:READ_CHARACTERS]) or ".")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from styleseam.formats.document import Part
 from styleseam.formats.paragraphs import is_closed
 from styleseam.formats.readers.insets import with_quotations
-from styleseam.formats.readers.typeset import Box, Paragraph
+from styleseam.formats.readers.typeset import Box, TypesetParagraph
 
 # The words of prose that a box needs, by how many cells of its row are filled.
 MIN_WORDS = {1: 25, 2: 40}
@@ -16,7 +16,7 @@ MIN_SHARE = 1 / 3  # of the document's prose
 LONG_PARAGRAPH_WORDS = 40  # It is prose even without a closing mark.
 
 
-def parts(paragraphs: Sequence[Paragraph]) -> list[Part]:
+def parts(paragraphs: Sequence[TypesetParagraph]) -> list[Part]:
     """Returns a word processor's paragraphs, each with the reason to pass it over, if any."""
     judged = _prose_boxes(paragraphs)
     found = []
@@ -28,7 +28,7 @@ def parts(paragraphs: Sequence[Paragraph]) -> list[Part]:
     return found
 
 
-def _prose_boxes(paragraphs: Sequence[Paragraph]) -> set[Box]:
+def _prose_boxes(paragraphs: Sequence[TypesetParagraph]) -> set[Box]:
     """Finds the boxes of prose that hold much of the document together, or an essay alone."""
     words = Counter[Box | None]()
     for paragraph in paragraphs:
@@ -44,7 +44,7 @@ def _prose_boxes(paragraphs: Sequence[Paragraph]) -> set[Box]:
     return {box for box in prose if words[box] >= ESSAY_WORDS and filled[box.row] in MIN_WORDS}
 
 
-def _prose_words(paragraph: Paragraph) -> int:
+def _prose_words(paragraph: TypesetParagraph) -> int:
     if paragraph.reason:
         return 0
     words = sum(word[0].isalpha() for word in paragraph.text.split())

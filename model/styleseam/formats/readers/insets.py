@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from styleseam.formats.paragraphs import HEADING_WORDS, is_closed
 from styleseam.formats.readers.quantiles import quantile
-from styleseam.formats.readers.typeset import Box, Indents, Paragraph
+from styleseam.formats.readers.typeset import Box, Indents, TypesetParagraph
 
 # These are in points, beyond the indents of the body.
 MIN_INDENT = 12  # on each of two sides
@@ -31,7 +31,7 @@ def ends_in_citation(text: str) -> bool:
     return bool(CITATION.search(text[-110:]))
 
 
-def with_quotations(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+def with_quotations(paragraphs: Sequence[TypesetParagraph]) -> list[TypesetParagraph]:
     """Returns the paragraphs, with the reason "quotation" given to those that are set as one."""
     places = defaultdict[Box | None, list[int]](list)
     for place, paragraph in enumerate(paragraphs):
@@ -45,7 +45,7 @@ def with_quotations(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
     return marked
 
 
-def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
+def _quotations(paragraphs: list[TypesetParagraph]) -> Iterator[int]:
     """Yields the index of each quoted paragraph, among paragraphs that have the same margins."""
     prose = [paragraph for paragraph in paragraphs if not paragraph.reason]
     lefts = ((paragraph.indents.left, len(paragraph.text)) for paragraph in prose)
@@ -77,21 +77,21 @@ def _quotations(paragraphs: list[Paragraph]) -> Iterator[int]:
             yield from indexes
 
 
-def _is_inset(paragraph: Paragraph, body: Indents) -> bool:
+def _is_inset(paragraph: TypesetParagraph, body: Indents) -> bool:
     depth = paragraph.indents.left - body.left
     least = MIN_INDENT if _is_narrowed(paragraph, body) else MIN_LEFT_INDENT
     return not paragraph.reason and least <= depth <= MAX_INDENT
 
 
-def _is_narrowed(paragraph: Paragraph, body: Indents) -> bool:
+def _is_narrowed(paragraph: TypesetParagraph, body: Indents) -> bool:
     return paragraph.indents.right - body.right >= MIN_INDENT
 
 
-def _is_listed(paragraph: Paragraph) -> bool:
+def _is_listed(paragraph: TypesetParagraph) -> bool:
     return paragraph.indents.in_list or bool(ITEM.match(paragraph.text))
 
 
-def _may_lead_in(lead: Paragraph) -> bool:
+def _may_lead_in(lead: TypesetParagraph) -> bool:
     """Tells whether a paragraph may introduce a quotation.
 
     What is indented under a heading, a label, a question or a list's item is the writer's own.
@@ -104,14 +104,14 @@ def _may_lead_in(lead: Paragraph) -> bool:
     )
 
 
-def _may_be_quoted(block: list[Paragraph]) -> bool:
+def _may_be_quoted(block: list[TypesetParagraph]) -> bool:
     words = [word for paragraph in block for word in paragraph.text.split()]
     if not MIN_WORDS <= len(words) <= MAX_WORDS or any(map(_is_listed, block)):
         return False
     return sum(bool(PLAIN_WORD.fullmatch(word)) for word in words) >= MIN_PLAIN_SHARE * len(words)
 
 
-def _is_announced(lead: Paragraph, block: list[Paragraph], body: Indents) -> bool:
+def _is_announced(lead: TypesetParagraph, block: list[TypesetParagraph], body: Indents) -> bool:
     """Tells whether more than its left indent shows that the block is a quotation."""
     if all(_is_narrowed(paragraph, body) for paragraph in block) or ends_in_citation(
         block[-1].text

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from styleseam.formats.readers import flow
 from styleseam.formats.readers.flow import NOTHING, Element, Role, tag
-from styleseam.formats.readers.typeset import Box, Indents, Paragraph
+from styleseam.formats.readers.typeset import Box, Indents, TypesetParagraph
 
 PARAGRAPHS = {"p", "h"}
 ROWS = {"tr", "table-row"}
@@ -24,9 +24,9 @@ class Dialect(Protocol):
     def is_text_box(self, element: Element) -> bool: ...
 
 
-def paragraphs(root: Element, dialect: Dialect) -> list[Paragraph]:
+def paragraphs(root: Element, dialect: Dialect) -> list[TypesetParagraph]:
     """Returns the paragraphs in order. A text box follows the paragraph that it is anchored in."""
-    found: list[Paragraph] = []
+    found: list[TypesetParagraph] = []
 
     def visit(element: Element, reason: str | None, box: Box | None, row: object) -> None:
         name = tag(element)
@@ -34,7 +34,7 @@ def paragraphs(root: Element, dialect: Dialect) -> list[Paragraph]:
             text_boxes: list[Element] = []
             indents = dialect.indents(element)
             for text, own_reason in _parts(element, dialect, text_boxes):
-                found.append(Paragraph(text, reason or own_reason, indents, box))
+                found.append(TypesetParagraph(text, reason or own_reason, indents, box))
             for text_box in text_boxes:
                 visit(text_box, reason or _reason_around(text_box, element, dialect), box, row)
             return

@@ -19,7 +19,7 @@ from styleseam.formats.readers.flow import (
 )
 from styleseam.formats.readers.markup import Archive, entity_warnings
 from styleseam.formats.readers.styles import first, inherited, points, reason_for
-from styleseam.formats.readers.typeset import Box, Indents, Paragraph
+from styleseam.formats.readers.typeset import Box, Indents, TypesetParagraph
 
 MANIFEST = "META-INF/manifest.xml"
 ROLES = {
@@ -75,13 +75,13 @@ def read_trees(name: str, roots: list[Element]) -> Document:
     return Document.joined(name, boxes.parts(paragraphs), entity_warnings(body))
 
 
-def _form_answers(body: Element) -> Iterator[Paragraph]:
+def _form_answers(body: Element) -> Iterator[TypesetParagraph]:
     """Yields what was typed into a form's text areas, which is stored apart from the text."""
     for area in body.iterfind("{*}forms//{*}textarea"):
         box = Box("text box")
         for line in attributes(area).get("current-value", "").splitlines():
             if line.strip():
-                yield Paragraph(line.strip(), box=box)
+                yield TypesetParagraph(line.strip(), box=box)
 
 
 class _OpenDocument:

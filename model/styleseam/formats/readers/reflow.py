@@ -8,7 +8,7 @@ from styleseam.formats.readers.hyphens import Hyphens
 from styleseam.formats.readers.insets import MIN_INDENT, ends_in_citation
 from styleseam.formats.readers.lines import Line, by_column, usual_width, widest_step
 from styleseam.formats.readers.quantiles import quantile
-from styleseam.formats.readers.typeset import Indents, Paragraph
+from styleseam.formats.readers.typeset import Indents, TypesetParagraph
 
 LARGER = 1.3  # The type of a heading is this many times as large.
 SHORT = 0.7  # of the column's width
@@ -21,7 +21,7 @@ LINE_BREAK = "\n"
 PARAGRAPH_END = ""
 
 
-def paragraphs(lines: list[Line]) -> Iterator[Paragraph]:
+def paragraphs(lines: list[Line]) -> Iterator[TypesetParagraph]:
     """Yields the paragraphs, with their indents from the edges of their columns."""
     layout = _Layout(lines)
     hyphens = Hyphens(line.text for line in lines)
@@ -35,7 +35,7 @@ def paragraphs(lines: list[Line]) -> Iterator[Paragraph]:
         if joint == PARAGRAPH_END:
             text = "".join(pieces)
             reason = "contents" if LEADER.search(text[-30:]) else None
-            yield Paragraph(text, reason, layout.indents(start, index + 1, text))
+            yield TypesetParagraph(text, reason, layout.indents(start, index + 1, text))
             start = index + 1
             pieces = []
 

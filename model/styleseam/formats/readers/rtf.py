@@ -16,7 +16,7 @@ from styleseam.formats.document import Document
 from styleseam.formats.readers import boxes, charsets
 from styleseam.formats.readers.charsets import Font
 from styleseam.formats.readers.styles import reason_for
-from styleseam.formats.readers.typeset import Box, Indents, Paragraph
+from styleseam.formats.readers.typeset import Box, Indents, TypesetParagraph
 from styleseam.formats.text import decode
 
 MAX_DEPTH = 256
@@ -64,12 +64,12 @@ class _Story:
 
     reason: str | None = None
     box: Box | None = None
-    paragraphs: list[Paragraph] = field(default_factory=list)
+    paragraphs: list[TypesetParagraph] = field(default_factory=list)
     cells: dict[int, Box] = field(default_factory=dict)  # The open cell at each depth of tables.
     # These belong to the open paragraph. Its asides follow it, so that they cut no sentence.
     shown: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
-    asides: list[Paragraph] = field(default_factory=list)
+    asides: list[TypesetParagraph] = field(default_factory=list)
 
     def end_paragraph(self, form: _Format) -> None:
         box = self.box
@@ -78,10 +78,10 @@ class _Story:
         in_list = form.in_list or form.first_line < 0
         indents = Indents(form.left / TWIPS_A_POINT, form.right / TWIPS_A_POINT, in_list)
         if text := _joined(self.shown):
-            self.paragraphs.append(Paragraph(text, self.reason or form.reason, indents, box))
+            self.paragraphs.append(TypesetParagraph(text, self.reason or form.reason, indents, box))
         self.paragraphs += self.asides
         if text := _joined(self.hidden):
-            self.paragraphs.append(Paragraph(text, self.reason or "hidden text", box=box))
+            self.paragraphs.append(TypesetParagraph(text, self.reason or "hidden text", box=box))
         self.shown = []
         self.hidden = []
         self.asides = []
@@ -161,7 +161,7 @@ class _Reader:
         self._undecoded = bytearray()  # One character may take two bytes, in two tokens.
         self._to_skip = 0
 
-    def read(self) -> list[Paragraph]:
+    def read(self) -> list[TypesetParagraph]:
         """Returns the paragraphs, each followed by its notes and text boxes."""
         for token in _tokens(self._source):
             if token["brace"] == "}" and len(self._outer) == 1:

@@ -21,7 +21,7 @@ class Indents:
 
 
 @dataclass(frozen=True, slots=True)
-class Paragraph:
+class TypesetParagraph:
     """A paragraph, with the reason to pass it over if its style or place gives one."""
 
     text: str

@@ -5,36 +5,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.frozen.fusion import Fusion
+from styleseam.frozen.fusion import FrozenFusion
 from styleseam.frozen.habits import Family
-from styleseam.frozen.profiles import ADAPTATION, Profile, Profiler, total
+from styleseam.frozen.profiles import ADAPTATION, FrozenProfile, FrozenProfiler, total
 from styleseam.model.weights import Weights
 from styleseam.trunk.encoder import Encoder
 from styleseam.verification.evidence import Evidence, Sides
 
 
 def adaptations(weights: Weights) -> dict[str, dict[str, np.ndarray]]:
-    """Returns what the encoder that `Hybrid.read` takes must have been opened with."""
+    """Returns what the encoder that `FrozenVerifier.read` takes must have been opened with."""
     return {ADAPTATION: weights.under("top.")}
 
 
 @dataclass(frozen=True)
-class Hybrid:
+class FrozenVerifier:
     """The frozen recipe's comparator."""
 
     encoder: Encoder
-    profiler: Profiler
-    fusion: Fusion
+    profiler: FrozenProfiler
+    fusion: FrozenFusion
 
     @classmethod
-    def read(cls, weights: Weights, encoder: Encoder) -> "Hybrid":
+    def read(cls, weights: Weights, encoder: Encoder) -> "FrozenVerifier":
         """Reads the verifier. `encoder` must have been opened with its `adaptations`."""
         families = {
             name: Family(**weights.under(f"family.{name}.")) for name in weights.config["families"]
         }
-        profiler = Profiler(weights.config["vocabulary"], families, **weights.under("profiler."))
+        profiler = FrozenProfiler(
+            weights.config["vocabulary"], families, **weights.under("profiler.")
+        )
         encoder.require_width(profiler.centre.shape[1])
-        return cls(encoder, profiler, Fusion(weights.arrays["fusion"]))
+        return cls(encoder, profiler, FrozenFusion(weights.arrays["fusion"]))
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
         """Weighs each pair. A text that is in several pairs is read once."""
@@ -49,7 +51,7 @@ class Hybrid:
             evidence.append(Evidence(self.ratio(first, second), shared, differing))
         return evidence
 
-    def ratio(self, first: Profile, second: Profile) -> float:
+    def ratio(self, first: FrozenProfile, second: FrozenProfile) -> float:
         """Returns the log10 likelihood ratio for one author."""
         likeness = self.profiler.likeness(first, second)
         words = np.array([[first.words, second.words]])

@@ -31,7 +31,7 @@ REMOTE_LIMIT = 0.95 * INCONCLUSIVE  # the highest logit for one author in a remo
 
 
 @dataclass(frozen=True)
-class Hybrid:
+class StyleVerifier:
     """The comparator that fuses several measures of likeness into one likelihood ratio.
 
     `alone` and `referenced` fuse the `measures`, without a reference and with one.
@@ -52,7 +52,7 @@ class Hybrid:
     roster: Roster | None = None
 
     @classmethod
-    def read(cls, style: StyleModel, weights: Weights) -> "Hybrid":
+    def read(cls, style: StyleModel, weights: Weights) -> "StyleVerifier":
         """Reads all but the snippets, which need the trunk."""
         tags = None
         if tag_arrays := weights.under("tags."):
@@ -88,7 +88,7 @@ class Hybrid:
             weights = weights.with_config(**backbone_settings(self.snippets.backbone))
         return weights
 
-    def with_reference(self, source: Source) -> "Hybrid":
+    def with_reference(self, source: Source) -> "StyleVerifier":
         """Returns the same model, with a reference population read from `source`."""
         return replace(self, roster=Roster(source, self.encoder))
 
