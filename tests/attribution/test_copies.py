@@ -58,10 +58,8 @@ def test_the_answer_is_that_of_the_index_without_the_copy(
     assert not answer.warnings
 
 
-@pytest.mark.parametrize(
-    "holders", [("Ann", "Bo"), ("Bo", "Bo", "Bo"), ("Di",), ("Bo", "Di", "Di")]
-)
-def test_every_copy_is_left_out_and_an_author_with_no_other_text_goes_too(build, holders):
+@pytest.mark.parametrize("holders", [("Ann", "Bo"), ("Bo", "Bo", "Bo")])
+def test_every_copy_is_left_out(build, holders):
     drafts = [(name, f"{ESSAY} Draft {number}.") for number, name in enumerate(holders)]
     answer = AuthorIndex(build(KNOWN + drafts)).attribute(ESSAY)
     assert_alike(answer, AuthorIndex(build(KNOWN)).attribute(ESSAY))
@@ -95,10 +93,13 @@ def test_a_copy_of_a_few_words_is_found(build):
     ).left_out == ("Cy",)
 
 
-def test_a_text_is_not_judged_if_one_author_would_be_left(build):
-    answer = AuthorIndex(build([*KNOWN[:3], ("Bo", ESSAY)])).attribute(ESSAY)
-    assert "fewer than two authors" in answer.not_judged
-    assert [candidate.probability for candidate in answer.candidates] == [0.5, 0.5]
+@pytest.mark.parametrize("holders", [("Di",), ("Bo", "Di", "Di")])
+def test_a_copy_of_all_that_an_author_has_is_not_given_to_another(build, holders):
+    drafts = [(name, f"{ESSAY} Draft {number}.") for number, name in enumerate(holders)]
+    answer = AuthorIndex(build(KNOWN + drafts)).attribute(ESSAY)
+    assert "Di, and there is nothing else to go by" in answer.not_judged
+    assert answer.left_out == holders
+    assert {candidate.probability for candidate in answer.candidates} == {0.25}
 
 
 def test_a_copy_is_listed_in_the_terminal_and_the_json(build, run, tmp_path):

@@ -193,6 +193,14 @@ def test_a_cover_sheet_on_every_essay_changes_no_answer(analyze, tmp_path):
     assert answers[0] == answers[1]
 
 
+def test_a_passage_that_three_pupils_share_is_named_with_who_has_it(analyze, tmp_path):
+    copied = (CASES / "others/text/formal1.txt").read_text().strip()
+    texts = {f"w{n}.txt": essay(n, 0) + (f"\n\n{copied}" if n < 3 else "") for n in range(5)}
+    (warning,) = json.loads(analyze(write(tmp_path, texts), "--json").stdout)["warnings"]
+    assert "set aside in w0.txt, w1.txt, w2.txt;" in warning
+    assert warning.endswith('be expected to carry them alone."')
+
+
 def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, browser):  # noqa: F811
     texts = {
         "new/Ann.txt": essay(1, 0),

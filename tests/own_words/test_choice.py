@@ -83,6 +83,27 @@ def test_a_block_quotation_is_set_aside(block):
     assert set_aside(text) == [(block.strip(), "quotation")]
 
 
+@pytest.mark.parametrize(
+    ("before", "quoted", "after"),
+    [
+        ("Here is what the surveyor wrote:\n\n", "The beams are sound, and may be trusted.", ""),
+        ("We were told this:\n\n", "The beams are sound, and may be trusted.", "\n— The surveyor"),
+        ("The surveyor says ", '"The beams are sound. They may be trusted for years.', ""),
+    ],
+)
+def test_a_quotation_that_is_announced_needs_no_pair_of_marks(before, quoted, after):
+    text = f"{ESSAY}\n\n{before}{quoted}{after}\n\nWe did not believe him."
+    assert set_aside(text) == [(quoted, "quotation")]
+
+
+def test_a_letter_in_a_story_is_the_novelists():
+    assert set_aside(f"{STORY} Then she wrote:\n\n    My dear, I shall not come tonight.") == []
+
+
+def test_a_short_english_sentence_stays_with_its_paragraph():
+    assert set_aside(f"{ESSAY} It's so bad!\n\n{FOREIGN[3]}") == [(FOREIGN[3], "language")]
+
+
 def test_a_quotation_leaves_the_end_of_the_writers_sentence():
     text = f'{ESSAY} The report says "the beams are sound for ten more years." We doubt it.'
     assert own_words.choose(Document.plain("t", text)).prose.endswith(

@@ -43,6 +43,12 @@ def test_a_cover_sheet_goes_with_the_names_on_it():
     assert left(*texts) == [[CHATTY], [FORMAL]]
 
 
+def test_the_lines_above_a_cover_sheets_declaration_go_too():
+    sheet = "Name: {0}\r\nNumber: {1}\r\n\r\nI, {0}, declare that this essay is all my own work."
+    texts = [f"{sheet.format('Ann', 1)}\n\n{CHATTY}"], [f"{sheet.format('Bo', 2)}\n\n{FORMAL}"]
+    assert left(*texts) == [[CHATTY], [FORMAL]]
+
+
 @pytest.mark.parametrize("share", [0, 0.05, 0.1])
 @pytest.mark.parametrize("seed", range(5))
 def test_a_near_copy_among_the_known_texts_goes_and_its_original_stays(share, seed):

@@ -14,6 +14,7 @@ from styleseam.verification.style_verifier import StyleVerifier, lengths
 from train.corpus.genre import Genre
 from train.corpus.samples import draw_trials
 from train.corpus.writers import Writer, by_genre
+from train.style.background import without_genre
 from train.style.calibrating import Measured, fit_calibration
 
 # The attempts in each genre, by the words known and questioned. Short texts get fewer, because the

@@ -1,6 +1,5 @@
 """Tests whether some known authors can be told apart at all."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -138,13 +137,11 @@ def _read(source: str, pairs: Iterable[tuple[str, Text]]) -> list[NewText]:
 
 
 def _questions(judge: Judge, texts: Sequence[NewText]) -> Iterator[tuple[NewText, QuestionedText]]:
-    counts = Counter(text.author for text in texts)
     tested: set[int] = set()  # with their authors' copies of them
     for place, text in enumerate(progress(texts, unit="question", delay=2)):
         question = judge.question(text.own, also_without=[place])
-        own_copies = {copy for copy in question.copies if texts[copy].author == text.author}
-        if not question.fault and place not in tested and len(own_copies) < counts[text.author]:
-            tested |= own_copies
+        if not question.fault and place not in tested:
+            tested |= {copy for copy in question.copies if texts[copy].author == text.author}
             yield text, question
 
 

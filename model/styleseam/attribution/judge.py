@@ -59,12 +59,10 @@ class Judge:
         fault = shortfall(own)
         if fault and is_foreign(own):
             fault = f"{fault}. {FOREIGN_ADVICE}"
-        if not fault and (self._counts > lost).sum() < 2:
+        # Without its only author, the index would name someone else.
+        if not fault and (self._counts == lost).any():
             holders = listing([self._stored.names[author] for author in np.flatnonzero(lost)])
-            fault = (
-                f"is itself enrolled, under {holders}, "
-                "and without it there are fewer than two authors"
-            )
+            fault = f"is itself enrolled, under {holders}, and there is nothing else to go by"
         return QuestionedText(own, copies, fault)
 
     def attribute(self, questions: Sequence[QuestionedText], top: int) -> list[Attribution]:
@@ -83,12 +81,11 @@ class Judge:
         }
         answers = {}
         if ordinary := [i for i in texts if not questions[i].copies]:
-            everyone = np.arange(len(self._counts))
             probabilities, none = self._model.answer(
                 [texts[i] for i in ordinary], self._stored.arrays
             )
             for row, i in enumerate(ordinary):
-                answers[i] = Answer(everyone, probabilities[row], float(none[row]))
+                answers[i] = Answer(probabilities[row], float(none[row]))
         if copied := [i for i in texts if questions[i].copies]:
             assert isinstance(self._model, IndexModel)  # no other stores fingerprints
             self._leave_out = self._leave_out or LeaveOut(self._model, self._stored.arrays)
@@ -107,9 +104,7 @@ class Judge:
         left_out = [names[author] for author in self._author_of[question.copies]]
         if answer:
             best = np.argsort(-answer.probabilities, kind="stable")
-            if holders := self._pooled.holders(
-                own, answer.authors[best], self._author_of[question.copies]
-            ):
+            if holders := self._pooled.holders(own, best, self._author_of[question.copies]):
                 fault = pooled.explanation(holders)
                 left_out += holders
         if fault or not answer:
@@ -125,8 +120,7 @@ class Judge:
             )
         return Attribution(
             candidates=tuple(
-                Candidate(names[answer.authors[i]], float(answer.probabilities[i]))
-                for i in best[:top]
+                Candidate(names[i], float(answer.probabilities[i])) for i in best[:top]
             ),
             none_of_them=answer.none > NONE_ABOVE,
             none_probability=answer.none,

@@ -1,6 +1,5 @@
 """Answers as an index would without some of its texts, but does not build that index."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -15,9 +14,8 @@ from styleseam.attribution.scatter import Scatter, ridge_for
 
 @dataclass(frozen=True)
 class Answer:
-    """The probabilities of some of an index's `authors`, given by place, and that of none."""
+    """The probability of each of an index's authors, and that of none."""
 
-    authors: np.ndarray
     probabilities: np.ndarray
     none: float
 
@@ -47,7 +45,7 @@ class LeaveOut:
         self._solvers: dict[float, _Solver] = {}
 
     def answer(self, texts: Sequence[str], omitted: Sequence[Sequence[int]]) -> list[Answer]:
-        """Answers each plain text without its `omitted` texts, which leave two authors or more."""
+        """Answers each plain text without its `omitted` texts, which leave every author one."""
         needed = sorted({place for places in omitted for place in places})
         known = {place: TextRecord.from_bytes(self._records[place].tobytes()) for place in needed}
         asked = [self._model.measure(text) for text in texts]
@@ -59,17 +57,9 @@ class LeaveOut:
             profiles = self._arrays["profiles"].copy()
             for place in places:
                 profiles[self._author_of[place]] -= known[place].profile
-            authors = self._remaining(places)
-            probabilities, none = self._model.weigh(
-                question.profile[None], profiles[authors], own_scores
-            )
-            answers.append(Answer(authors, probabilities[0], float(none[0])))
+            probabilities, none = self._model.weigh(question.profile[None], profiles, own_scores)
+            answers.append(Answer(probabilities[0], float(none[0])))
         return answers
-
-    def _remaining(self, places: Sequence[int]) -> np.ndarray:
-        """Returns the authors who have a text beside these."""
-        lost = np.bincount(self._author_of[list(places)], minlength=len(self._counts))
-        return np.flatnonzero(self._counts > lost)
 
     def _ngram_scores(
         self,
@@ -101,13 +91,11 @@ class LeaveOut:
 
     def _solver(self, ngrams: Ngrams, places: Sequence[int]) -> tuple[float, _Solver]:
         """Returns the ridge of the index without these texts, and a solver that has it."""
-        lost = Counter(self._author_of[list(places)].tolist())
-        spare = sum(min(count, int(self._counts[author]) - 1) for author, count in lost.items())
         rows = int(self._arrays["rows"].item())
         size = len(ngrams.features.centre)
-        ridge = ridge_for(ngrams.ridge, rows - spare, size)
+        ridge = ridge_for(ngrams.ridge, rows - len(places), size)
         if ridge not in self._solvers:
-            scatter = Scatter(size, ngrams.ridge, self._arrays, spare)
+            scatter = Scatter(size, ngrams.ridge, self._arrays, len(places))
             scatter.finish()
             solved = self._arrays["solved"]
             if ridge != ridge_for(ngrams.ridge, rows, size):
@@ -133,18 +121,16 @@ class LeaveOut:
         for place in places:
             author = self._author_of[place]
             counts[author] -= 1
-            if others := counts[author]:
-                step = vectors[place] - targets[author]
-                solved_step = solved_vectors[place] - solved[author]
-                targets[author] -= step / others
-                solved[author] -= solved_step / others
-                scale = (1 + 1 / others) ** 0.5
-                rows.append(scale * step)
-                solved_rows.append(scale * solved_step)
-        if rows:
-            taken = np.array(rows)
-            solved_taken = np.array(solved_rows)
-            inner = np.eye(len(rows), dtype=np.float32) - taken @ solved_taken.T
-            solved += np.linalg.solve(inner, taken @ solved.T).T @ solved_taken
-        authors = self._remaining(places)
-        return directions(targets[authors], solved[authors])
+            others = counts[author]
+            step = vectors[place] - targets[author]
+            solved_step = solved_vectors[place] - solved[author]
+            targets[author] -= step / others
+            solved[author] -= solved_step / others
+            scale = (1 + 1 / others) ** 0.5
+            rows.append(scale * step)
+            solved_rows.append(scale * solved_step)
+        taken = np.array(rows)
+        solved_taken = np.array(solved_rows)
+        inner = np.eye(len(rows), dtype=np.float32) - taken @ solved_taken.T
+        solved += np.linalg.solve(inner, taken @ solved.T).T @ solved_taken
+        return directions(targets, solved)

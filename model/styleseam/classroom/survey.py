@@ -10,6 +10,7 @@ from styleseam.classroom.submissions import Submission
 from styleseam.console import listing, progress
 from styleseam.model.loader import Model
 from styleseam.own_words import OwnWords
+from styleseam.own_words.choice import SHARED
 from styleseam.segmentation.analysis import FOUND, Analysis
 from styleseam.segmentation.question import Question
 from styleseam.segmentation.segmenter import Segmenter
@@ -18,6 +19,8 @@ from styleseam.verification.population import LEAST_WORDS, LEAST_WRITERS, left_o
 NO_EARLIER_WORK = "has no earlier work under its writer's name, so it is judged on its own"
 NO_REFERENCE = f"the class is too small to be a reference, which takes {LEAST_WRITERS} writers"
 UNUSED = "earlier work under these names is not used, because each fits no submission, or several"
+SHOWN_WORDS = 8
+LISTED_PASSAGES = 20
 NO_PAIRS = "a model from the first release does not look for submissions by one hand"
 
 
@@ -96,6 +99,8 @@ def survey(
         else:
             warnings.append(NO_REFERENCE)
 
+    warnings += _shared_passages(submissions)
+
     cases = [
         (submission.text, _earlier_texts(submission))
         for submission in submissions
@@ -116,6 +121,28 @@ def survey(
     else:
         warnings.append(NO_PAIRS)
     return Survey(rows, pairs, known, warnings)
+
+
+def _shared_passages(submissions: Sequence[Submission]) -> list[str]:
+    """Says who has each passage that was set aside, for it may be a prompt or may be copied."""
+    texts = [submission.text for submission in submissions if submission.text]
+    holders: dict[str, list[str]] = {}
+    endings: dict[str, str] = {}
+    for text in texts:
+        for span in text.set_aside:
+            if span.reason == SHARED:
+                # A cover sheet opens with each pupil's own name, and ends alike.
+                ending = " ".join(text.document.text[span.start : span.end].split()[-SHOWN_WORDS:])
+                endings.setdefault(ending.casefold(), ending)
+                holders.setdefault(ending.casefold(), []).append(text.name)
+    warnings = []
+    for key, names in sorted(holders.items(), key=lambda item: -len(item[1]))[:LISTED_PASSAGES]:
+        who = "every submission" if len(set(names)) == len(texts) else listing(sorted(set(names)))
+        warnings.append(
+            f"a passage that three or more writers share is set aside in {who}; check that it is "
+            f'a prompt or a cover sheet, and not copied. It ends "{endings[key]}"'
+        )
+    return warnings
 
 
 def _earlier_texts(submission: Submission) -> list[OwnWords]:

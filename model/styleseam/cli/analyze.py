@@ -4,6 +4,7 @@ import functools
 import itertools
 import json
 import logging
+import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -215,8 +216,9 @@ def _known_files(source: Path) -> list[Path]:
         raise StyleseamError(f"{source}: holds no files; --known takes earlier work by the writer")
     folders = sorted({path.relative_to(source).parts[0] for path in paths if path.parent != source})
     if len(folders) > 1:
+        example = shlex.quote(str(source / folders[0]))
         raise StyleseamError(
             f"{source}: its subfolders ({listing(folders)}) may be different writers'; name one, "
-            f"as in --known {source / folders[0]}, and repeat --known for any more by that writer"
+            f"as in --known {example}, and repeat --known for any more by that writer"
         )
     return paths

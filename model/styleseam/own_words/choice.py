@@ -122,6 +122,8 @@ class OwnWords:
         """Says what was set aside, for a text that has too little left."""
         if not self.passed_over:
             return "has no words"
+        if any(span.reason == COPY for span in self.set_aside):
+            return "is a copy of another text that is compared, and does not count"
         return f"has too little left once this is set aside: {_explanation(self.passed_over)}"
 
     def split(self, unit: str) -> Split:

@@ -50,6 +50,7 @@ NAME_OR_CODE = re.compile(
 LEAST_BYTES = 24  # of a foreign passage's letters, in UTF-8 and outside its names
 PLAINLY_ENGLISH = 0.25  # the share of ENGLISH_WORDS at which a piece needs no identifier
 SWITCH_COST = 20.0  # in nats, for each change of language
+LINE_DISCOUNT = 8.0
 SURELY_ENGLISH = -2 * SWITCH_COST
 REACH = 1500  # characters on each side of a doubtful place that the identifier reads
 LIKE_ENGLISH = {"en", "pcm", "zxx"}  # with Nigerian Pidgin, and "no language" for numbers and code
@@ -75,7 +76,7 @@ def foreign_spans(text: str, blocks: Sequence[Span], words: Words) -> list[Span]
         _leaning(piece[0]) if near else SURELY_ENGLISH
         for piece, near in zip(pieces, is_near, strict=True)
     ]
-    is_foreign = _likeliest_languages(leanings)
+    is_foreign = _likeliest_languages(leanings, [_switch_cost(text, start) for start in starts])
     spans = []
     for foreign, group in itertools.groupby(
         zip(is_foreign, pieces, strict=True), lambda pair: pair[0]
@@ -145,20 +146,26 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
-def _likeliest_languages(leanings: Sequence[float]) -> list[bool]:
+def _switch_cost(text: str, start: int) -> float:
+    """Returns the cost of a change of language at `start`. One is likelier where a line begins."""
+    begins_line = text[max(0, start - 1) : start] in "\r\n"
+    return SWITCH_COST - LINE_DISCOUNT if begins_line else SWITCH_COST
+
+
+def _likeliest_languages(leanings: Sequence[float], costs: Sequence[float]) -> list[bool]:
     """Says which pieces are foreign, by Viterbi's algorithm.
 
-    A short piece follows its neighbours.
+    `costs` are those of a change before each piece, so a short piece follows its neighbours.
     """
     leads = []  # how far the best path that ends foreign is ahead of the best that ends in English
     lead = 0.0
-    for leaning in leanings:
-        lead = max(-SWITCH_COST, min(lead, SWITCH_COST)) + leaning
+    for leaning, cost in zip(leanings, costs, strict=True):
+        lead = max(-cost, min(lead, cost)) + leaning
         leads.append(lead)
-    foreign = lead > 0
     backwards = []
-    for lead in reversed(leads):
-        if abs(lead) > SWITCH_COST:
+    foreign = False
+    for lead, cost in zip(reversed(leads), reversed([*costs[1:], 0.0]), strict=True):
+        if abs(lead) > cost:
             foreign = lead > 0
         backwards.append(foreign)
     return backwards[::-1]

@@ -22,6 +22,11 @@ CITATION = re.compile(
 )
 CITATION_NEXT = re.compile(rf"[.,]? ?(?:{CITATION.pattern})")
 CITATION_LAST = re.compile(rf"[.!?…] ?(?:{CITATION.pattern})\Z")
+BYLINE = re.compile(r"\s{1,40}(?:[—–]|--) ?[A-Z][^\r\n.!?]{1,80}(?![^\r\n])")
+SAYS = r"(?:writes|wrote|says?|said|states|stated|argues|argued|explains|puts? it|observes|notes)"
+ANNOUNCING = re.compile(rf"\b{SAYS}(?: this| the following| as follows)?:\Z")
+# A writer who forgets the closing mark has still said where the quotation begins.
+UNCLOSED = re.compile(rf' {SAYS}[,:]? (?P<quoted>["“]\w[^"“”]*+)\Z')
 LOOK_AROUND = 100  # characters
 LEAST_INDENT = 3
 
@@ -29,10 +34,12 @@ LEAST_INDENT = 3
 def quotation_spans(text: str, paragraphs: Sequence[Span]) -> list[Span]:
     """Returns the quotations among `paragraphs`, in order, with their marks."""
     quoted = quoted_spans(text, paragraphs)
-    if quoted and is_story(text, paragraphs, quoted):
+    unmarked = list(_unmarked(text, paragraphs))
+    if (quoted or unmarked) and is_story(text, paragraphs, quoted):
         quoted = [span for span in quoted if _is_cited(text, *span)]
+        unmarked = [span for span in unmarked if _ends_in_source(text, *span)]
     spans: list[Span] = []
-    for start, end in sorted([*quoted, *_block_quotations(text, paragraphs)]):
+    for start, end in sorted([*quoted, *unmarked]):
         if spans and start < spans[-1][1]:
             earlier_start, earlier_end = spans.pop()
             spans.append((earlier_start, max(end, earlier_end)))
@@ -46,17 +53,30 @@ def _is_cited(text: str, start: int, end: int) -> bool:
     return bool(introduced or CITATION_NEXT.match(text, end))
 
 
-def _block_quotations(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:
-    """Yields the paragraphs that follow a colon, and are indented or end with their source."""
-    for (before, colon), (start, end) in itertools.pairwise(paragraphs):
-        if not text[before:colon].rstrip().endswith(":"):
-            continue
-        indented = _indent(text, start) >= _indent(text, before) + LEAST_INDENT
-        lines = text[start:end].splitlines()
-        # Where only its first line is indented, it is an ordinary paragraph.
-        set_in = indented and all(line[:1].isspace() for line in lines[1:])
-        if set_in or CITATION_LAST.search(text[max(start, end - LOOK_AROUND) : end].rstrip()):
+def _unmarked(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:
+    """Yields the quotations that no pair of marks encloses."""
+    for before, (start, end) in itertools.pairwise(paragraphs):
+        if _is_block_quotation(text, before, start, end):
             yield start, end
+    for start, end in paragraphs:
+        if unclosed := UNCLOSED.search(text, start, end):
+            yield unclosed.span("quoted")
+
+
+def _is_block_quotation(text: str, before: Span, start: int, end: int) -> bool:
+    """Says whether a paragraph follows a colon, and is announced, indented or given a source."""
+    introduction = text[max(before[0], before[1] - LOOK_AROUND) : before[1]].rstrip()
+    if not introduction.endswith(":"):
+        return False
+    is_indented = _indent(text, start) >= _indent(text, before[0]) + LEAST_INDENT
+    # Where only its first line is indented, it is an ordinary paragraph.
+    is_inset = is_indented and all(line[:1].isspace() for line in text[start:end].splitlines()[1:])
+    return is_inset or bool(ANNOUNCING.search(introduction)) or _ends_in_source(text, start, end)
+
+
+def _ends_in_source(text: str, start: int, end: int) -> bool:
+    ending = text[max(start, end - LOOK_AROUND) : end].rstrip()
+    return bool(CITATION_LAST.search(ending) or BYLINE.match(text, end))
 
 
 def _indent(text: str, start: int) -> int:

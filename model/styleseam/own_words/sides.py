@@ -1,5 +1,6 @@
 """Sets aside what texts share with each other: prompts, cover sheets and copies."""
 
+import re
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -16,6 +17,9 @@ from styleseam.own_words.sharing import (
 
 MOSTLY = 0.8  # the share of a text's words that makes it a copy
 CORPUS_PASSAGE = 20  # words; among many texts, some share a shorter phrase by chance
+
+# What opens a cover sheet differs from pupil to pupil: a few short lines that end no sentence.
+FORM_LINES = re.compile(r"\s*+(?:[^\n]{0,80}[^.!?\s][ \t\r]*+\n\s*+){0,10}+[^\n.!?]{0,60}")
 
 Side = Sequence[OwnWords]
 
@@ -109,4 +113,7 @@ def _without_copy(text: OwnWords, shared: np.ndarray) -> OwnWords:
 
 
 def _without(text: OwnWords, shared: np.ndarray, reason: str) -> OwnWords:
-    return text.without(text.words.spans(text.document.text, shared), reason)
+    spans = text.words.spans(text.document.text, shared)
+    if spans and reason == SHARED and FORM_LINES.fullmatch(text.document.text, 0, spans[0][0]):
+        spans[0] = (0, spans[0][1])
+    return text.without(spans, reason)

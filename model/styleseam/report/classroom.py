@@ -1,6 +1,5 @@
 """A class in plain words, for the terminal, a page, a spreadsheet and a program."""
 
-import math
 from dataclasses import asdict
 from typing import Any
 
@@ -90,18 +89,16 @@ def _against_earlier_work(result: Verification | None) -> str:
 def about_pairs(survey: Survey) -> str:
     """Introduces the list of pairs that may be by one hand."""
     if not survey.pairs:
-        return "No two submissions seem to be by one hand."
-    count = math.comb(len(survey.analyses), 2)
-    return (
-        "These share passages, or seem to be by one hand. "
-        f"Of {count:,} pairs, some will look alike by chance."
-    )
+        return "No two submissions are listed as by one hand. This test misses most such pairs."
+    return "These share passages, or seem to be by one hand. Two can look alike by chance."
 
 
 def pair(found: OneHand) -> str:
     """Describes two submissions that may be by one hand."""
     odds = f"odds {wording.factor(found.log10_likelihood_ratio)}"
-    if found.shared_words:
+    if found.shared_words and not found.log10_likelihood_ratio:
+        odds = f"they share {found.shared_words:,} words, which is nearly all"
+    elif found.shared_words:
         odds = f"they share {found.shared_words:,} words; for the rest, {odds}"
     return f"{found.first} and {found.second}: {odds}"
 
@@ -142,12 +139,13 @@ def _spreadsheet_row(row: Row) -> list[object]:
     if not analysis:
         return [submission.name, submission.writer, UNREAD, None, None, None, submission.error]
     ratio = analysis.log10_likelihood_ratio
+    known = analysis.known
     return [
         submission.name,
         submission.writer,
         analysis.verdict,
         None if ratio is None else round(ratio, 3),
-        round(analysis.known.log10_likelihood_ratio, 3) if analysis.known else None,
+        round(known.log10_likelihood_ratio, 3) if known and known.judged else None,
         len(submission.earlier),
         "; ".join(analysis.warnings),
     ]

@@ -15,7 +15,7 @@ REACH = 3  # of the scale, in powers of ten either way; no ratio passes it
 def headline(result: "Verification") -> str:
     """Says how strong the evidence is, and for which side."""
     if not result.judged:
-        return "Not judged: too little of the writers' own English is left to compare."
+        return "Not judged: too little is left to compare."
     if result.strength == "inconclusive":
         return "Inconclusive: these texts say little either way."
     favoured, _ = _sides(result)
