@@ -145,7 +145,7 @@ def test_jay_is_not_called_hamilton(corpus):
     own, *others = known["hamilton"][:21]
     answers = list(Verifier.load().verify_many((others, path) for path in [own, *known["jay"]]))
     assert [answer.same for answer in answers] == [True, False, False, False, False]
-    assert "a reference of other writers" in answers[0].warnings[-1]
+    assert "other writers of that kind with --reference" in answers[0].warnings[-1]
 
 
 @pytest.mark.parametrize(("fast", "least_auc"), [(False, 0.8), (True, 0.65)])
@@ -167,13 +167,17 @@ def test_the_segmenter_holds_its_scores(corpus, shipped, fast, least_auc):
     "arguments",
     [
         ["analyze", "--fast", EXAMPLES / "allotment.md"],
-        ["verify", *[EXAMPLES / "allotment.md"] * 2],
+        ["verify", EXAMPLES / "allotment.md", "others.txt"],
     ],
 )
 def test_style_needs_neither_torch_nor_the_backbone(arguments, tmp_path):
+    others = [path.read_text(encoding="utf-8") for path in sorted(EXAMPLES.glob("authors/*/*"))]
+    (tmp_path / "others.txt").write_text("\n\n".join(others), encoding="utf-8")
     command = [sys.executable, "-X", "importtime", "-m", "styleseam", *arguments, "--json"]
     bare = os.environ | {"HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
-    done = subprocess.run(command, env=bare, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        command, cwd=tmp_path, env=bare, capture_output=True, text=True, check=True
+    )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert imported & {"numpy", "torch", "onnxruntime"} == {"numpy"}
     assert json.loads(done.stdout)["log10_likelihood_ratio"]

@@ -90,7 +90,7 @@ class Base:
         verifier = replace(
             self.verifier,
             alone=fusion,
-            cautious=self.verifier.cautious and not knows_the_genre,
+            allowance=0.0 if knows_the_genre else self.verifier.allowance,
             snippets=replace(self.snippets, calibration=for_snippets),
         )
         return Fitted(ratios, verifier)

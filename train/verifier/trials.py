@@ -132,10 +132,9 @@ def calibrate(
         verifier,
         alone=fit_calibration(seen_and_new(verifier, genres, alone, _fusion_measures)),
         referenced=fit_calibration(seen_and_new(verifier, genres, referenced, _fusion_measures)),
-        cautious=True,
+        allowance=1.0,  # Any allowance lets the verifier measure remoteness.
     )
-    # Caution costs true matches, so it is only for a model that does mistake remote strangers.
-    return replace(verifier, cautious=_mistakes_remote_strangers(verifier, genres, pairs))
+    return replace(verifier, allowance=_allowance(verifier, genres, pairs))
 
 
 def _style_measures(verifier: StyleVerifier, pair: TrialPair) -> np.ndarray:
@@ -148,10 +147,8 @@ def _fusion_measures(verifier: StyleVerifier, pair: TrialPair) -> np.ndarray:
     return verifier.measures(*pair.profiles, pair.population)
 
 
-def _mistakes_remote_strangers(
-    verifier: StyleVerifier, genres: Sequence[str], pairs: Sequence[TrialPair]
-) -> bool:
-    """Tells whether too many strangers, far from every training genre, pass for one author."""
+def _allowance(verifier: StyleVerifier, genres: Sequence[str], pairs: Sequence[TrialPair]) -> float:
+    """Returns the logit that few strangers pass, where they are far from every training genre."""
 
     def measure(model: StyleVerifier, pair: TrialPair) -> np.ndarray:
         return np.array([model.fused(*pair.profiles), model.remoteness(*pair.profiles)])
@@ -159,4 +156,6 @@ def _mistakes_remote_strangers(
     strangers = [pair for pair in pairs if not pair.same]
     logits, remoteness = seen_and_new(verifier, genres, strangers, measure).measures.T
     remote_logits = logits[remoteness > 0]
-    return bool((remote_logits > 0).sum() > REMOTE_ERRORS * len(remote_logits))
+    if not len(remote_logits):
+        return 0.0
+    return max(0.0, float(np.quantile(remote_logits, 1 - REMOTE_ERRORS)))

@@ -21,7 +21,6 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.report import pages
-from styleseam.report.verification import for_terminal, page
 
 if TYPE_CHECKING:
     from styleseam.model.loader import Model
@@ -77,6 +76,7 @@ def verify(
         atomic.require_output_file(html, inputs=inputs, mark=pages.MARK)
     documents = [read_document(path) for path in files]
 
+    from styleseam.report.verification import for_terminal
     from styleseam.verifier import verifier_of
 
     model = model_options.load()
@@ -98,6 +98,7 @@ def _write_page(
     reference: Path | None,
 ) -> None:
     from styleseam.report import provenance
+    from styleseam.report.verification import page
 
     described = [
         (Path(document.name).name, provenance.of_file(file, document))

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import safetensors.numpy
 
 from styleseam.model import format_1_checks
@@ -147,7 +146,7 @@ def _from_format_2(name: str, weights: Weights) -> dict[str, Weights]:
     if name == SHUFFLED or weights.recipe == PAPER_RECIPE:
         return {name: weights}
     if name == VERIFICATION:
-        return {STYLE: _style(weights), VERIFICATION: _fusion(weights)}
+        return {STYLE: _style(weights), VERIFICATION: weights.without(*STYLE_SECTIONS)}
     if name == SEGMENTATION:
         # Such a folder answered `predict` too, by itself.
         return _from_segmenter(weights.with_config(answers_predict=True))
@@ -159,7 +158,7 @@ def _from_format_2(name: str, weights: Weights) -> dict[str, Weights]:
 
 def _from_segmenter(weights: Weights) -> dict[str, Weights]:
     verifier = weights.section("verifier")
-    segmentation = weights.with_section("verifier", _fusion(verifier))
+    segmentation = weights.with_section("verifier", verifier.without(*STYLE_SECTIONS))
     return {STYLE: _style(verifier), SEGMENTATION: segmentation}
 
 
@@ -180,13 +179,6 @@ def _style(verifier: Weights) -> Weights:
     for name in STYLE_SECTIONS:
         style = style.with_section(name, verifier.section(name))
     return style
-
-
-def _fusion(verifier: Weights) -> Weights:
-    """Returns a verifier without its style model. Any allowance for remote genres means caution."""
-    fusion = verifier.under("fusion.")
-    fusion["cautious"] = np.array(fusion.pop("allowance") > 0)
-    return verifier.without(*STYLE_SECTIONS).with_arrays("fusion", fusion)
 
 
 def _style_of_features(stored: Weights) -> Weights:

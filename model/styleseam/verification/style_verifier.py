@@ -36,9 +36,9 @@ class StyleVerifier:
 
     `alone` and `referenced` fuse the `measures`, without a reference and with one.
 
-    In a remote genre, what two texts share may be one writer's habits or the genre's. A `cautious`
-    model then gives no evidence for one author. One that was fitted to the user's genre need not be
-    cautious.
+    In a remote genre, what two texts share may be one writer's habits or the genre's. The
+    `allowance` is the logit that strangers reach there, and only what passes it counts for one
+    author. A model that was fitted to the user's genre has none, and finds no pair remote.
     """
 
     encoder: StyleEncoder
@@ -47,7 +47,7 @@ class StyleVerifier:
     alone: Calibration
     referenced: Calibration
     tags: Tags | None = None
-    cautious: bool = False
+    allowance: float = 0.0
     snippets: Snippets | None = None
     roster: Roster | None = None
 
@@ -65,7 +65,7 @@ class StyleVerifier:
             alone=Calibration(fusion["alone"]),
             referenced=Calibration(fusion["referenced"]),
             tags=tags,
-            cautious=bool(fusion["cautious"]),
+            allowance=float(fusion["allowance"]),
         )
 
     @property
@@ -77,7 +77,7 @@ class StyleVerifier:
         fusion = {
             "alone": self.alone.weights,
             "referenced": self.referenced.weights,
-            "cautious": np.array(self.cautious),
+            "allowance": np.array(self.allowance),
         }
         weights = Weights().with_arrays("fusion", fusion)
         if self.tags:
@@ -122,7 +122,7 @@ class StyleVerifier:
     def logit(self, first: Profile, second: Profile, population: Population | None = None) -> float:
         """Returns the natural log of the ratio for one author."""
         fused = self.fused(first, second, population)
-        return _shrunk(fused, self.remoteness(first, second, population))
+        return _shrunk(fused, self.remoteness(first, second, population), self.allowance)
 
     def fused(self, first: Profile, second: Profile, population: Population | None = None) -> float:
         """Returns the logit as it would be in a known genre."""
@@ -135,7 +135,7 @@ class StyleVerifier:
     ) -> float:
         """Says, from 0 to 1, how far evidence for one author is to be distrusted."""
         # Short texts are too noisy to tell.
-        if not self.cautious or is_short(lengths(first, second))[0]:
+        if not self.allowance or is_short(lengths(first, second))[0]:
             return 0.0
         reference = population.reference if population else None
         return self.scorer.remoteness(first.embedding, second.embedding, reference)
@@ -167,8 +167,8 @@ class StyleVerifier:
         population, warnings = self.roster.without(pair.both) if self.roster else (None, [])
         fused = self.fused(first, second, population)
         remoteness = self.remoteness(first, second, population)
-        logit = _shrunk(fused, remoteness)
-        if 0 < logit < INCONCLUSIVE and (remoteness == 1 or fused >= INCONCLUSIVE):
+        logit = _shrunk(fused, remoteness, self.allowance)
+        if 0 <= logit < INCONCLUSIVE and (remoteness == 1 or fused >= INCONCLUSIVE):
             warnings.append(REMOTE)
         sizes = lengths(first, second)
         if self.snippets and is_short(sizes)[0]:
@@ -193,14 +193,12 @@ def _log10_ratio(logit: float, first: Profile, second: Profile) -> float:
     return float(log10_ratios(np.array([logit]), lengths(first, second))[0])
 
 
-def _shrunk(logit: float, remoteness: float) -> float:
-    """Draws evidence for one author towards none.
-
-    The order of pairs is kept, and evidence against one author stays as it is.
-    """
+def _shrunk(logit: float, remoteness: float, allowance: float) -> float:
+    """Draws evidence for one author towards none. Evidence against one author stays as it is."""
     if logit <= 0:
         return logit
-    limited = REMOTE_LIMIT * math.tanh(logit / REMOTE_LIMIT / 2)
+    beyond_strangers = max(0.0, logit - remoteness * allowance)
+    limited = REMOTE_LIMIT * math.tanh(beyond_strangers / REMOTE_LIMIT / 2)
     return (1 - remoteness) * logit + remoteness * limited
 
 
