@@ -14,7 +14,7 @@ from tests.synthetic import SUBJECTS, passage
 from train.__main__ import main as train
 from train.attribution import lineups, methods, penalties
 from train.attribution.learner import Learner, Settings
-from train.attribution.sessions import PRESETS, build_sessions, parse_ratios
+from train.attribution.sessions import PRESETS, build_sessions, parse_ratios, read_parts
 from train.corpus.writers import read_writers
 from train.workspace import Workspace
 
@@ -205,3 +205,10 @@ def test_a_line_up_never_enrols_what_it_asks_about(writers):
             names.index(author[t]) if author[t] in names else -1 for t in lineup.asked
         ]
     assert any(len({len(texts) for texts in lineup.known}) > 1 for lineup in drawn)
+
+
+def test_a_corpus_text_without_prose_is_in_no_session(tmp_path):
+    forwarded = "-----Original Message----- From: Ann Sent: Monday To: Bo Subject: Tea at four."
+    lines = [json.dumps({"author": "w0", "text": text}) for text in (forwarded, TEXTS[0][1])]
+    (tmp_path / "corpus.jsonl").write_text("\n".join(lines))
+    assert read_parts(tmp_path / "corpus.jsonl") == [TEXTS[:1]]

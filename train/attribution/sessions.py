@@ -100,7 +100,9 @@ def merged(sessions: Sequence[Session]) -> Session:
 
 
 def _texts(source: Path) -> Texts:
-    return [(author, document.prose) for author, document in read_corpus(source)]
+    """Reads the prose of a corpus. A text that has none, such as a forwarded mail, is left out."""
+    texts = ((author, document.prose) for author, document in read_corpus(source))
+    return [(author, prose) for author, prose in texts if prose]
 
 
 def _by_author(parts: Sequence[Texts]) -> dict[str, Texts]:
