@@ -13,8 +13,8 @@ from styleseam.changes.experts import Experts
 from styleseam.console import progress
 from styleseam.detector import with_experts
 from styleseam.formats.text import read_text
-from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND
 from styleseam.segmentation.scan import overlaps
+from styleseam.verdicts import FOUND, INCONCLUSIVE, NONE_FOUND
 from train.card import table
 from train.parts import CachedModel
 from train.splicing.cuts import excerpt

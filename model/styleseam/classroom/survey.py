@@ -11,9 +11,10 @@ from styleseam.console import listing, progress
 from styleseam.model.loader import Model
 from styleseam.own_words import OwnWords
 from styleseam.own_words.choice import SHARED
-from styleseam.segmentation.analysis import FOUND, Analysis
+from styleseam.segmentation.analysis import Analysis
 from styleseam.segmentation.question import Question
 from styleseam.segmentation.segmenter import Segmenter
+from styleseam.verdicts import FOUND
 from styleseam.verification.population import LEAST_WORDS, LEAST_WRITERS, left_out
 
 NO_EARLIER_WORK = "has no earlier work under its writer's name, so it is judged on its own"

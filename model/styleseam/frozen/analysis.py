@@ -17,9 +17,6 @@ from styleseam.frozen.profiles import ADAPTATION, FrozenProfile
 from styleseam.model.weights import Weights
 from styleseam.own_words import OwnWords
 from styleseam.segmentation.analysis import (
-    FOUND,
-    INCONCLUSIVE,
-    NONE_FOUND,
     Analysis,
     Boundary,
     Segment,
@@ -28,6 +25,7 @@ from styleseam.segmentation.naming import names
 from styleseam.segmentation.question import LEAST_WORDS, Case, Question
 from styleseam.stylometry.tokens import count_words
 from styleseam.trunk.encoder import Encoder
+from styleseam.verdicts import FOUND, INCONCLUSIVE, NONE_FOUND
 
 UNANSWERED = (
     "this model is from the first release, so it takes no prior, earlier work or reference, and "

@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING
 from styleseam.formats.document import PassedOver
 from styleseam.own_words.choice import EXPLANATIONS
 from styleseam.segmentation.analysis import (
-    FOUND,
-    INCONCLUSIVE,
-    NONE_FOUND,
-    NOT_JUDGED,
     Analysis,
     Passage,
     Segment,
 )
+from styleseam.verdicts import FOUND, INCONCLUSIVE, NONE_FOUND, NOT_JUDGED
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution

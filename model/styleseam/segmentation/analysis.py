@@ -1,20 +1,18 @@
 """Who wrote which part of an ordinary document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from styleseam.formats.document import PassedOver
+from styleseam.machine.result import MachineText
 from styleseam.stylometry.habits import Habit
 from styleseam.tabular import Tabular
+from styleseam.verdicts import NOT_JUDGED
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution
     from styleseam.verification.result import Verification
 
-FOUND = "found"
-NONE_FOUND = "none found"
-INCONCLUSIVE = "inconclusive"
-NOT_JUDGED = "not judged"
 KNOWN = "known"  # the name of the author who also wrote the earlier work
 
 
@@ -96,7 +94,7 @@ class Analysis(Tabular, rows="segments"):
     number is None where it does not apply.
 
     `known` sets the whole document against the writer's earlier work. `rolling` is empty without an
-    index.
+    index. `machine` answers another question: whether a language model wrote some of it.
     """
 
     authors: int
@@ -116,3 +114,4 @@ class Analysis(Tabular, rows="segments"):
     known: "Verification | None" = None
     reference_writers: int = 0
     rolling: tuple[Window, ...] = ()
+    machine: MachineText = field(default_factory=MachineText)

@@ -10,7 +10,7 @@ import numpy as np
 from styleseam import own_words
 from styleseam.own_words import OwnWords
 from styleseam.segmentation import authors
-from styleseam.segmentation.analysis import FOUND, NONE_FOUND, Analysis, Boundary, Passage, Segment
+from styleseam.segmentation.analysis import Analysis, Boundary, Passage, Segment
 from styleseam.segmentation.authors import AuthorRun
 from styleseam.segmentation.earlier import EarlierWork
 from styleseam.segmentation.layout import Layout
@@ -22,6 +22,7 @@ from styleseam.segmentation.scan import Scan
 from styleseam.segmentation.segmenter import Segmenter, chances, read
 from styleseam.segmentation.verdict import Decision
 from styleseam.stylometry.habits import Habit
+from styleseam.verdicts import FOUND, NONE_FOUND
 from styleseam.verification.population import Population
 
 # The highest logit where a heading, a table or a quotation has interrupted the text.

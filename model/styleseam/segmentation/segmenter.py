@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from styleseam.model.weights import Weights
-from styleseam.segmentation.analysis import FOUND
 from styleseam.segmentation.expert import BoundaryExpert
 from styleseam.segmentation.pieces import MaskedDocument, Pieces
 from styleseam.segmentation.prose import Prose
@@ -17,6 +16,7 @@ from styleseam.style.model import StyleModel
 from styleseam.style.reference import Reference, pooled
 from styleseam.style.tokens import tokens
 from styleseam.trunk.lazy import LazyEncoder
+from styleseam.verdicts import FOUND
 from styleseam.verification.style_verifier import StyleVerifier
 
 LISTED = 3  # passages that are listed however unlikely they are

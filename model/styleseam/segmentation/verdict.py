@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from styleseam.segmentation.analysis import FOUND, INCONCLUSIVE, NONE_FOUND
+from styleseam.verdicts import FOUND, INCONCLUSIVE, NONE_FOUND
 
 WEAKEST_AGAINST = -math.log(2)  # the weakest evidence for "none found"
 WEAKEST_FOR = math.log(1.1)  # the weakest evidence for "found", at any sensitivity

@@ -1,0 +1,1 @@
+"""Tells whether a machine wrote a document, or a passage of it."""
