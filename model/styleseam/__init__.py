@@ -23,6 +23,7 @@ _MODULES = {
     "Cluster": "comparison.result",
     "ComparedText": "comparison.result",
     "Comparison": "comparison.result",
+    "Finding": "finding",
     "Habit": "stylometry.habits",
     "Passage": "segmentation.analysis",
     "PassedOver": "formats.document",

@@ -10,6 +10,7 @@ from styleseam.comparison.result import ComparedText as ComparedText
 from styleseam.comparison.result import Comparison as Comparison
 from styleseam.detector import ChangeDetector as ChangeDetector
 from styleseam.errors import StyleseamError as StyleseamError
+from styleseam.finding import Finding as Finding
 from styleseam.formats.document import PassedOver as PassedOver
 from styleseam.segmentation.analysis import Analysis as Analysis
 from styleseam.segmentation.analysis import Boundary as Boundary

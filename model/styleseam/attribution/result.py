@@ -1,9 +1,13 @@
 """What an index answers about a text."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
+from styleseam.finding import CANDIDATE, Finding
 from styleseam.formats.document import PassedOver
 from styleseam.tabular import Tabular
+
+SUREST = 0.999  # no index's texts can support more
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Attribution(Tabular, rows="candidates"):
     left_out: the author of each enrolled text that did not count, because it is a copy of this one.
     not_judged: why the text gives no evidence, or None. The candidates are then all alike,
         `none_of_them` is true and `words` is 0.
+    misleading_rate: how often evidence at least this strong pointed the wrong way in tests.
+    findings: the one `Finding`, which is made from the fields above.
     """
 
     candidates: tuple[Candidate, ...]
@@ -35,3 +41,28 @@ class Attribution(Tabular, rows="candidates"):
     passed_over: tuple[PassedOver, ...] = ()
     left_out: tuple[str, ...] = ()
     not_judged: str | None = None
+    misleading_rate: float | None = None
+    findings: tuple[Finding, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "findings", (self._finding(),))
+
+    def _finding(self) -> Finding:
+        if self.not_judged or not self.candidates:
+            return Finding.not_judged(CANDIDATE, self.not_judged and f"it {self.not_judged}")
+        best = self.candidates[0]
+        ratio = log10_odds(best.probability, self.none_probability)
+        return Finding.of(CANDIDATE, ratio, self.misleading_rate, subject=best.author)
+
+
+def log10_odds(best_probability: float, none_probability: float) -> float:
+    """Weighs the best candidate against all the other authors and an outsider together.
+
+    The result is negative only if an outsider is likelier than all the authors together, and 0 if
+    no one account is likelier than the rest. The best of many authors fits well by luck alone, so
+    these odds, unlike a ratio for one author chosen beforehand, allow for the size of the index.
+    """
+    named = best_probability * (1 - none_probability)
+    leading = min(max(named, none_probability, 0.5), SUREST)
+    size = math.log10(leading / (1 - leading))
+    return -size if none_probability > 0.5 else size

@@ -16,7 +16,8 @@ from styleseam.errors import StyleseamError
 from styleseam.formats.document import Document
 from styleseam.formats.pairs import Pair, read_pairs
 from styleseam.formats.spreadsheet import escaped
-from styleseam.verification.result import INCONCLUSIVE, Verification
+from styleseam.verdicts import INCONCLUSIVE
+from styleseam.verification.result import Verification
 from styleseam.verifier import Verifier
 
 log = logging.getLogger(__name__)

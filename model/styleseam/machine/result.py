@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from styleseam.verdicts import NOT_JUDGED
+from styleseam.finding import MACHINE, Finding
+from styleseam.verdicts import INCONCLUSIVE, NOT_JUDGED
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,13 @@ class MachineText:
     worst_false_alarm_rate: float | None = None
     misleading_rate: float | None = None
     why_not_judged: str | None = None
+
+    @property
+    def finding(self) -> Finding:
+        """The same answer, in the form that all questions share."""
+        if self.verdict == NOT_JUDGED or self.log10_likelihood_ratio is None:
+            return Finding.not_judged(MACHINE, self.why_not_judged)
+        withheld = self.verdict == INCONCLUSIVE
+        return Finding.of(
+            MACHINE, self.log10_likelihood_ratio, self.misleading_rate, withheld=withheld
+        )

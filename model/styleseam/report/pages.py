@@ -12,10 +12,13 @@ def render(template: str, **values: Any) -> str:
     """Fills a template of this package, escaping the values."""
     import jinja2
 
+    from styleseam.report import findings
+
     loader = jinja2.PackageLoader("styleseam.report", ".")
     environment = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
+    environment.globals["finding_words"] = findings
     page = environment.get_template(template).render(**values)
     return page.encode("utf-8", "replace").decode()  # a file's name may not be valid Unicode
 

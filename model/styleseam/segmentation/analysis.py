@@ -3,17 +3,22 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from styleseam.finding import SECOND_WRITER, YES, Finding, ranked
 from styleseam.formats.document import PassedOver
 from styleseam.machine.result import MachineText
 from styleseam.stylometry.habits import Habit
 from styleseam.tabular import Tabular
-from styleseam.verdicts import NOT_JUDGED
+from styleseam.verdicts import FOUND, INCONCLUSIVE, NOT_JUDGED
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution
     from styleseam.verification.result import Verification
 
 KNOWN = "known"  # the name of the author who also wrote the earlier work
+TOO_LITTLE = "there is too little of the writer's own English prose"
+LIKE_A_MACHINE = (
+    "it resembles the known work, but that says little about a text that reads like a machine's"
+)
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,9 @@ class Analysis(Tabular, rows="segments"):
 
     `known` sets the whole document against the writer's earlier work. `rolling` is empty without an
     index. `machine` answers another question: whether a language model wrote some of it.
+
+    `findings` has each question's answer, the headline first. It is made from the other fields.
+    `misleading_rate` is that of the finding on a second writer.
     """
 
     authors: int
@@ -115,3 +123,24 @@ class Analysis(Tabular, rows="segments"):
     reference_writers: int = 0
     rolling: tuple[Window, ...] = ()
     machine: MachineText = field(default_factory=MachineText)
+    misleading_rate: float | None = None
+    findings: tuple[Finding, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        findings = [self._second_writer(), *self._known_writer(), self.machine.finding]
+        object.__setattr__(self, "findings", ranked(findings))
+
+    def _second_writer(self) -> Finding:
+        ratio = self.log10_likelihood_ratio
+        if ratio is None:
+            return Finding.not_judged(SECOND_WRITER, TOO_LITTLE)
+        withheld = self.verdict == INCONCLUSIVE
+        return Finding.of(SECOND_WRITER, ratio, self.misleading_rate, withheld=withheld)
+
+    def _known_writer(self) -> tuple[Finding, ...]:
+        if not self.known:
+            return ()
+        (finding,) = self.known.findings
+        if finding.answer == YES and self.machine.verdict == FOUND:
+            return (Finding.not_judged(finding.question, LIKE_A_MACHINE),)
+        return (finding,)

@@ -133,6 +133,7 @@ class Analyzer:
             log10_likelihood_ratio=passages[0].log10_likelihood_ratio,
             error_rate=error_rate,
             false_alarm_rate=false_alarm_rate,
+            misleading_rate=decision.misleading_rate(scans[0].logit),
             authors_range=_authors_range(verdicts),
             passages=tuple(passages),
         )

@@ -74,6 +74,12 @@ class Decision:
             right = (1 - self.prior) * _share(single <= lower)
         return wrong / (wrong + right), false_alarms
 
+    def misleading_rate(self, evidence: float) -> float:
+        """Returns how often documents of this length get such evidence against the truth."""
+        if evidence > 0:
+            return _share(self._logits_of_like_length(mixed=False) >= evidence)
+        return _share(self._logits_of_like_length(mixed=True) <= evidence)
+
     @property
     def _limits(self) -> tuple[float, float]:
         """The evidence up to which the verdict is "none found", and from which it is "found"."""

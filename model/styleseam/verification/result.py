@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 from scipy.special import expit, logit
 
+from styleseam.finding import KNOWN_WRITER, NO_EVIDENCE, Finding, strength
 from styleseam.formats.document import PassedOver
 from styleseam.own_words import OwnWords
 from styleseam.stylometry.habits import Habit
 from styleseam.tabular import Tabular
+from styleseam.verdicts import INCONCLUSIVE
 from styleseam.verification.evidence import Comparator, Evidence, Sides
 
 LEAST_WORDS = 30
-# The least ratio, either way, for each word. From 10 up, this is the scale of forensic reports.
-STRENGTHS = ((100, "moderately strong"), (10, "moderate"), (2, "weak"))
-INCONCLUSIVE = "inconclusive"
+TOO_LITTLE = "too little is left to compare"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Verification(Tabular):
     reference_writers: 0 if no reference was used.
     passed_over: each text's spans that were not judged, in the order given.
     judged: false where too little is left. The ratio is then 1, and `warnings` say why.
+    misleading_rate: how often evidence at least this strong pointed the wrong way in tests.
+    findings: the one `Finding`, which is made from the fields above.
     """
 
     same: bool
@@ -43,6 +45,15 @@ class Verification(Tabular):
     reference_writers: int = 0
     passed_over: tuple[tuple[PassedOver, ...], ...] = field(default=(), compare=False)
     judged: bool = True
+    misleading_rate: float | None = None
+    findings: tuple[Finding, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        if self.judged:
+            finding = Finding.of(KNOWN_WRITER, self.log10_likelihood_ratio, self.misleading_rate)
+        else:
+            finding = Finding.not_judged(KNOWN_WRITER, TOO_LITTLE)
+        object.__setattr__(self, "findings", (finding,))
 
 
 def verifications(
@@ -87,10 +98,8 @@ def _warnings(pair: Sides) -> Iterator[str]:
 
 
 def _strength(log10_ratio: float) -> str:
-    for least, name in STRENGTHS:
-        if abs(log10_ratio) >= math.log10(least):
-            return name
-    return INCONCLUSIVE
+    words = strength(log10_ratio)
+    return INCONCLUSIVE if words == NO_EVIDENCE else words
 
 
 def _conclude(found: Evidence | None, pair: Sides, prior: float) -> Verification:
