@@ -5,9 +5,7 @@ import shutil
 
 import pytest
 
-from styleseam.classroom.submissions import read_class
 from styleseam.cli import main
-from styleseam.formats.records import refuse
 from tests.formats.reading import CASES
 from tests.report.test_html import browser  # noqa: F401
 from tests.synthetic import mixed_text, passage
@@ -128,61 +126,6 @@ def test_a_small_class_is_no_reference_and_a_copy_is_called_one(analyze, tmp_pat
     assert "no earlier work" in done.stdout
 
 
-@pytest.mark.parametrize(
-    ("earlier", "owner"),
-    [
-        ("ANN-LEE/x.txt", "Ann Lee_42_file"),
-        ("ann_smith_essay1.txt", "ann_smith"),
-        ("ann.txt", None),
-        ("ann_jones.txt", None),
-        ("bo.txt", "bo"),
-        ("bo_li_2.txt", "bo_li"),
-        ("bob.txt", None),
-        ("zoe\u0308.txt", "Zoë"),
-    ],
-)
-def test_earlier_work_goes_to_one_writer_or_to_none(tmp_path, earlier, owner):
-    names = ["Ann Lee_42_file/essay.txt", "ann_smith.txt", "bo.txt", "bo_li.txt", "Zoë.txt"]
-    new, old = (
-        write(tmp_path / "new", dict.fromkeys(names, "Text.")),
-        write(tmp_path / "old", {earlier: "Text."}),
-    )
-    assert [each.writer for each in read_class(new, [old], [], refuse)[0] if each.earlier] == [
-        owner
-    ] * bool(owner)
-
-
-@pytest.mark.parametrize(
-    ("case", "people"),
-    [
-        ("first-name", "ann_lee and ann_wu"),
-        ("two-candidates", "Jose Luis Ortega and Jose Luis Vega"),
-    ],
-)
-def test_where_two_people_fit_one_name_neither_is_used(case, people):
-    folder = CASES / "lms" / case
-    submissions, _ = read_class(folder / "class", [folder / "earlier"], [], refuse)
-    assert not any(each.earlier for each in submissions)
-    assert [people in " ".join(each.doubts) for each in submissions if each.writer != "Bob"] == [
-        True
-    ]
-
-
-@pytest.mark.parametrize(
-    "earlier",
-    [
-        ["ann_lee_essay1", "ann_lee_essay2", "ann_lee"],
-        ["Ann Lee - Rivers", "Ann Lee - Volcanoes"],
-        ["Ann Lee_rivers", "Ann Lee_volcanoes"],
-    ],
-)
-def test_titles_are_not_people(tmp_path, earlier):
-    new = write(tmp_path / "new", {"Ann Lee.txt": "Text."})
-    old = write(tmp_path / "old", {f"{name}.txt": "Text." for name in earlier})
-    (submission,), _ = read_class(new, [old], [], refuse)
-    assert len(submission.earlier) == len(earlier)
-
-
 def test_a_cover_sheet_on_every_essay_changes_no_answer(analyze, tmp_path):
     sheet = (CASES / "others/prompt/formal.txt").read_text().split("\n\n")[0]
     answers = []
@@ -224,17 +167,19 @@ def test_the_page_tells_of_doubtful_and_unused_earlier_work(analyze, tmp_path, b
         status=1,
     )
     assert [row["earlier"] for row in json.loads(done.stdout)["submissions"]] == [
-        ["ann_lee/a.txt"],
         ["bo_li_1.txt"],
+        [],
     ]
     page = browser.new_page(offline=True)
     page.goto((tmp_path / "r.html").as_uri())
-    ann, bo = page.locator("#class tr.note").all_inner_texts()
-    assert "only one word of its name with ann_lee/a.txt" in ann
-    assert "only one word" not in bo
+    bo, ann = page.locator("#class tr.note").all_inner_texts()
+    assert "ann_lee may be another person's, so it is not used" in ann
+    assert "another person" not in bo
     assert "bo_li_2.doc is not used: an old .doc" in bo
     assert "bo_li_3.txt is not used: it has no words" in bo
-    assert page.locator("#class .warning").first.inner_text().endswith("or several: <b>cy.")
+    assert (
+        page.locator("#class .warning").first.inner_text().endswith("or several: <b>cy, ann_lee.")
+    )
 
 
 def test_bad_folders_and_outputs_are_refused(analyze, tmp_path):

@@ -1,81 +1,161 @@
-"""The matching of the names on earlier work to the names on submissions."""
+"""A person's name, as it stands among other words in the name of a file or a folder."""
 
+import functools
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-# A word that belongs to the title of a piece of work, and not to a person's name
+WORD = re.compile(r"[^\s_.,()\[\]–—-]+")
+DASH = re.compile(r"\s+[–—-]+\s+|_-_")
+DOWNLOADED_AGAIN = re.compile(r"\s?\(\d{1,2}\)\Z")
+# An underscore parts a title from a name that has spaces, unless a surname may follow it.
+UNDERSCORED_TITLE = re.compile(r"(?P<name>[^_]+ [^_]+)_+[a-z].*")
+# Words for a piece of work, which are nobody's name
 TITLE = re.compile(
-    r"\d|^(?:.|essay|assignment|assign|paper|report|review|reflection|response|summary|draft"
-    r"|final|first|second|third|homework|hw|coursework|project|task|unit|week|term|midterm|exam"
-    r"|test|quiz|lab|journal|letter|story|thesis|chapter|part|sample|old|earlier|previous|copy"
-    r"|spring|summer|autumn|fall)s?$"
+    r"(?:essay|assignment|assign|paper|report|review|reflection|response|summary|draft|final"
+    r"|homework|hw|coursework|project|task|midterm|exam|quiz|journal|thesis|chapter|sample|old"
+    r"|earlier|previous|copy|submission)s?\d*"
+    r"|(?:unit|week|term|test|lab|letter|story|part)\d+"
 )
+# Words that open a title after a full name, but may be a surname or an initial after a first name
+LIKELY_TITLE = re.compile(
+    r".|first|second|third|unit|week|term|test|lab|letter|story|part|spring|summer|autumn|fall"
+)
+COMMON_SHARE = 2 / 3  # of a folder's names, for a word in them to be the assignment's
+COMMON_NAMES = 3
 
 Words = tuple[str, ...]
 
 
-def split(name: str) -> Words:
-    """Splits a name into words, ignoring their case and what separates them."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return tuple(re.findall(r"[^\s_.,-]+", folded))
+@dataclass(frozen=True)
+class Name:
+    """The name on a file.
 
-
-def owners(name: str, writers: Mapping[str, Words]) -> list[str]:
-    """Finds whose earlier work has this name on it. `writers` has the words of each one's name.
-
-    One of the two names must be the start of the other. The longest match wins, and then an exact
-    one. A tie between different names has no owner, because a stranger's earlier work would speak
-    against an honest writer.
+    `account` is an id by which a learning platform knows the person in every assignment. `number`
+    is an id that tells two people apart only within one assignment.
     """
-    words = split(name)
-    fits = {}
-    for writer, writer_words in writers.items():
-        if length := _match_length(writer_words, words):
-            fits[writer] = (length, writer_words == words)
-    best_fit = max(fits.values(), default=None)
-    best = [writer for writer, fit in fits.items() if fit == best_fit]
-    different_names = {writers[writer] for writer in best}
-    return best if len(different_names) == 1 else []
+
+    text: str
+    account: str | None = None
+    number: str | None = None
+
+    @functools.cached_property
+    def words(self) -> Words:
+        """The name's words, without their case or what parts them. `Lee, Ann` is `Ann Lee`."""
+        surname, comma, given = self.text.partition(", ")
+        return split(f"{given} {surname}" if comma else self.text) or (self.text,)
+
+    @property
+    def stems(self) -> list[Words]:
+        """Lists what the name may be if its end is a number or a title. The whole comes first."""
+        stems = [self.words]
+        for length in range(len(self.words) - 1, 0, -1):
+            following = self.words[length]
+            if _has_digit(following) or (length > 1 and LIKELY_TITLE.fullmatch(following)):
+                stems.append(self.words[:length])
+        return stems
+
+    @property
+    def spellings(self) -> set[str]:
+        """Returns the name as one word without accents, with the surname first or last."""
+        letters = [_plain(word) for word in self.words]
+        if any(map(_has_digit, letters)):
+            return set()
+        return {"".join(letters[cut:] + letters[:cut]) for cut in range(len(letters))}
 
 
-def is_loose_match(writer: str, name: str) -> bool:
-    """Says whether two different names match by their first word alone."""
-    writer_words = split(writer)
-    words = split(name)
-    return words != writer_words and _match_length(words, writer_words) == 1
+def split(text: str) -> Words:
+    """Splits a name into words, ignoring their case and what parts them."""
+    return tuple(_folded(word) for word in WORD.findall(text))
 
 
-def people(writer: str, names: Iterable[str]) -> list[str]:
-    """Lists the different people whom `names`, which all match the writer's, may stand for.
-
-    What follows the writer's name may be a title or a surname. A number, a word for a piece of
-    work, or what follows a dash is a title. Anything else may tell two people apart.
-    """
-    length = len(split(writer))
-    by_surname: dict[str, str] = {}
-    for name in names:
-        words = split(name)
-        if len(words) == length:
-            by_surname.setdefault("", name)
-        elif len(words) > length:
-            is_title = TITLE.search(words[length]) or _is_set_off(name, length)
-            if not is_title:
-                by_surname.setdefault(words[length], name)
-    return sorted(by_surname.values())
+def without_titles(labels: Sequence[str]) -> list[str]:
+    """Cuts the title of the work from each of the `labels`, which are those of one folder."""
+    labels = [DOWNLOADED_AGAIN.sub("", label) or label for label in labels]
+    side = _side_of_names([DASH.split(label) for label in labels])
+    names = [_without_title(_beside_dash(label, side)) for label in labels]
+    while (shorter := _without_common_words(names)) != names:
+        names = shorter
+    return names
 
 
-def _is_set_off(name: str, length: int) -> bool:
-    """Says whether what follows the first `length` words is parted from them as a title is."""
-    separators = re.findall(r"(?<=[^\s_.,-])[\s_.,-]+(?=[^\s_.,-])", name)
-    if len(separators) < length:
-        return False
-    within = separators[: length - 1]
-    after = separators[length - 1]
-    return len(after) > 1 or (after == "_" and length > 1 and "_" not in within)
+def _side_of_names(labels: Sequence[list[str]]) -> int:
+    """Says whether names come before a dash (0) or after it (-1). They vary more than titles do."""
+    dashed = [parts for parts in labels if len(parts) > 1]
+    firsts = {split(parts[0]) for parts in dashed}
+    lasts = {split(parts[-1]) for parts in dashed}
+    is_one_title = len(lasts) >= COMMON_NAMES * len(firsts) and len(dashed) > len(labels) / 2
+    looks_like_names = all(len(words) > 1 and not _is_title(words) for words in lasts)
+    return -1 if is_one_title and looks_like_names else 0
 
 
-def _match_length(first: Words, second: Words) -> int:
-    """Returns the length of the shorter name if it starts the other, or else 0."""
-    length = min(len(first), len(second))
-    return length if first[:length] == second[:length] else 0
+def _beside_dash(label: str, side: int) -> str:
+    parts = DASH.split(label)
+    if side:
+        parts.reverse()
+    return next((part for part in parts if not _is_title(split(part))), label)
+
+
+def _is_title(words: Words) -> bool:
+    return not words or any(map(TITLE.fullmatch, words[:1]))
+
+
+def _without_title(label: str) -> str:
+    """Keeps the first run of words that are no title. A label that has none stays whole."""
+    if underscored := UNDERSCORED_TITLE.fullmatch(label):
+        label = label if _is_title(split(label)) else underscored["name"]
+    words = list(WORD.finditer(label))
+    kept: list[re.Match[str]] = []
+    in_title = False
+    for word in words:
+        folded = _folded(word[0])
+        in_title = bool(TITLE.fullmatch(folded)) or (in_title and folded.isdigit())
+        if not in_title:
+            kept.append(word)
+        elif kept:
+            break
+    if not kept or len(kept) == len(words):
+        return label
+    return label[kept[0].start() : kept[-1].end()]
+
+
+def _without_common_words(names: list[str]) -> list[str]:
+    """Cuts a last or first word that most of the names have, as `Rivers` in `Ann Lee Rivers`."""
+    words = [split(name) for name in names]
+    last = _common_ends(words)
+    first = _common_ends(each[::-1] for each in words)
+    shorter = []
+    for name, own in zip(names, words, strict=True):
+        spans = [word.span() for word in WORD.finditer(name)]
+        if len(own) > 1 and own[-1] in last:
+            name = name[: spans[-2][1]]
+        elif len(own) > 2 and own[0] in first and not any(map(_has_digit, own[1:])):
+            name = name[spans[1][0] :]
+        shorter.append(name)
+    return shorter
+
+
+def _common_ends(names: Iterable[Words]) -> set[str]:
+    """Returns the last words that follow most of the different beginnings."""
+    beginnings = defaultdict(set)
+    everyone = set()
+    for words in names:
+        everyone.add(words[:-1] or words)
+        if len(words) > 1 and not _has_digit(words[-1]):
+            beginnings[words[-1]].add(words[:-1])
+    least = max(COMMON_NAMES, COMMON_SHARE * len(everyone))
+    return {word for word, before in beginnings.items() if len(before) >= least}
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).casefold()
+
+
+def _plain(word: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word)))
+
+
+def _has_digit(word: str) -> bool:
+    return any(map(str.isdigit, word))

@@ -1,13 +1,16 @@
 """Analyses every submission, and ranks them."""
 
+import datetime
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from styleseam import assembly
 from styleseam.classroom.hands import OneHand, one_hand
-from styleseam.classroom.submissions import Submission
-from styleseam.console import listing, progress
+from styleseam.classroom.progress import OnProgress, tracked, unheard
+from styleseam.classroom.roll import Roll
+from styleseam.classroom.submissions import Submission, read_class
+from styleseam.console import listing
 from styleseam.model.loader import Model
 from styleseam.own_words import OwnWords
 from styleseam.own_words.choice import SHARED
@@ -51,13 +54,22 @@ class Row:
 class Survey:
     """The results for a class.
 
-    `rows` have the strongest evidence first. `known` says whether earlier work was looked for.
+    `rows` have the strongest evidence first. `faults` name the files that could not be read.
     """
 
+    roll: Roll
+    model: Model
+    question: Question
+    made: datetime.datetime
+    faults: Sequence[str]
     rows: Sequence[Row]
     pairs: Sequence[OneHand]
-    known: bool
     warnings: Sequence[str]
+
+    @property
+    def known(self) -> bool:
+        """Says whether earlier work was given."""
+        return self.roll.known
 
     @property
     def analyses(self) -> list[Analysis]:
@@ -79,20 +91,17 @@ class Survey:
 
 
 def survey(
-    submissions: Sequence[Submission],
-    unused: Sequence[str],
-    model: Model,
-    question: Question,
-    *,
-    known: bool,
+    roll: Roll, model: Model, question: Question, on_progress: OnProgress = unheard
 ) -> Survey:
     """Analyses each submission, and looks for pairs by one hand.
 
-    `unused` names the earlier work that fits no one submission. With `known`, earlier work was
-    looked for, and the class is its own reference unless the question has another.
+    The class is its own reference, unless the question has another.
     """
+    submissions, faults = read_class(roll, on_progress)
+    asked = question
+    known = roll.known
     warnings = []
-    if unused:
+    if unused := sorted({work.label for work in roll.unused}):
         warnings.append(f"{UNUSED}: {listing(unused)}")
     if known and question.reference is None:
         if reference := _classmates(submissions):
@@ -109,7 +118,7 @@ def survey(
     ]
     segmenter = assembly.segmenter(model)
     analyze = assembly.analyzer(segmenter, question, model.threads)
-    analyses = progress(analyze(cases), total=len(cases), unit="doc")
+    analyses = iter(list(tracked(analyze(cases), "Analysing", len(cases), on_progress)))
     rows = []
     for submission in submissions:
         analysis = _for_class(next(analyses), submission, known) if submission.text else None
@@ -121,7 +130,8 @@ def survey(
         pairs = one_hand(submissions, segmenter.verifier)
     else:
         warnings.append(NO_PAIRS)
-    return Survey(rows, pairs, known, warnings)
+    made = datetime.datetime.now(datetime.UTC)
+    return Survey(roll, model, asked, made, [*roll.faults, *faults], rows, pairs, warnings)
 
 
 def _shared_passages(submissions: Sequence[Submission]) -> list[str]:

@@ -59,7 +59,7 @@ log = logging.getLogger(__name__)
     "--known",
     type=PATH,
     multiple=True,
-    help="Earlier work by the writer: a file or a folder. For a class, a folder by names. "
+    help="Earlier work by the writer: a file or a folder. For a class, a folder or .zip. "
     "Repeat it for more.",
 )
 @reference_option
@@ -102,15 +102,15 @@ def analyze(
 
     They are text, Markdown, .docx, .odt, RTF, PDF, HTML, EPUB, TEI or .eml, or - for standard
     input. One .jsonl file with id, text and perhaps known is a corpus, and gets a line of JSON for
-    each record. One folder is a class, and gets a table, with the strongest evidence first.
+    each record. One folder or .zip is a class, and gets a table, with the strongest evidence first.
     """
     quieten_thread_pools()
     options = AnalysisOptions(
         unit=unit, sensitivity=sensitivity, prior=prior, fast=fast, reference=reference
     )
-    if any(path.is_dir() for path in files):
+    if any(path.is_dir() or path.suffix.lower() == ".zip" for path in files):
         if len(files) > 1 or address:
-            raise click.UsageError("a folder goes alone, and without --ray")
+            raise click.UsageError("a folder or a .zip goes alone, and without --ray")
         from styleseam.cli.classroom import analyze_class
 
         analyze_class(

@@ -4,21 +4,20 @@ import json
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import asdict
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
+from tqdm import tqdm
 
 from styleseam import atomic
-from styleseam.classroom.submissions import read_class
+from styleseam.classroom.opening import open_class
+from styleseam.classroom.progress import OnProgress, Progress
 from styleseam.classroom.survey import Survey, survey
 from styleseam.cli.runtime import AnalysisOptions, ModelOptions
 from styleseam.console import Faults
 from styleseam.formats import layout
-from styleseam.model.loader import Model
-from styleseam.report import classroom, pages, provenance
-from styleseam.report.html import render
+from styleseam.report import class_pages, classroom, pages
 
 log = logging.getLogger(__name__)
 
@@ -42,23 +41,22 @@ def analyze_class(
         outputs[html] = pages.MARK
     if table:
         outputs[table] = classroom.CSV_MARK
-    inputs = [path for path in (index, options.reference) if path]
+    inputs = [path for path in (folder, *known, index, options.reference) if path]
     for path, mark in outputs.items():
         atomic.require_output_file(path, inputs=inputs, mark=mark)
 
-    faults = Faults()
-    ignored = [*outputs, *_earlier_outputs(folder)]
-    submissions, unused_names = read_class(folder, known, ignored, faults.report)
-    question = options.question(index)
-    model = model_options.load()
-    result = survey(submissions, unused_names, model, question, known=bool(known))
+    roll = open_class(folder, known, outside=[*outputs, *_earlier_outputs(folder)])
+    with _progress_bar() as on_progress:
+        result = survey(roll, model_options.load(), options.question(index), on_progress)
 
+    faults = Faults()
+    for fault in result.faults:
+        faults.report(fault)
     _log_warnings(folder, result)
     if table:
         atomic.write_bytes(table, classroom.for_spreadsheet(result).encode())
     if html:
-        settings = asdict(options) | {"index": index, "known": list(known)}
-        atomic.write_text(html, _page(folder, result, model, settings))
+        atomic.write_text(html, class_pages.class_page(result))
     if as_json:
         click.echo(json.dumps(classroom.for_program(result)))
     else:
@@ -72,23 +70,23 @@ def _log_warnings(folder: Path, result: Survey) -> None:
     for row in result.rows:
         if row.analysis:
             for warning in row.analysis.warnings:
-                log.warning("%s: %s", row.submission.path, warning)
+                log.warning("%s: %s", row.submission.file.location, warning)
     for warning in result.warnings:
         log.warning("%s: %s", folder, warning)
 
 
-def _page(folder: Path, result: Survey, model: Model, settings: dict[str, object]) -> str:
-    """Returns the page with the class's table, and a report of each analysed submission."""
-    reports = []
-    for row in result.rows:
-        submission = row.submission
-        if row.analysis and submission.text:
-            earlier_names = ", ".join(earlier.name for earlier in submission.earlier)
-            facts = provenance.of_file(submission.path, submission.text.document)
-            facts = facts | {"Earlier work": earlier_names or "none"}
-            reports.append((submission.name, row.analysis, facts))
-    record = provenance.of_run(model, settings)
-    return render(reports, record, (folder.resolve().name, result))
+@contextmanager
+def _progress_bar() -> Iterator[OnProgress]:
+    """Shows each stage's progress on stderr, if that is a terminal."""
+    with tqdm(mininterval=0.2, disable=None, leave=False, unit="file") as bar:
+
+        def show(progress: Progress) -> None:
+            if not progress.done:
+                bar.set_description(progress.stage, refresh=False)
+                bar.reset(progress.total)
+            bar.update(progress.done - bar.n)
+
+        yield show
 
 
 def _earlier_outputs(folder: Path) -> Iterator[Path]:
@@ -97,6 +95,8 @@ def _earlier_outputs(folder: Path) -> Iterator[Path]:
     A report holds everyone's text, so as a submission it would head the table. What cannot be read
     is passed over here, and named when the class is read.
     """
+    if not folder.is_dir():
+        return
     for path in layout.walk(folder, r".+\.(?:html?|csv)", lambda _: None):
         if not path.is_file():
             continue

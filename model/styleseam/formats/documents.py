@@ -73,8 +73,17 @@ def read_document(path: Path) -> Document:
         name = str(path)
         if suffix in UNREAD and _is_package_or_large(path):
             raise _unread(name, UNREAD[suffix])
-        data = read_bytes(path, limit=MAX_BYTES.get(suffix, MAX_TEXT_BYTES))
+        data = read_bytes(path, limit=byte_limit(suffix))
+    return parse_document(name, data, suffix)
 
+
+def byte_limit(suffix: str) -> int:
+    """Returns the size of the largest file with this lower-case suffix that is read."""
+    return MAX_BYTES.get(suffix, MAX_TEXT_BYTES)
+
+
+def parse_document(name: str, data: bytes, suffix: str) -> Document:
+    """Reads a file's content. `suffix` is that of its name, in lower case."""
     match kind := _kind(data, SYNONYMS.get(suffix, suffix)):
         case _ if kind in UNREAD:
             raise _unread(name, UNREAD[kind])

@@ -2,8 +2,8 @@
 
 import re
 import threading
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 
 import pypdfium2
 
@@ -59,6 +59,17 @@ def read_pdf(name: str, data: bytes) -> Document:
     parts.append(("\n".join(line.text for line in notes), "note"))
     parts.append(("\n".join(line.text for line in heads_and_feet), "page furniture"))
     return Document.joined(name, parts, warnings)
+
+
+def read_information(data: bytes, keys: Sequence[str]) -> list[str]:
+    """Returns entries of a PDF's own information. One that cannot be read is empty."""
+    values = dict.fromkeys(keys, "")
+    damage = suppress(pypdfium2.PdfiumError)
+    with damage, _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(data)) as pdf:
+        for key in keys:
+            with suppress(UnicodeDecodeError):
+                values[key] = pdf.get_metadata_value(key)
+    return list(values.values())
 
 
 def _pages(name: str, pdf: pypdfium2.PdfDocument) -> Pages:
