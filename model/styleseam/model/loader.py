@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy as shallow_copy
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -40,6 +41,8 @@ class Model:
         self._backbone_folder = backbone
         self._folders = {} if path is None else {path: folder.open_folder(path)}
         self._used: dict[tuple[Path, str], Part] = {}
+        self._parts: dict[tuple[Path, str], Part] = {}
+        self._trunks: dict[Backbone, LazyEncoder] = {}
         self._lock = threading.Lock()
 
     @classmethod
@@ -53,6 +56,12 @@ class Model:
     ) -> Self:
         """Opens a folder from `python -m train`, or by default the shipped model alone."""
         return cls(None if model is None else Path(model), device, threads, backbone)
+
+    def for_another_run(self) -> Self:
+        """Returns a model that shares what this one has loaded, and has used no part yet."""
+        other = shallow_copy(self)
+        other._used = {}
+        return other
 
     def holds(self, name: str) -> bool:
         """Says whether the user's own folder has this part."""
@@ -100,7 +109,9 @@ class Model:
 
     def trunk(self, part: Part) -> LazyEncoder:
         """Returns a function that opens a part's trunk when a text first needs it."""
-        return lazy_encoder(self.backbone(part), device=self.device, threads=self.threads)
+        backbone = self.backbone(part)
+        unopened = lazy_encoder(backbone, device=self.device, threads=self.threads)
+        return self._trunks.setdefault(backbone, unopened)
 
     def encoder(self, part: Part, adaptations: Adaptations) -> "Encoder":
         """Opens a part's trunk now, with the part's own adaptations of the top layers."""
@@ -133,8 +144,9 @@ class Model:
 
     def _read(self, path: Path, name: str) -> Part:
         with self._lock:
-            if (path, name) not in self._used:
-                self._used[path, name] = self._holder(path, name).read(name)
+            if (path, name) not in self._parts:
+                self._parts[path, name] = self._holder(path, name).read(name)
+            self._used[path, name] = self._parts[path, name]
             return self._used[path, name]
 
 

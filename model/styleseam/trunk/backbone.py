@@ -15,6 +15,14 @@ DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 DEFAULT_DIGEST = "520d72d0b3c2a89704ca9a193f315b3a0902daa3750e0adf1d3d38a9b8a1fe34"
 
 
+# A program that has no terminal puts its own subclass of tqdm here, to show a download.
+download_bar: type | None = None
+
+
+class DownloadError(StyleseamError):
+    """A backbone is not on this machine, and could not be fetched."""
+
+
 @dataclass(frozen=True)
 class Backbone:
     """A RoBERTa model, and where it is cut.
@@ -96,10 +104,12 @@ class Backbone:
         paths = []
         for name in FILES:
             try:
-                path = self._cached(name)
-                paths.append(path or hub.hf_hub_download(self.name, name, revision=self.revision))
+                path = self._cached(name) or hub.hf_hub_download(
+                    self.name, name, revision=self.revision, tqdm_class=download_bar
+                )
+                paths.append(path)
             except Exception as error:  # the hub's client passes on its HTTP library's own errors
-                raise StyleseamError(
+                raise DownloadError(
                     f"the backbone {self.name} is not on this machine and could not be downloaded "
                     f"({type(error).__name__}); run once with a network, "
                     "or name a folder that holds it with --backbone"
