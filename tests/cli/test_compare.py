@@ -11,7 +11,7 @@ from lxml import etree
 
 from styleseam import Cluster, compare
 from styleseam.cli import main
-from styleseam.comparison import figures, labels
+from styleseam.comparison.figures import dendrogram, labels
 from tests.comparison.corpora import by_writers, write
 
 AUTHORS = ["=1+1", "<b>&$x^$", "_हिन्दी;=2", "@\x1b[2J\uffff"]
@@ -41,7 +41,7 @@ def test_the_summary(run, folder):
         "9 texts, compared by Cosine Delta on the 12 most frequent words.",
         "Authors: 3 (w0, w1, w2). Texts without one: 1.",
     ]
-    assert "their own in 100% of cases. Chance would give 25%" in " ".join(lines)
+    assert re.search("100% of texts.* from 8 works.. Chance would give 24%", " ".join(lines))
     row = lines[lines.index("Without an author Nearest author Next") + 1].split()
     assert (row[0], row[2]) == ("unknown/8.txt", "w2")
     assert (
@@ -66,7 +66,7 @@ def test_the_files_hold_the_numbers_of_the_json_and_a_bad_file_does_not_stop_the
     assert np.array(frequencies)[1:, 2:].astype(float).tolist() == result["frequencies"]
     before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
     run(main, "compare", folder, *options, status=1)
-    assert len(before) == 4 and before == {
+    assert len(before) == 7 and before == {
         path: path.read_bytes() for path in (tmp_path / "out").iterdir()
     }
 
@@ -92,7 +92,7 @@ def test_names_stay_text(run, tmp_path):
         "",
     ]
     assert read_csv(tmp_path / "out" / "distances.csv")[0][2] == rows[2][0] == "'=1+1/t.txt"
-    for file, ending in (("tree.svg", "/t.txt"), ("map.svg", "")):
+    for file, ending in (("tree.svg", "/t"), ("map.svg", "")):
         written = {each.text for each in etree.parse(tmp_path / "out" / file).iter("{*}text")}
         assert {author + ending for author in [*AUTHORS[:3], "@\\x1b[2J\ufffd"]} <= written
 
@@ -112,9 +112,9 @@ def test_nothing_of_the_users_is_replaced_and_no_output_becomes_a_text(run, fold
 def test_a_tree_deeper_than_pythons_stack_is_drawn(monkeypatch):
     small, count = compare(by_writers()), sys.getrecursionlimit() + 50
     chain = [Cluster(count + i - 1 if i else 0, i + 1, i + 1, i + 2, 0) for i in range(count - 1)]
-    deep = type(small)(**vars(small) | {"texts": small.texts[:1] * count, "clusters": chain})
+    deep = type(small)(**vars(small) | {"texts": small.texts[:1] * count, "clusters": tuple(chain)})
     monkeypatch.setattr(labels, "write", lambda *_, **__: None)  # the names take the time
-    assert figures.tree(deep).count("<use") > count
+    assert dendrogram.draw(deep.texts, deep.clusters, "", 736).count("<use") > count
 
 
 def test_it_needs_neither_torch_nor_pandas(folder, tmp_path):

@@ -123,7 +123,7 @@ def test_the_comparison_opens_with_a_summary_and_keeps_names_as_text(show, compa
         "unknown/19.txt",
     ]
     record = " ".join(page.locator("dl").all_inner_texts())
-    assert "distance cosine; words 300; culling 10" in record
+    assert "distance cosine; sample none; features words; ngram 1; words " in record
     assert hashlib.sha256((folder / "w2" / "4.txt").read_bytes()).hexdigest() in record
     assert str(folder.parent) not in page.content()
 

@@ -1,1 +1,1 @@
-"""Distances, clusters and maps of a corpus."""
+"""The classical methods, which count frequent features and so read any language."""

@@ -1,123 +1,111 @@
 """Compares every two texts of a corpus."""
 
-import logging
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import joblib
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from styleseam import own_words
-from styleseam.batching import batches
-from styleseam.comparison import sources, structure
-from styleseam.comparison.distances import (
-    StyleDistances,
-    WordDistances,
-    stretches,
-    z_scores,
+from styleseam.comparison import sources, structure, trust, units
+from styleseam.comparison.distances import WordDistances, standardised
+from styleseam.comparison.features import (
+    Features,
+    Sizes,
+    StopWords,
+    check_choice,
+    check_number,
+    checked,
 )
-from styleseam.comparison.result import ComparedText, Comparison
-from styleseam.comparison.settings import DISTANCE, DISTANCES, LEAST_TEXTS, MOST_WORDS, WORDS
-from styleseam.comparison.words import WordCounts, is_unspaced, split
+from styleseam.comparison.frequency_table import is_frequency_table
+from styleseam.comparison.nodes import ComparedText
+from styleseam.comparison.reading import Notes
+from styleseam.comparison.result import Comparison
+from styleseam.comparison.settings import DISTANCE, DISTANCES, LEAST_SAMPLE, WORDS
+from styleseam.comparison.trust import Trial
+from styleseam.comparison.units import Measured, Unit
 from styleseam.errors import StyleseamError
-from styleseam.formats.document import PassedOver
-from styleseam.formats.records import Report
 from styleseam.model.loader import Model
 from styleseam.model.weights import STYLE, PathLike
-from styleseam.own_words import OwnWords
-from styleseam.own_words.choice import LANGUAGE
-from styleseam.style.encoder import StyleEncoder
 from styleseam.style.model import read_encoder
 from styleseam.threads import single_blas
-
-log = logging.getLogger(__name__)
-SHORT = 500  # words
-AT_ONCE = 2_000_000  # characters of text that are held
-NAMED = 3  # of the texts that share a warning
-FOREIGN = (
-    "most of these texts do not look like English, and the style encoder is for English only; "
-    "the distances cosine and burrows are for any language"
-)
-UNSPACED = (
-    "seems to have no spaces between its words, which Delta needs; put it through a word segmenter"
-)
-TOO_SHORT = f"has under {SHORT} words, so chance has much to do with its place"
-
-
-@dataclass(frozen=True)
-class _Text:
-    entry: sources.UnreadText
-    sha256: str
-    words: int
-    cautions: list[str]
-    passed_over: tuple[PassedOver, ...]
 
 
 def compare(
     source: sources.Source,
     *,
     distance: str = DISTANCE,
-    words: int = WORDS,
+    features: str = "words",
+    ngram: int | None = None,
+    words: Sizes = WORDS,
     culling: float = 0,
+    stop_words: StopWords = (),
+    sample: int | None = None,
     model: PathLike | Model | None = None,
     threads: int | None = None,
 ) -> Comparison:
     """Measures the distance between every two texts of a corpus, and clusters and maps them.
 
-    `source` is the path of a corpus, or a list of texts (`str`), files or corpora (`Path`) and
-    (author, text) pairs.
-
-    `distance` is "cosine" or "burrows", which are Deltas on the `words` most frequent words among
-    those in `culling` percent of the texts or more; or "style", for English, by the encoder of the
-    verifier in the folder `model`.
+    source: the path of a corpus or of a table of frequencies; a list of texts (`str`), files or
+        corpora (`Path`) and (author, text) pairs; or a dict of each author's texts.
+    distance: "cosine", "burrows", "eder" or "minmax", on the features; or "style", for English, by
+        the encoder in the folder `model`.
+    features: "words" or "characters".
+    ngram: how many of those in a row make a feature. By default it is 1 word, or 4 characters.
+    words: how many of the most frequent features to count. A range, such as "100-1000" or
+        `range(100, 1001, 100)`, gives the mean of the distances, and a consensus tree.
+    culling: the least percentage of the texts in which a feature must occur.
+    stop_words: words that do not count, or the `Path` of a file of them.
+    sample: cuts each text into samples of so many words, and compares those.
 
     A text that cannot be read is logged, and listed in the result's `left_out`.
     """
-    _check(distance, words, culling, model, threads)
+    check_choice("the distance", distance, DISTANCES)
+    chosen = checked(features, ngram, WORDS if words is None else words, culling, stop_words)
+    if sample is not None:
+        check_number("sample", sample, LEAST_SAMPLE)
+        sample = int(sample)
+    if model is not None and distance != "style":
+        raise StyleseamError("a model is for the distance style only; Delta needs none")
+    if distance == "style" and len(chosen.sizes) > 1:
+        raise StyleseamError("a range of words is for Delta; the distance style counts no words")
+    if threads is not None:
+        check_number("threads", threads, 1)
+
+    notes = Notes()
+    items = sources.items_of(source)
     with single_blas(threads):
-        return _compare(source, distance, words, culling, model, threads)
+        threads = threads or joblib.cpu_count()
+        if len(items) == 1 and isinstance(items[0], os.PathLike) and is_frequency_table(items[0]):
+            if sample or distance == "style" or (chosen.kind, chosen.ngram) != ("words", 1):
+                raise StyleseamError(
+                    f"{items[0]}: is a table of frequencies, and samples, n-grams and the distance "
+                    "style need the texts themselves"
+                )
+            measured = units.of_table(Path(items[0]), chosen)
+            chosen = chosen.of_a_table()
+        else:
+            encoder = None
+            if distance == "style":
+                opened = model if isinstance(model, Model) else Model.load(model)
+                encoder = read_encoder(opened.part(STYLE))
+            measured = units.of_texts(items, chosen, sample, encoder, threads, notes)
+        return _comparison(measured, distance, chosen, sample, threads, notes)
 
 
-def _compare(
-    source: sources.Source,
+def _comparison(
+    measured: Measured,
     distance: str,
-    words: int,
-    culling: float,
-    model: PathLike | Model | None,
-    threads: int | None,
+    asked: Features,
+    sample: int | None,
+    threads: int,
+    notes: Notes,
 ) -> Comparison:
-    left_out: list[str] = []
-
-    def report(error: StyleseamError) -> None:
-        log.error("%s", error)
-        left_out.append(str(error))
-
-    entries = sources.find(source, report)
-    threads = threads or joblib.cpu_count()
-    encoder = None
-    if distance == "style":
-        opened = model if isinstance(model, Model) else Model.load(model)
-        encoder = read_encoder(opened.part(STYLE))
-    counts = WordCounts()
-    readable = _read(entries, counts, report, style=bool(encoder))
-    texts, embedded = _gather(readable, encoder, threads)
-    if len(texts) < LEAST_TEXTS:
-        raise StyleseamError(
-            f"a comparison needs {LEAST_TEXTS} readable texts, and has {len(texts)}; "
-            "`verify` is for two"
-        )
-
-    frequent, frequencies = counts.most_frequent(words, culling)
-    measure: StyleDistances | WordDistances
-    if distance == "style":
-        measure = StyleDistances(
-            sizes=np.array([sizes for sizes, _ in embedded]),
-            totals=np.array([totals for _, totals in embedded]),
-        )
-    else:
-        measure = WordDistances(z_scores(frequencies), cosine=distance == "cosine")
+    features = asked.within(len(measured.frequent))
+    delta = WordDistances(standardised(measured.frequencies, distance), distance, features.sizes)
+    measure = measured.style or delta
     distances = measure()
     if not distances.any():
         raise StyleseamError(
@@ -126,168 +114,68 @@ def _compare(
 
     square = squareform(distances)
     places, shares = structure.places(square)
-    to_others = square + np.diag(np.full(len(texts), np.inf))  # No text is its own neighbour.
-    warnings = [*_grouped_cautions(texts), *_copies(texts, to_others)]
-    if len(frequent) < words:
-        remain = "are left after culling" if culling else "occur"
-        warnings.append(f"only {len(frequent):,} words {remain}, not {words:,}")
-    agreement, chance = _agreement([text.entry.author for text in texts], to_others)
+    texts = tuple(_compared_texts(measured.units, square, places))
+    copies = [text.name for text in texts if text.distance == 0]
+    notes.warn_of(copies, "is at no distance from another text, as a copy would be")
+    trials = list(_trials(measured.units, square))
+    is_range = len(features.sizes) > 1
     return Comparison(
         distance=distance,
-        agreement=agreement,
-        chance=chance,
-        texts=tuple(_compared_texts(texts, to_others, places)),
+        agreement=float(np.mean([trial.is_right for trial in trials])) if trials else None,
+        chance=float(np.mean([trial.chance for trial in trials])) if trials else None,
+        texts=texts,
         distances=tuple(tuple(row.tolist()) for row in square),
         clusters=structure.clusters(distances, measure, threads),
         map_shares=shares,
-        frequent_words=tuple(frequent),
-        frequencies=tuple(tuple(row.tolist()) for row in frequencies),
-        warnings=tuple(warnings),
-        left_out=tuple(left_out),
+        frequent_words=tuple(measured.frequent),
+        frequencies=tuple(tuple(row.tolist()) for row in measured.frequencies),
+        warnings=(*notes.warnings, *asked.shortfall(len(measured.frequent))),
+        left_out=tuple(notes.left_out),
+        features=features,
+        sample=sample,
+        trust=trust.measure(trials, (unit.author for unit in measured.units if unit.author)),
+        consensus=structure.consensus(map(delta.at, features.sizes)) if is_range else (),
     )
 
 
-def _gather(
-    readable: Iterable[tuple[_Text, str]], encoder: StyleEncoder | None, threads: int
-) -> tuple[list[_Text], list[tuple[np.ndarray, np.ndarray]]]:
-    """Returns the texts and, with an encoder, each one's `stretches`. No prose is kept."""
-    texts: list[_Text] = []
-    embedded: list[tuple[np.ndarray, np.ndarray]] = []
-    for batch in batches(readable, lambda pair: len(pair[1]), AT_ONCE):
-        texts += [text for text, _ in batch]
-        if encoder:
-            jobs = (joblib.delayed(stretches)(encoder, prose) for _, prose in batch)
-            embedded += joblib.Parallel(threads, backend="threading")(jobs)
-    return texts, embedded
-
-
 def _compared_texts(
-    texts: Sequence[_Text], to_others: np.ndarray, places: np.ndarray
+    compared: Sequence[Unit], square: np.ndarray, places: np.ndarray
 ) -> Iterator[ComparedText]:
-    """Yields each text with its nearest neighbour and its place on the map."""
-    for text, row, (x, y) in zip(texts, to_others, places.tolist(), strict=True):
+    """Yields each unit with its place on the map, and its nearest neighbour in another text."""
+    _, texts = np.unique([unit.text for unit in compared], return_inverse=True)
+    if not texts.any():  # the samples of a single text have only each other
+        texts = np.arange(len(compared))
+    for number, unit in enumerate(compared):
+        to_others = np.where(texts == texts[number], np.inf, square[number])
         yield ComparedText(
-            name=text.entry.name,
-            author=text.entry.author,
-            words=text.words,
-            nearest=texts[row.argmin()].entry.name,
-            distance=float(row.min()),
-            x=x,
-            y=y,
-            sha256=text.sha256,
-            passed_over=text.passed_over,
+            name=unit.name,
+            author=unit.author,
+            words=unit.words,
+            nearest=compared[int(to_others.argmin())].name,
+            distance=float(to_others.min()),
+            x=float(places[number, 0]),
+            y=float(places[number, 1]),
+            sha256=unit.sha256,
+            passed_over=unit.passed_over,
         )
 
 
-def _check(
-    distance: str, words: int, culling: float, model: PathLike | Model | None, threads: int | None
-) -> None:
-    if distance not in DISTANCES:
-        raise StyleseamError(
-            f"the distance must be one of {', '.join(DISTANCES)}, and not {distance!r}"
-        )
-    if not isinstance(words, int | np.integer) or not 2 <= words <= MOST_WORDS:
-        raise StyleseamError(
-            f"words must be a whole number from 2 to {MOST_WORDS:,}, and not {words!r}"
-        )
-    if not 0 <= culling <= 100:
-        raise StyleseamError(f"culling is a percentage, from 0 to 100, and not {culling!r}")
-    if model is not None and distance != "style":
-        raise StyleseamError("a model is for the distance style only; Delta needs none")
-    if threads is not None and threads < 1:
-        raise StyleseamError(f"threads must be 1 or more, and not {threads}")
-
-
-def _read(
-    entries: Iterable[sources.UnreadText], counts: WordCounts, report: Report, *, style: bool
-) -> Iterator[tuple[_Text, str]]:
-    """Yields each text with the words of it that count, once those have been added to `counts`."""
-    read: list[tuple[sources.UnreadText, str]] = []
-    texts: list[OwnWords] = []
-    for entry in entries:
-        try:
-            document, digest = entry.read()
-        except StyleseamError as error:
-            report(error)
-        else:
-            read.append((entry, digest))
-            texts.append(own_words.choose(document, english_only=style))
-    if 2 * sum(map(_is_foreign, texts)) > len(texts):
-        raise StyleseamError(FOREIGN)
-    texts = own_words.among(texts, range(len(texts)), least_writers=2)
-    texts = _without_copies(texts, [entry.author for entry, _ in read])
-    texts.reverse()
-    for entry, digest in read:
-        text = texts.pop()  # so that what has been counted can be freed
-        words = split(text.prose)
-        if not words:
-            report(StyleseamError(f"{text.name}: {text.why_empty}"))
-            continue
-        counts.add(words)
-        cautions = text.warnings()
-        if not style and is_unspaced(words):
-            cautions.append(UNSPACED)
-        elif len(words) < SHORT:
-            cautions.append(TOO_SHORT)
-        yield _Text(entry, digest, len(words), cautions, text.passed_over), text.prose
-
-
-def _without_copies(texts: list[OwnWords], authors: Sequence[str | None]) -> list[OwnWords]:
-    """Sets aside each text with an author that is a copy of one whose author is sought."""
-    known = [text for text, author in zip(texts, authors, strict=True) if author]
-    questioned = [text for text, author in zip(texts, authors, strict=True) if not author]
-    if not known or not questioned:
-        return texts
-    kept = iter(own_words.without_copies(known, questioned))
-    return [next(kept) if author else text for text, author in zip(texts, authors, strict=True)]
-
-
-def _is_foreign(text: OwnWords) -> bool:
-    """Says whether a text has no words that count, and has some in another language."""
-    foreign = sum(span.end - span.start for span in text.set_aside if span.reason == LANGUAGE)
-    return foreign > 0 and not text.counted.any()
-
-
-def _grouped_cautions(texts: Sequence[_Text]) -> Iterator[str]:
-    """Yields each caution once, with the names of the texts that it is about."""
-    for caution in dict.fromkeys(caution for text in texts for caution in text.cautions):
-        names = [text.entry.name for text in texts if caution in text.cautions]
-        subject = "each " if len(names) > 1 else ""
-        yield f"{_some(names)}: {subject}{caution}"
-
-
-def _copies(texts: Sequence[_Text], to_others: np.ndarray) -> Iterator[str]:
-    """Yields a warning if any texts seem to be copies."""
-    names = [text.entry.name for text, row in zip(texts, to_others, strict=True) if row.min() == 0]
-    if names:
-        yield f"{_some(names)}: each is at no distance from another text, as a copy would be"
-
-
-def _some(names: Sequence[str]) -> str:
-    """Lists the first few names, and counts the rest."""
-    listed = ", ".join(names[:NAMED])
-    if len(names) > NAMED:
-        return f"{listed} and {len(names) - NAMED:,} more"
-    return listed
-
-
-def _agreement(
-    authors: Sequence[str | None], to_others: np.ndarray
-) -> tuple[float | None, float | None]:
-    """Returns how often a text's nearest neighbour has its author, and how often chance would.
-
-    Only texts with an author are neighbours, and only those whose author has another are asked.
-    """
-    known = [number for number, author in enumerate(authors) if author]
-    texts_by = Counter(authors[number] for number in known)
-    asked = [number for number in known if texts_by[authors[number]] > 1]
-    if len(texts_by) < 2 or not asked:
-        return None, None
-    agrees = []
-    chances = []
-    for number in asked:
-        author = authors[number]
-        nearest = known[to_others[number, known].argmin()]
-        agrees.append(authors[nearest] == author)
-        chances.append((texts_by[author] - 1) / (len(known) - 1))
-    return float(np.mean(agrees)), float(np.mean(chances))
+def _trials(compared: Sequence[Unit], square: np.ndarray) -> Iterator[Trial]:
+    """Asks whether each unit's nearest known neighbour, outside its own work, has its author."""
+    known = [number for number, unit in enumerate(compared) if unit.author]
+    by_author = Counter(compared[number].author for number in known)
+    if len(by_author) < 2:
+        return
+    keys = [f"{compared[number].author}\0{compared[number].work}" for number in known]
+    _, works, work_sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    for number, work in zip(known, works, strict=True):
+        unit = compared[number]
+        own_elsewhere = by_author[unit.author] - work_sizes[work]
+        if own_elsewhere:
+            nearest = known[np.where(works == work, np.inf, square[number, known]).argmin()]
+            yield Trial(
+                author=str(unit.author),
+                work=unit.work,
+                is_right=compared[nearest].author == unit.author,
+                chance=own_elsewhere / (len(known) - work_sizes[work]),
+            )

@@ -1,12 +1,12 @@
-"""The distances between texts, in scipy's condensed form.
+"""The distances between texts. Those between every two are in scipy's condensed form.
 
-Called with a random generator, each measure gives the distances of a bootstrap sample.
+Called with a random generator, each class gives the distances of a bootstrap sample.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from styleseam.style.encoder import StyleEncoder
 
@@ -15,15 +15,27 @@ STRETCHES = 20  # of each text
 
 @dataclass(frozen=True)
 class WordDistances:
-    """Delta on z-scores of word frequencies, (texts, words). A sample draws the words again."""
+    """The mean of a Delta over several numbers of most frequent features.
 
-    scores: np.ndarray
-    cosine: bool
+    values: (texts, features), from `standardised`, with the most frequent feature first.
+
+    A sample takes one of the sizes, and draws that many features again.
+    """
+
+    values: np.ndarray
+    distance: str
+    sizes: tuple[int, ...]
 
     def __call__(self, rng: np.random.Generator | None = None) -> np.ndarray:
-        size = self.scores.shape[1]
-        scores = self.scores.take(rng.integers(size, size=size), axis=1) if rng else self.scores
-        return cosine_distances(scores) if self.cosine else pdist(scores, "cityblock") / size
+        if not rng:
+            return sum(map(self.at, self.sizes), np.zeros(1)) / len(self.sizes)
+        size = self.sizes[rng.integers(len(self.sizes))]
+        rows = weighted(self.values[:, :size], self.distance)
+        return among(rows.take(rng.integers(size, size=size), axis=1), self.distance)
+
+    def at(self, size: int) -> np.ndarray:
+        """Returns the distances on the `size` most frequent features."""
+        return among(weighted(self.values[:, :size], self.distance), self.distance)
 
 
 @dataclass(frozen=True)
@@ -58,6 +70,48 @@ def stretches(encoder: StyleEncoder, text: str) -> tuple[np.ndarray, np.ndarray]
     return np.diff(edges), encoder.totals(masked, edges)
 
 
+def standardised(frequencies: np.ndarray, distance: str) -> np.ndarray:
+    """Returns what a distance is measured on: z-scores, or for min-max the frequencies."""
+    return frequencies if distance == "minmax" else z_scores(frequencies)
+
+
+def weighted(rows: np.ndarray, distance: str) -> np.ndarray:
+    """Scales the columns so that Burrows's or Eder's Delta is a sum of absolute differences."""
+    size = rows.shape[1]
+    if distance == "burrows":
+        return rows / size
+    if distance == "eder":  # the feature of rank r weighs (size - r + 2) / size, as in stylo
+        return rows * (np.arange(size + 1, 1, -1) / size)
+    return rows
+
+
+def among(rows: np.ndarray, distance: str) -> np.ndarray:
+    """Returns the distance between every two of the `weighted` rows."""
+    if distance == "cosine":
+        return cosine_distances(rows)
+    if distance == "minmax":
+        return _minmax(pdist(rows, "braycurtis"))
+    return pdist(rows, "cityblock")
+
+
+def between(first: np.ndarray, second: np.ndarray, distance: str) -> np.ndarray:
+    """Returns the distance from each `weighted` row of `first` to each of `second`."""
+    if distance == "cosine":
+        return 1 - _units(first) @ _units(second).T
+    if distance == "minmax":
+        return _minmax(cdist(first, second, "braycurtis"))
+    return cdist(first, second, "cityblock")
+
+
+def _minmax(bray_curtis: np.ndarray) -> np.ndarray:
+    """Converts to 1 - sum(min) / sum(max). Two rows of zeros are at no distance."""
+    return np.nan_to_num(2 * bray_curtis / (1 + bray_curtis))
+
+
+def _units(rows: np.ndarray) -> np.ndarray:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+
+
 def z_scores(table: np.ndarray) -> np.ndarray:
     """Standardises each column by the sample's standard deviation.
 
@@ -72,7 +126,7 @@ def cosine_distances(rows: np.ndarray) -> np.ndarray:
 
     Unlike `pdist`'s cosine, this is defined for a row of zeros.
     """
-    units = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    units = _units(rows)
     products = units @ units.T
     halves = products.diagonal() / 2
     distances = squareform(halves[:, None] + halves - products, checks=False)

@@ -4,64 +4,110 @@ import functools
 import hashlib
 import os
 import unicodedata
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
+from styleseam.comparison.frequency_table import is_frequency_table
 from styleseam.comparison.settings import MOST_TEXTS
 from styleseam.errors import StyleseamError
-from styleseam.formats import corpus
+from styleseam.formats import corpus, credits
 from styleseam.formats.arguments import as_document
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report, read_records
 from styleseam.model.weights import PathLike
 
-Source = PathLike | Iterable[PathLike | tuple[str | None, PathLike]]
+Source = (
+    PathLike
+    | Iterable[PathLike | tuple[str | None, PathLike]]
+    | Mapping[str, PathLike | Iterable[PathLike]]
+)
 TABLES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
 NAME_FIELDS = ("title", "name", "id")
+WORK_FIELDS = ("work", "title", "topic")
 
 
 @dataclass(frozen=True)
 class UnreadText:
     """A text that has not been read yet, so that too many can be refused at once.
 
-    `read` returns its document and its SHA-256 digest.
+    The parts of one work, such as a novel's chapters, have the same `work`. `read` returns its
+    document and its SHA-256 digest.
     """
 
     name: str
     author: str | None
+    work: str
     read: Callable[[], tuple[Document, str]]
 
 
 def find(source: Source, report: Report) -> list[UnreadText]:
-    """Lists the texts of a source, each under a different name."""
-    items = [Path(source)] if isinstance(source, str | os.PathLike) else source
-    if hasattr(items, "columns"):  # a DataFrame would give its columns' names
+    """Lists the texts of a corpus, each under a different name."""
+    items = items_of(source)
+    return _listed(items, report, alone=len(items) == 1)
+
+
+def find_set(source: Source, report: Report) -> list[UnreadText]:
+    """Lists the texts of a set, which may be a single document."""
+    items = items_of(source)
+    is_folder = len(items) == 1 and isinstance(items[0], os.PathLike) and Path(items[0]).is_dir()
+    return _listed(items, report, alone=is_folder)
+
+
+def find_candidates(source: Source, report: Report, *, may_be_one: bool) -> list[UnreadText]:
+    """Lists candidates' texts. A folder or a file that is one of several is a candidate itself.
+
+    So is a single one, if there `may_be_one` candidate.
+    """
+    items = items_of(source)
+    if len(items) == 1 and not may_be_one:
+        return _listed(items, report, alone=True)
+    return _listed(items, report, alone=False, as_authors=True)
+
+
+def items_of(source: Source) -> list[Any]:
+    """Returns a source as a list of paths, texts and (author, text) pairs."""
+    if isinstance(source, str | os.PathLike):
+        return [Path(source)]
+    if hasattr(source, "columns"):  # a DataFrame would give its columns' names
         raise StyleseamError(
             "give a table's rows as (author, text) pairs, as in zip(frame.author, frame.text)"
         )
-    if not isinstance(items, Iterable) or isinstance(items, dict | bytes):
+    if isinstance(source, Mapping):
+        return [(author, text) for author, texts in source.items() for text in several(texts)]
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise StyleseamError(
             "give the path of a corpus, or a list of texts, Paths or (author, text) pairs"
         )
-    items = list(items)
-    alone = len(items) == 1
+    return list(source)
+
+
+def several(texts: Any) -> Iterable[Any]:
+    """Returns the texts, or a list of the one text that was given."""
+    return texts if isinstance(texts, Iterable) and not isinstance(texts, str | bytes) else [texts]
+
+
+def _listed(
+    items: Sequence[Any], report: Report, *, alone: bool, as_authors: bool = False
+) -> list[UnreadText]:
     entries: dict[str, UnreadText] = {}
     for number, item in enumerate(items, 1):
-        for entry in _item_entries(item, number, report, alone=alone):
+        for entry in _item_entries(item, number, report, alone=alone, as_author=as_authors):
             if len(entries) == MOST_TEXTS:
                 where = f"{items[0]}: has" if alone else "there are"
                 raise StyleseamError(
                     f"{where} more than the limit of {MOST_TEXTS:,} texts; compare a part of them"
                 )
-            name = _unused_name(entry.name, entries)
-            entries[name] = UnreadText(name, _clean_author(entry.author), entry.read)
+            name = unused_name(entry.name, entries)
+            work = f"{number}/{entry.work}"
+            entries[name] = UnreadText(name, _clean_author(entry.author), work, entry.read)
     return list(entries.values())
 
 
-def _unused_name(name: str, taken: Container[str]) -> str:
+def unused_name(name: str, taken: Container[str]) -> str:
+    """Numbers a name, if another text has it."""
     candidate = name
     copy = 1
     while candidate in taken:
@@ -75,21 +121,32 @@ def _clean_author(author: str | None) -> str | None:
     return author if corpus.VISIBLE.search(author) else None
 
 
-def _item_entries(item: Any, number: int, report: Report, *, alone: bool) -> Iterator[UnreadText]:
-    """Yields the texts of one item of a source. `alone` says that it is the only item."""
+def _item_entries(
+    item: Any, number: int, report: Report, *, alone: bool, as_author: bool
+) -> Iterator[UnreadText]:
+    """Yields the texts of one item of a source.
+
+    `alone` says that it is the only item, and `as_author` that a path may be one author's.
+    """
     if isinstance(item, os.PathLike):
-        yield from _path_entries(Path(item), report, alone=alone)
+        yield from _path_entries(Path(item), report, alone=alone, as_author=as_author)
     elif isinstance(item, str):
-        yield _pair_entry((None, item), number)
+        yield from _pair_entries((None, item), number, report)
     else:
-        yield _pair_entry(item, number)
+        yield from _pair_entries(item, number, report)
 
 
-def _path_entries(path: Path, report: Report, *, alone: bool) -> Iterator[UnreadText]:
+def _path_entries(
+    path: Path, report: Report, *, alone: bool, as_author: bool
+) -> Iterator[UnreadText]:
     if not path.exists():
         raise StyleseamError(f"{path}: no such file or folder")
     if path.is_dir():
-        yield from _folder_entries(path, report, alone=alone)
+        yield from _folder_entries(path, report, alone=alone, as_author=as_author)
+    elif is_frequency_table(path):
+        raise StyleseamError(
+            f"{path}: is a table of frequencies, which only `compare` takes, and by itself"
+        )
     elif path.suffix.lower() in TABLES:
         yield from _table_entries(path, report)
     elif alone:  # one document is no corpus, but a spreadsheet may save a table as .txt
@@ -100,10 +157,13 @@ def _path_entries(path: Path, report: Report, *, alone: bool) -> Iterator[Unread
                 f"{error}; if this is one text, name its folder, or more files"
             ) from error
     else:
-        yield UnreadText(path.name, None, functools.partial(_read_file, path))
+        author = (credits.author_in_name(path) or path.stem) if as_author else None
+        if author and author.lower() in credits.QUESTIONED:
+            author = None
+        yield UnreadText(path.name, author, path.name, functools.partial(read_file, path))
 
 
-def _pair_entry(pair: Any, number: int) -> UnreadText:
+def _pair_entries(pair: Any, number: int, report: Report) -> Iterator[UnreadText]:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise StyleseamError(
             f"item {number}: must be a text, a Path, or an author's name and one of those"
@@ -113,34 +173,67 @@ def _pair_entry(pair: Any, number: int) -> UnreadText:
         raise StyleseamError(
             f"item {number}: the author must be a string or None, not {type(author).__name__}"
         )
-    if isinstance(text, os.PathLike):
-        name = Path(text).name
-        read = functools.partial(_read_file, Path(text))
-    else:
+    if not isinstance(text, os.PathLike):
         name = f"text {number}"
-        read = functools.partial(_read_text, name, as_document(text).text)
-    return UnreadText(_prefixed(author, name), author, read)
+        read = functools.partial(read_string, name, as_document(text).text)
+        yield UnreadText(_prefixed(author, name), author, name, read)
+        return
+    path = Path(text)
+    folder = path if path.is_dir() else path.parent
+    for file in corpus.list_files(folder, report)[0] if path.is_dir() else [path]:
+        inside = file.relative_to(folder)
+        name = _prefixed(author, inside.as_posix())
+        yield UnreadText(name, author, inside.parts[0], functools.partial(read_file, file))
 
 
-def _folder_entries(folder: Path, report: Report, *, alone: bool) -> Iterator[UnreadText]:
-    paths, questioned = corpus.list_files(folder, report)
-    subfolders = {
-        path.relative_to(folder).parts[0].lower() for path in paths if path.parent != folder
-    }
-    is_stylo = not subfolders.isdisjoint(corpus.STYLO_FOLDERS)
-    for path in paths:
-        if is_stylo and path.parent == folder:  # stylo's own word lists and settings
-            continue
-        try:
-            author = corpus.author_of(path, folder, flat=not subfolders)
-        except StyleseamError:
-            author = ""
-        if author.lower() in questioned:
-            author = ""
-        name = path.relative_to(folder).as_posix()
-        if not alone and not author:
-            name = _prefixed(folder.resolve().name, name)
-        yield UnreadText(name, author, functools.partial(_read_file, path))
+def _folder_entries(
+    folder: Path, report: Report, *, alone: bool, as_author: bool
+) -> Iterator[UnreadText]:
+    files, questioned = corpus.list_files(folder, report)
+    paths: list[PurePath] = [file.relative_to(folder) for file in files]
+    own_name = folder.resolve().name
+    credited = _credits(paths, own_name, alone=alone, as_author=as_author)
+    is_stylo = any(path.parts[0].lower() in credits.STYLO_FOLDERS for path in paths)
+    works = credits.whole_works(
+        [credited[path].work.as_posix() for path in paths],
+        [credited[path].author for path in paths],
+    )
+    for path, work in zip(paths, works, strict=True):
+        credit = credited[path]
+        if is_stylo and len(path.parts) == 1 and not credit.author:
+            continue  # stylo's own word lists and settings
+        author = None if (credit.author or "").lower() in questioned else credit.author
+        name = path.as_posix()
+        if not alone and author in (None, own_name):
+            name = _prefixed(own_name, name)
+        read = functools.partial(read_file, folder / path)
+        yield UnreadText(name, author, work, read)
+
+
+def _credits(
+    paths: Sequence[PurePath], own_name: str, *, alone: bool, as_author: bool
+) -> dict[PurePath, credits.Credit]:
+    """Credits the files of a folder that is called `own_name`."""
+    credited = credits.assign(paths)
+    if as_author and len(credits.authors(credited)) != 1:
+        from_above = credits.assign([own_name / path for path in paths])
+        has_authors_folders = credits.authors(credited) & {path.parts[0] for path in paths}
+        if not has_authors_folders:
+            return {path: from_above[own_name / path] for path in paths}
+    # An unpacked archive has one folder around everything, and one author is no corpus.
+    depth = 0
+    while alone and len(credits.authors(credited)) < 2 and _share_a_folder(paths, depth):
+        depth += 1
+        deeper = credits.assign(paths, depth)
+        if len(credits.authors(deeper)) > 1:
+            credited = deeper
+    return credited
+
+
+def _share_a_folder(paths: Sequence[PurePath], depth: int) -> bool:
+    """Says whether all the files that lie deeper than `depth` folders are in one more folder."""
+    names = {path.parts[depth] if len(path.parts) > depth + 1 else None for path in paths}
+    return len(names) == 1 and None not in names
 
 
 def _table_entries(table: Path, report: Report) -> Iterator[UnreadText]:
@@ -151,17 +244,19 @@ def _table_entries(table: Path, report: Report) -> Iterator[UnreadText]:
             report(StyleseamError(f"{place}: the author and the text must both be strings"))
             continue
         author = "" if author is None else str(author)
-        name = _prefixed(author, _record_name(fields, place))
-        yield UnreadText(name, author, functools.partial(_read_text, place, text))
+        line = place.rpartition(", ")[2]
+        name = _prefixed(author, _first_field(fields, NAME_FIELDS) or line)
+        work = _prefixed(author, _first_field(fields, WORK_FIELDS) or line)
+        yield UnreadText(name, author, work, functools.partial(read_string, place, text))
 
 
-def _record_name(fields: Mapping[str, Any], place: str) -> str:
-    """Names a record by the first of NAME_FIELDS that it has, or else by its place in the file."""
-    for key in NAME_FIELDS:
+def _first_field(fields: Mapping[str, Any], keys: Sequence[str]) -> str | None:
+    """Returns the value of the first of `keys` that a record has filled in."""
+    for key in keys:
         value = fields.get(key)
         if type(value) in (str, int) and str(value).strip():
             return str(value).strip()
-    return place.rpartition(", ")[2]
+    return None
 
 
 def _prefixed(group: str | None, name: str) -> str:
@@ -171,7 +266,8 @@ def _prefixed(group: str | None, name: str) -> str:
     return name
 
 
-def _read_file(path: Path) -> tuple[Document, str]:
+def read_file(path: Path) -> tuple[Document, str]:
+    """Returns the document in a file, and the file's digest."""
     if path.exists() and not path.is_file():  # a pipe would never end
         raise StyleseamError(f"{path}: not a plain file")
     document = read_document(path)
@@ -179,6 +275,7 @@ def _read_file(path: Path) -> tuple[Document, str]:
         return document, hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _read_text(place: str, text: str) -> tuple[Document, str]:
+def read_string(place: str, text: str) -> tuple[Document, str]:
+    """Returns a text as a document, and its digest."""
     digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
     return Document.plain(place, text), digest

@@ -5,14 +5,14 @@ their square roots are.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import joblib
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.linalg import eigh
 
-from styleseam.comparison.nodes import Cluster
+from styleseam.comparison.nodes import Clade, Cluster
 from styleseam.comparison.settings import RESAMPLINGS
 
 
@@ -46,6 +46,21 @@ def clusters(
         )
         found.append(cluster)
     return tuple(found)
+
+
+def consensus(matrices: Iterable[np.ndarray]) -> tuple[Clade, ...]:
+    """Builds a tree on each matrix of distances, and keeps the groups that most of them have.
+
+    Such groups never cross, so they make a tree. They come smallest first, and the last is of all.
+    """
+    trees = [members(_ward(distances)[:, :2].tolist()) for distances in matrices]
+    occurrences = Counter(group for tree in trees for group in tree)
+    clades = []
+    for group, count in occurrences.items():
+        if 2 * count > len(trees):
+            texts = tuple(text for text in range(group.bit_length()) if group >> text & 1)
+            clades.append(Clade(texts, count / len(trees)))
+    return tuple(sorted(clades, key=lambda clade: (len(clade.texts), clade.texts)))
 
 
 def members(joins: Sequence[Sequence[float]]) -> list[int]:

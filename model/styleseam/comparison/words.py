@@ -1,75 +1,82 @@
-"""Counts the words of any language that puts spaces between them, and picks the most frequent."""
+"""Finds the words of a text in any language, and numbers them."""
 
-from collections import Counter
+import itertools
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import regex
 
-from styleseam.errors import StyleseamError
+from styleseam.formats.document import Span
 from styleseam.stylometry.tokens import plain
 
-# `re` has no class for combining marks, and would cut a Hindi word at each vowel.
-# Persian has joiners inside words.
-WORD = regex.compile(r"\p{L}(?:[\p{L}\p{M}]++|[\u200c\u200d]++(?=[\p{L}\p{M}]))*+")
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+# `re` has no class for combining marks, and would cut a Hindi word at each vowel. Persian has
+# joiners inside words, and a typesetter's invisible hints may lie inside any word.
+INSIDE = r"[\u200b-\u200d\u00ad\ufeff]"
+WORD = regex.compile(rf"\p{{L}}[\p{{L}}\p{{M}}]*+(?:{INSIDE}++[\p{{L}}\p{{M}}]++)*+")
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# Where there are no spaces, each character stands for a word.
+UNSPACED_WORD = regex.compile(
+    rf"(?V1)[\p{{L}}&&{UNSPACED}]\p{{M}}*+|(?:[\p{{L}}--{UNSPACED}]\p{{M}}*+)++"
+)
 SAMPLE = 500  # words that show whether a text has spaces
 LONGEST_MEAN = 6  # letters in a word of an unspaced script, once it has been segmented
 
 
 def split(text: str) -> list[str]:
     """Splits a text into lower-case words. A digit, a hyphen or an apostrophe ends a word."""
-    text = plain(text).replace("İ", "i")  # or Turkish İ would gain a combining dot in lower case
-    return WORD.findall(text.lower())
+    return list(map(_normalised, _pattern(text).findall(text)))
 
 
-def is_unspaced(words: list[str]) -> bool:
-    """Says whether the words are Chinese, Japanese or Thai that no segmenter has been through."""
-    sample = words[:SAMPLE]
-    runs = [word for word in sample if UNSPACED.search(word)]
+def is_unspaced(text: str) -> bool:
+    """Says whether a text is Chinese, Japanese or Thai that no segmenter has been through."""
+    sample = [word[0] for word in itertools.islice(WORD.finditer(text), SAMPLE)]
+    runs = [word for word in sample if not word.isascii() and regex.search(UNSPACED, word)]
     are_most = 2 * len(runs) > len(sample)
     are_long = sum(map(len, runs)) > LONGEST_MEAN * len(runs)
     return are_most and are_long
 
 
-class WordCounts:
-    """The word counts of many texts.
+def locate(text: str, blocks: Sequence[Span]) -> np.ndarray:
+    """Returns the start and the end of each word within `blocks`, as (words, 2)."""
+    pattern = _pattern("\n".join(text[start:end] for start, end in blocks))
+    spans = [word.span() for block in blocks for word in pattern.finditer(text, *block)]
+    return np.array(spans, dtype=np.int64).reshape(-1, 2)
 
-    Each text is kept as two arrays over one vocabulary, so that a shelf of novels fits in memory.
-    """
+
+def _pattern(text: str) -> regex.Pattern[str]:
+    return UNSPACED_WORD if is_unspaced(text) else WORD
+
+
+def _normalised(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    # Turkish İ would gain a combining dot in lower case.
+    return plain(word).replace("İ", "i").lower()
+
+
+class Vocabulary:
+    """Numbers the words of many texts, so that a shelf of novels fits in memory as arrays."""
 
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._texts: list[tuple[np.ndarray, np.ndarray]] = []
+        self.words: list[str] = []
+        self._numbers: dict[str, int] = {}  # of each word, and of each way in which it is written
 
-    def add(self, words: list[str]) -> None:
-        """Counts one more text."""
-        counter = Counter(words)
-        numbers = [self._numbers.setdefault(word, len(self._numbers)) for word in counter]
-        counts = np.array(list(counter.values()), dtype=np.int32)
-        self._texts.append((np.array(numbers, dtype=np.int32), counts))
+    def of_text(self, text: str) -> np.ndarray:
+        """Returns the number of each word of a text."""
+        return self.of_words(_pattern(text).findall(text))
 
-    def most_frequent(self, size: int, culling: float) -> tuple[list[str], np.ndarray]:
-        """Picks the most frequent of the words that are in `culling` percent of the texts or more.
+    def of_words(self, written: Sequence[str]) -> np.ndarray:
+        """Returns the number of each word, as it stands in a text."""
+        numbers = self._numbers
+        for form in dict.fromkeys(written):
+            if form not in numbers:
+                word = _normalised(form)
+                if word not in numbers:
+                    numbers[word] = len(self.words)
+                    self.words.append(word)
+                numbers[form] = numbers[word]
+        return np.fromiter(map(numbers.__getitem__, written), np.int32, len(written))
 
-        Returns them with their frequencies, (texts, words), in percent of all of a text's words.
-        """
-        words = list(self._numbers)
-        totals = np.zeros(len(words), dtype=np.int64)
-        texts_with_word = np.zeros(len(words), dtype=np.int64)
-        for numbers, counts in self._texts:
-            totals[numbers] += counts
-            texts_with_word[numbers] += 1
-        kept = np.flatnonzero(100 * texts_with_word >= culling * len(self._texts))
-        if not len(kept):
-            raise StyleseamError(f"no word occurs in {culling:g}% of the texts; lower the culling")
-        chosen = sorted(kept.tolist(), key=lambda number: (-totals[number], words[number]))[:size]
-        return [words[number] for number in chosen], self._frequencies(chosen)
-
-    def _frequencies(self, chosen: list[int]) -> np.ndarray:
-        # All other words go to a spare last column, which is dropped.
-        columns = np.full(len(self._numbers), len(chosen))
-        columns[chosen] = np.arange(len(chosen))
-        table = np.zeros((len(self._texts), len(chosen) + 1))
-        for row, (numbers, counts) in zip(table, self._texts, strict=True):
-            row[columns[numbers]] = 100 * (counts / counts.sum())
-        return table[:, :-1]
+    def spelt(self, numbers: np.ndarray) -> Iterable[str]:
+        """Yields the words that have these numbers."""
+        return map(self.words.__getitem__, numbers.tolist())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from styleseam.console import listing
 from styleseam.errors import StyleseamError
-from styleseam.formats import layout
+from styleseam.formats import credits, layout
 from styleseam.formats.document import Document
 from styleseam.formats.documents import read_document
 from styleseam.formats.records import Report, read_records, refuse
@@ -19,10 +19,6 @@ VISIBLE = re.compile(r"[^\s\u00ad\u200b\ufeff]")
 # The names of files that may be texts: not hidden files, Word's lock files or Windows' own.
 TEXT_FILE_NAMES = r"(?!\.|~\$|thumbs\.db$|desktop\.ini$).+"
 PROBLEM_INFO = "problem-info.json"  # marks one of PAN's attribution problems of 2018-19
-# Where the R package stylo keeps known texts, as Author_Title.txt.
-STYLO_FOLDERS = ("corpus", "primary_set")
-# PAN's and stylo's names for the texts whose authors are sought.
-QUESTIONED = ("unknown", "secondary_set")
 
 
 def read_corpus(source: Path, report: Report = refuse) -> Iterator[tuple[str, Document]]:
@@ -61,7 +57,7 @@ def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
     Those names are in lower case, and stand where an author's name would.
     """
     paths = sorted(layout.walk(source, TEXT_FILE_NAMES, report))
-    questioned = set(QUESTIONED)
+    questioned = set(credits.QUESTIONED)
     info = next((path for path in paths if path.name.lower() == PROBLEM_INFO), None)
     if info:
         if info.parent != source:
@@ -75,11 +71,14 @@ def list_files(source: Path, report: Report) -> tuple[list[Path], set[str]]:
 
 def _read_folder(source: Path, report: Report) -> Iterator[tuple[str, Document]]:
     paths, questioned = list_files(source, report)
+    credited = credits.assign([path.relative_to(source) for path in paths])
     flat = all(path.parent == source for path in paths)
     seen: set[str] = set()
     for path in paths:
+        author = credited[path.relative_to(source)].author
         try:
-            author = author_of(path, source, flat=flat)
+            if author is None:
+                raise _no_author(path, is_beside_subfolders=not flat and path.parent == source)
             if author.lower() not in questioned:
                 yield author, read_document(path)
             elif author not in seen:
@@ -96,23 +95,12 @@ def _read_folder(source: Path, report: Report) -> Iterator[tuple[str, Document]]
         log.info("Authors, from the files' names: %s", listing(authors))
 
 
-def author_of(path: Path, source: Path, *, flat: bool) -> str:
-    """Returns a file's author, from its subfolder of `source` or from its name, `Author_Title`.
-
-    `flat` says that `source` has no subfolders of texts. Beside authors' subfolders, a loose file
-    is refused whatever its name, because it is more likely notes than a text.
-    """
-    folders = path.parent.relative_to(source).parts
-    if folders and (len(folders) > 1 or folders[0].lower() not in STYLO_FOLDERS):
-        return folders[0]
-    if not folders and not flat:
-        raise StyleseamError(f"{path}: not in an author's subfolder, so it has no author")
-    author, _, title = path.stem.partition("_")
-    if not author or not title:
-        raise StyleseamError(
-            f"{path}: has no author; put it in an author's subfolder, or name it Author_Title"
-        )
-    return author
+def _no_author(path: Path, *, is_beside_subfolders: bool) -> StyleseamError:
+    if is_beside_subfolders:
+        return StyleseamError(f"{path}: not in an author's subfolder, so it has no author")
+    return StyleseamError(
+        f"{path}: has no author; put it in an author's subfolder, or name it Author_Title"
+    )
 
 
 def _unknown_folder(info: Path) -> str:

@@ -1,18 +1,17 @@
 """A comparison in plain words, for the terminal and as a page."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Mapping
 
-from styleseam.comparison.result import ComparedText, Comparison
-from styleseam.comparison.settings import DISTANCES, RESAMPLINGS
+from styleseam.comparison import tables
+from styleseam.comparison.nodes import ComparedText
+from styleseam.comparison.result import Comparison
+from styleseam.comparison.settings import RESAMPLINGS
 from styleseam.comparison.structure import members
-from styleseam.console import listing, shown
-from styleseam.report import pages
-from styleseam.report.wording import WIDTH
+from styleseam.console import listing
+from styleseam.report.stylometry import MOST_ROWS, render, table, trust_statements, wrapped
 
-MOST_ROWS = 20  # in a table in the terminal
-NAME_WIDTH = 40
+FEW = 30  # texts, on a page that fits a phone and shows its tables unfolded
 FIRM = 0.7  # the least support of a cluster that the terminal lists
 CAVEAT = (
     "Every text has a nearest one, even if its author is not here. "
@@ -24,10 +23,7 @@ Neighbour = tuple[ComparedText, float]  # a text, and the distance to it
 
 def headline(result: Comparison) -> str:
     """Says how many texts were compared, and how."""
-    method = DISTANCES[result.distance]
-    if result.distance != "style":
-        method += f" on the {len(result.frequent_words):,} most frequent words"
-    return f"{len(result.texts):,} texts, compared by {method}."
+    return f"{result.method}."
 
 
 def statements(result: Comparison) -> list[str]:
@@ -36,17 +32,20 @@ def statements(result: Comparison) -> list[str]:
     if result.distance == "style":
         lines.append("The style encoder is for English only.")
     lines.append(_about_authors(result))
-    if result.agreement is not None:
-        lines.append(
-            "Where an author has several texts, the nearest known text is their own in "
-            f"{result.agreement:.0%} of cases. Chance would give {result.chance:.0%}."
-        )
+    if len({text.author for text in result.texts} - {None}) > 1:
+        tested = f"samples of {result.sample:,} words" if result.sample else "texts"
+        lines += trust_statements(result.trust, f"{tested}, each by its nearest neighbour,")
     below_root = result.clusters[:-1]
     firm = sum(cluster.support >= FIRM for cluster in below_root)
     lines.append(
         f"Clusters that recur in {FIRM:.0%} or more of {RESAMPLINGS} resamplings: "
         f"{firm:,} of {len(below_root):,}."
     )
+    if result.consensus:
+        lines.append(
+            f"Groups that most of the {len(result.features.sizes)} steps agree on: "
+            f"{len(result.consensus) - 1:,}."
+        )
     return lines
 
 
@@ -78,44 +77,45 @@ def candidates(result: Comparison) -> list[tuple[ComparedText, list[Neighbour]]]
     return found
 
 
-def page(result: Comparison, name: str, wide: Mapping[str, str], record: Mapping[str, str]) -> str:
-    """Returns the HTML page.
-
-    `wide` is from `figures.both`. Shrunk to a phone, those figures could not be read, so the page
-    holds narrow ones too.
-    """
-    from styleseam.comparison import figures, scatter_plot, svg  # matplotlib is slow to import
-
-    narrow = figures.both(result, svg.NARROW)
-    drawn = {kind: [svg.inlined(wide[kind]), svg.inlined(narrow[kind])] for kind in wide}
-    return pages.render(
+def page(result: Comparison, name: str, record: Mapping[str, str]) -> str:
+    """Returns the HTML page. `name` is its title, and `record` is from `provenance.of_run`."""
+    return render(
         "comparison.html",
-        name=name,
-        result=result,
+        result,
+        name,
+        record,
+        fits_a_phone=len(result.texts) <= FEW,
         headline=headline(result),
         statements=statements(result),
         caveat=CAVEAT,
+        sources=result.texts,
         candidates=candidates(result),
-        drawn=drawn,
-        all_named=scatter_plot.ALL_NAMED,
-        most_in_key=scatter_plot.MOST_IN_KEY,
-        inks=svg.INKS,
-        resamplings=RESAMPLINGS,
-        record=record,
+        few=FEW,
     )
+
+
+def files(result: Comparison) -> dict[str, str]:
+    """Returns the text of each figure and table, by its file's name."""
+    written = {f"{kind}.svg": drawn for kind, drawn in result.figures().items()}
+    written["map.csv"] = tables.places(result)
+    written["tree.csv"] = tables.clusters(result)
+    if result.consensus:
+        written["consensus.csv"] = tables.consensus(result)
+    written["distances.csv"] = tables.distances(result)
+    written["frequencies.csv"] = tables.frequencies(result)
+    written["frequencies-for-stylo.txt"] = tables.frequencies_for_stylo(result)
+    return written
 
 
 def for_terminal(result: Comparison) -> str:
     """Returns the statements, then tables of likely authors, close pairs and firm clusters."""
-    lines = []
-    for statement in (headline(result), *statements(result)):
-        lines += textwrap.wrap(statement, WIDTH)
+    lines = wrapped([headline(result), *statements(result)])
     if rows := _candidate_rows(result):
         header = ["Without an author", "Nearest author", "Next"]
-        lines += _table(header[: len(rows[0])], rows)
-    lines += _table(["Distance", "The closest pairs", ""], _closest_pair_rows(result))
+        lines += table(header[: len(rows[0])], rows)
+    lines += table(["Distance", "The closest pairs", ""], _closest_pair_rows(result))
     if rows := _firm_cluster_rows(result):
-        lines += _table(["Support", "Texts", "The largest firm clusters"], rows)
+        lines += table(["Support", "Texts", "The largest firm clusters"], rows)
     return "\n".join([*lines, "", CAVEAT])
 
 
@@ -158,24 +158,3 @@ def _describe_cluster(texts: list[ComparedText]) -> str:
     names = [f"{count} by {author}" for author, count in authors.most_common()]
     names += [text.name for text in texts if not text.author]
     return ", ".join(names)
-
-
-def _table(header: list[str], rows: list[list[str]]) -> list[str]:
-    """Returns the lines of a table, after an empty one."""
-    limits = [NAME_WIDTH] * len(header)
-    limits[-1] = 2 * NAME_WIDTH
-    cells = [list(map(_shortened, row, limits)) for row in [header, *rows[:MOST_ROWS]]]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = [""]
-    for row in cells:
-        lines.append("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
-    if len(rows) > MOST_ROWS:
-        lines.append(f"  and {len(rows) - MOST_ROWS:,} more")
-    return lines
-
-
-def _shortened(cell: str, limit: int) -> str:
-    cell = shown(cell)
-    if len(cell) <= limit:
-        return cell
-    return f"{cell[: limit // 2 - 2]}...{cell[1 - limit // 2 :]}"

@@ -14,8 +14,6 @@ from styleseam.console import shown
 
 SVG = "{http://www.w3.org/2000/svg}"
 POINTS_PER_INCH = 72
-WIDE = 736  # points: a page's column
-NARROW = 328  # points: a phone's
 # A page swaps these colours for its own variables, which follow the reader's theme.
 TEXT = "#1c1c1c"
 SOFT = "#555555"
@@ -31,7 +29,9 @@ STYLE = {
     # Names stay text, which the viewer shapes in any script, and a reader can search.
     "svg.fonttype": "none",
     "text.parse_math": False,
+    "text.hinting": "none",  # or names would be measured in whole pixels
     "font.size": FONT_SIZE,
+    "lines.solid_capstyle": "butt",
     "axes.edgecolor": LINE,
     "text.color": TEXT,
     "axes.labelcolor": TEXT,
@@ -39,17 +39,22 @@ STYLE = {
     "ytick.color": SOFT,
     "xtick.labelsize": FONT_SIZE - 1,
     "ytick.labelsize": FONT_SIZE - 1,
+    "axes.labelsize": FONT_SIZE - 1,
 }
+
+
+@contextmanager
+def any_script() -> Iterator[None]:
+    """Hides the warnings about letters that our font lacks, which the viewer's fonts will draw."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Glyph .* missing|Matplotlib currently does not support")
+        yield
 
 
 @contextmanager
 def drawing(width: float, height: float, salt: str) -> Iterator[Figure]:
     """Opens a figure, sized in points. `salt` keeps the ids of two figures in one page apart."""
-    with (
-        matplotlib.style.context(["default", STYLE | {"svg.hashsalt": salt}]),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", r"Glyph .* missing|Matplotlib currently does not support")
+    with matplotlib.style.context(["default", STYLE | {"svg.hashsalt": salt}]), any_script():
         yield Figure((width / POINTS_PER_INCH, height / POINTS_PER_INCH), dpi=POINTS_PER_INCH)
 
 
@@ -75,6 +80,11 @@ def finished(figure: Figure, description: str, tooltips: Mapping[str, str]) -> s
         element.set("style", re.sub(r"'DejaVu Sans'[^;]*", FONTS, element.get("style")))
     root.attrib.update({"role": "img", "aria-label": description})
     return "<!-- styleseam -->\n" + etree.tostring(root, encoding="unicode")
+
+
+def width_of(drawn: str) -> float:
+    """Returns the width of a finished figure, in points."""
+    return float(etree.fromstring(drawn).get("width").removesuffix("pt"))
 
 
 def inlined(drawn: str) -> str:

@@ -1,40 +1,48 @@
 """The dendrogram of a comparison, with its root on the left and a row for each text."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from scipy.cluster.hierarchy import leaves_list
 
-from styleseam.comparison import labels, svg
+from styleseam.comparison.figures import labels
+from styleseam.comparison.figures.sheet import open_sheet
+from styleseam.comparison.figures.svg import FONT_SIZE, SOFT, TEXT
 from styleseam.comparison.nodes import Cluster, ComparedText
-from styleseam.comparison.svg import FONT_SIZE, SOFT, TEXT
+from styleseam.comparison.settings import RESAMPLINGS
 
 LEAST_SUPPORT = 0.5  # of a cluster that is drawn bold, with its support written out
-# Margins, in points
-TOP = 44
-BOTTOM = 6
-LEFT = 4
+TOP = 44  # points above the first name, for the scale
+HOW_TO_READ = (
+    f"Ward's method. A number is how many of {RESAMPLINGS} resamplings gave that cluster. "
+    "A thin fork came up in under half."
+)
 
 Position = tuple[float, float]  # a node's height and row
 
 
-def draw(texts: Sequence[ComparedText], clusters: Sequence[Cluster], width: int) -> str:
+@functools.lru_cache(2)  # a page and a file may both need it
+def draw(
+    texts: tuple[ComparedText, ...], clusters: tuple[Cluster, ...], method: str, width: int
+) -> str:
     """Draws the dendrogram as SVG, `width` points wide."""
     positions = _positions(clusters)
     root_height = clusters[-1].height
     # The root is in every bootstrap tree, so its support says nothing.
     firm = [cluster.support >= LEAST_SUPPORT for cluster in clusters[:-1]]
     firm.append(False)
-    height = TOP + BOTTOM + labels.ROW_HEIGHT * len(texts)
-    with svg.drawing(width, height, f"tree {width}") as figure:
-        names = [labels.fitted(text.name, width / 2) for text in texts]
+    height = TOP + labels.ROW_HEIGHT * len(texts)
+    key = labels.author_key(labels.author_markers(texts))
+    with open_sheet("tree", width, height, key, f"{method}. {HOW_TO_READ}") as sheet:
+        names = labels.distinct([text.name for text in texts], width / 2)
         names_width = max(map(labels.text_width, names)) + 14
-        axes = _add_axes(figure, width, height, names_width)
+        axes = sheet.axes(left=4, right=names_width, top=TOP)
+        _add_scale(axes, width)
         axes.set(xlim=(root_height * 1.01, 0), ylim=(len(texts) - 0.5, -0.7))
         _draw_forks(axes, clusters, positions, firm)
         for number, cluster in enumerate(clusters):
@@ -42,9 +50,8 @@ def draw(texts: Sequence[ComparedText], clusters: Sequence[Cluster], width: int)
                 child_height = max(positions[cluster.left][0], positions[cluster.right][0])
                 room = (cluster.height - child_height) / root_height * (width - names_width)
                 _write_support(axes, cluster, positions[len(texts) + number], room)
-        _draw_leaves(axes, texts, names, positions)
-        description = f"A dendrogram of {len(texts):,} texts"
-        return svg.finished(figure, description, labels.tooltips(texts))
+        draw_leaves(axes, texts, names, positions)
+        return sheet.finished(f"A dendrogram of {len(texts):,} texts", labels.tooltips(texts))
 
 
 def _positions(clusters: Sequence[Cluster]) -> list[Position]:
@@ -58,11 +65,7 @@ def _positions(clusters: Sequence[Cluster]) -> list[Position]:
     return positions
 
 
-def _add_axes(figure: Figure, width: int, height: int, names_width: float) -> Axes:
-    """Adds axes that have a scale at the top, and leave room for the names on the right."""
-    width_share = 1 - (names_width + LEFT) / width
-    height_share = 1 - (TOP + BOTTOM) / height
-    axes = figure.add_axes((LEFT / width, BOTTOM / height, width_share, height_share))
+def _add_scale(axes: Axes, width: int) -> None:
     axes.set(yticks=[], xlabel="Ward's height")
     axes.spines[["left", "right", "bottom"]].set_visible(False)
     axes.xaxis.set(
@@ -70,7 +73,6 @@ def _add_axes(figure: Figure, width: int, height: int, names_width: float) -> Ax
         label_position="top",
         major_locator=MaxNLocator(width // 100, steps=[1, 2, 5, 10]),
     )
-    return axes
 
 
 def _draw_forks(
@@ -96,9 +98,10 @@ def _write_support(axes: Axes, cluster: Cluster, position: Position, room: float
         labels.write(axes, percent, position, (-2, 2), size=FONT_SIZE - 2, ha="right")
 
 
-def _draw_leaves(
+def draw_leaves(
     axes: Axes, texts: Sequence[ComparedText], names: Sequence[str], positions: Sequence[Position]
 ) -> None:
+    """Draws each text's marker and name at its position, whose height must be 0."""
     markers = labels.author_markers(texts)
     for author, marker in markers.items():
         rows = [positions[number][1] for number, text in enumerate(texts) if text.author == author]

@@ -1,0 +1,84 @@
+"""The result of `rolling` in plain words, for the terminal and as a page."""
+
+from collections.abc import Mapping
+
+from styleseam.comparison import tables
+from styleseam.comparison.rolling import CLEAR_ACCURACY, Rolling
+from styleseam.console import listing
+from styleseam.report.stylometry import MOST_ROWS, render, table, trust_statements, wrapped
+
+CAVEAT = (
+    "Every window has a nearest candidate, even if its author is not here: `imposters` asks that. "
+    "A change of genre, or from narration to dialogue, moves the lines too."
+)
+MOST_ON_A_PAGE = 500  # rows of a table
+
+
+def headline(result: Rolling) -> str:
+    """Says which candidates are nearest, and in how much of the text."""
+    shares = [f"{author} in {share:.0%}" for author, share in result.shares.items() if share]
+    count = len(result.windows)
+    return f"Nearest: {listing(shares, 4)} of {count:,} {'window' if count == 1 else 'windows'}."
+
+
+def statements(result: Rolling) -> list[str]:
+    """Returns what follows the headline: the method, and how far to trust it."""
+    lines = [
+        f"{result.method}.",
+        f"Candidates: {len(result.shares):,} ({listing(sorted(result.shares), 5)}).",
+        *trust_statements(result.trust, f"the candidates' own windows of {result.window:,} words"),
+    ]
+    if result.clear_margin is not None:
+        clear = sum(window.clear for window in result.windows) / len(result.windows)
+        lines.append(
+            f"With a margin of {result.clear_margin:.3g} or more, {CLEAR_ACCURACY:.0%} or more "
+            f"were right. Here {clear:.0%} of the windows are that clear."
+        )
+    elif result.trust:
+        lines.append("No margin proved reliable in that test, so no window here is marked clear.")
+    return lines
+
+
+def page(result: Rolling, name: str, record: Mapping[str, str]) -> str:
+    """Returns the HTML page. `name` is its title, and `record` is from `provenance.of_run`."""
+    return render(
+        "rolling.html",
+        result,
+        name,
+        record,
+        headline=headline(result),
+        statements=statements(result),
+        caveat=CAVEAT.replace("`imposters`", "the Imposters method"),
+        sources=[result.questioned, *result.known],
+        most=MOST_ON_A_PAGE,
+    )
+
+
+def files(result: Rolling) -> dict[str, str]:
+    """Returns the text of each figure and table, by its file's name."""
+    return {
+        "rolling.svg": result.figures()["rolling"],
+        "rolling.csv": tables.windows(result),
+        "stretches.csv": tables.stretches(result),
+    }
+
+
+def for_terminal(result: Rolling) -> str:
+    """Returns the statements, and a table of the stretches. Of many, it has the longest."""
+    longest = sorted(result.stretches, key=lambda stretch: -stretch.words)[:MOST_ROWS]
+    rows = [
+        [
+            f"{stretch.first_word + 1:,}-{stretch.first_word + stretch.words:,}",
+            stretch.author,
+            stretch.runner_up,
+            f"{stretch.margin:.3f}",
+            f"{stretch.clear:.0%}",
+            stretch.opening,
+        ]
+        for stretch in sorted(longest, key=lambda stretch: stretch.start)
+    ]
+    lines = wrapped([headline(result), *statements(result)])
+    lines += table(["Words", "Nearest", "Runner-up", "Margin", "Clear", "From"], rows)
+    if len(longest) < len(result.stretches):
+        lines.append(f"  and {len(result.stretches) - len(longest):,} shorter stretches")
+    return "\n".join([*lines, "", *wrapped([CAVEAT])])
