@@ -80,8 +80,5 @@ def compare(
 
     model = Model.load(model_folder) if model_folder or distance == "style" else None
     result = comparing.compare(sources, distance=distance, model=model, **given(options))
-    settings: dict[str, object] = {"distance": distance, "sample": result.sample}
-    if distance != "style":
-        settings |= result.features.options()
     title = ", ".join(source.resolve().name for source in sources)
-    outputs.show(result, report, title, settings, model)
+    outputs.show(result, report, title, report.settings(result), model)

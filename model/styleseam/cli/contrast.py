@@ -71,6 +71,6 @@ def contrast(
     from styleseam.report import contrast as report
 
     result = contrast(first, second, texts, **given(options))
-    settings = {"zeta": result.zeta, "markers": options["markers"], "sample": result.sample}
+    settings = report.settings(result) | {"markers": options["markers"]}
     title = f"{result.first} and {result.second}"
-    outputs.show(result, report, title, settings | result.features.options())
+    outputs.show(result, report, title, settings)

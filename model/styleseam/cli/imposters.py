@@ -67,5 +67,4 @@ def imposters(
     from styleseam.report import imposters as report
 
     result = imposters(text, candidates, others, **given(options))
-    settings = {"distance": result.distance, "sample": result.sample}
-    outputs.show(result, report, text.name, settings | result.features.options())
+    outputs.show(result, report, text.name, report.settings(result))

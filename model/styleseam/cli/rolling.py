@@ -64,5 +64,4 @@ def rolling(
     from styleseam.report import rolling as report
 
     result = rolling(text, candidates, **given(options))
-    settings = {"distance": result.distance, "window": result.window, "step": result.step}
-    outputs.show(result, report, text.name, settings | result.features.options())
+    outputs.show(result, report, text.name, report.settings(result))

@@ -94,6 +94,12 @@ def page(result: Comparison, name: str, record: Mapping[str, str]) -> str:
     )
 
 
+def settings(result: Comparison) -> dict[str, object]:
+    """Returns the options that gave a result, for its record."""
+    options: dict[str, object] = {"distance": result.distance, "sample": result.sample}
+    return options if result.distance == "style" else options | result.features.options()
+
+
 def files(result: Comparison) -> dict[str, str]:
     """Returns the text of each figure and table, by its file's name."""
     written = {f"{kind}.svg": drawn for kind, drawn in result.figures().items()}

@@ -73,6 +73,11 @@ def page(result: Contrast, name: str, record: Mapping[str, str]) -> str:
     )
 
 
+def settings(result: Contrast) -> dict[str, object]:
+    """Returns the options that gave a result, for its record."""
+    return {"zeta": result.zeta, "sample": result.sample} | result.features.options()
+
+
 def files(result: Contrast) -> dict[str, str]:
     """Returns the text of each figure and table, by its file's name."""
     written = {f"{kind}.svg": drawn for kind, drawn in result.figures().items()}

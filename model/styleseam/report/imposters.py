@@ -84,6 +84,11 @@ def page(result: Imposters, name: str, record: Mapping[str, str]) -> str:
     )
 
 
+def settings(result: Imposters) -> dict[str, object]:
+    """Returns the options that gave a result, for its record."""
+    return {"distance": result.distance, "sample": result.sample} | result.features.options()
+
+
 def files(result: Imposters) -> dict[str, str]:
     """Returns the text of each figure and table, by its file's name."""
     return {

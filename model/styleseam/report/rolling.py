@@ -54,6 +54,12 @@ def page(result: Rolling, name: str, record: Mapping[str, str]) -> str:
     )
 
 
+def settings(result: Rolling) -> dict[str, object]:
+    """Returns the options that gave a result, for its record."""
+    options = {"distance": result.distance, "window": result.window, "step": result.step}
+    return options | result.features.options()
+
+
 def files(result: Rolling) -> dict[str, str]:
     """Returns the text of each figure and table, by its file's name."""
     return {
