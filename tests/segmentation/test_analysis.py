@@ -6,6 +6,7 @@ import pytest
 
 from pan_eval.verification import auc
 from styleseam import AuthorIndex, StyleseamError
+from styleseam.segmentation import naming
 from tests.synthetic import mixed_text, passage
 
 ODD = [
@@ -212,6 +213,17 @@ def test_an_index_names_the_authors_and_follows_them_along_the_text(full, tiny_f
     assert (
         "".join(result.text[window.start : window.end] for window in result.rolling) == result.text
     )
+
+
+def test_a_long_text_that_is_half_anothers_gets_no_name(tiny_features, full, tmp_path):
+    index = AuthorIndex(tmp_path / "index", model=tiny_features)
+    rng = random.Random(5)
+    index.add((f"w{n}", passage(n, rng, 55)) for n in range(901, 909) for _ in range(4))
+    first, second, third = (passage(writer, rng, 170) for writer in (901, 901, 902))
+    assert naming.names([f"{first} {second}"], index) == ["w901"]
+    assert naming.names([f"{first} {second} {third}"], index) == ["A"]
+    warnings = full.analyze(f"{first} {third}", index=index, fast=True).warnings
+    assert naming.ABOUT_LONG_TEXTS in warnings
 
 
 def test_a_document_alone_gets_the_same_answer_as_in_a_crowd(full):

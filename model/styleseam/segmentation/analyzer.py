@@ -14,7 +14,7 @@ from styleseam.segmentation.analysis import Analysis, Boundary, Passage, Segment
 from styleseam.segmentation.authors import AuthorRun
 from styleseam.segmentation.earlier import EarlierWork
 from styleseam.segmentation.layout import Layout
-from styleseam.segmentation.naming import names, rolling
+from styleseam.segmentation.naming import about_length, names, rolling
 from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.segmentation.question import LEAST_WORDS, Case, Question
 from styleseam.segmentation.reasons import Explainer
@@ -82,7 +82,8 @@ class Analyzer:
         earlier = EarlierWork(known, self._verifier)
         verification, about_earlier = earlier.verify(layout)
         about_text = layout.own.warnings(layout.passed_over) if scans else layout.document.warnings
-        warnings = (*about_text, *about_reference, *about_earlier)
+        about_index = about_length(question.index, layout)
+        warnings = (*about_text, *about_reference, *about_earlier, *about_index)
         probabilities = chances(scans, decision, len(layout.prose))
         analysis = Analysis(
             authors=_count_authors(runs),

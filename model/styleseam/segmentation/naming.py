@@ -17,13 +17,22 @@ if TYPE_CHECKING:
 STEP_WORDS = 100
 MOST_WINDOWS = 200
 CANDIDATES = 3  # authors in each window's answer
+LONG = 2_000  # words, from which a text may hold long stretches by several hands
+EXCERPT_WORDS = 500
+MOST_EXCERPTS = 30
+MIXED = 0.2  # the share of an author's excerpts that must name others, for a name to be withheld
+ABOUT_LONG_TEXTS = (
+    "is long, and this analysis looks for inserted passages, so it may miss a change of hands "
+    "between long stretches; to follow candidates along it, use `styleseam rolling`"
+)
 
 
 def names(texts: Sequence[str], index: "AuthorIndex | None", known: int | None = None) -> list[str]:
     """Names each author of a document. `texts` has all that each one wrote.
 
-    A name in the index goes to the author whom it fits best, unless that is the `known` one. The
-    others get letters, which are never a name in the index.
+    A name in the index goes to the author whom it fits best, unless that is the `known` one, or
+    much of their text is likest someone else's. The others get letters, which are never a name in
+    the index.
     """
     named = {} if known is None else {known: KNOWN}
     answers = index.attribute_many(map(_as_document, texts), top=1) if index else []
@@ -34,10 +43,34 @@ def names(texts: Sequence[str], index: "AuthorIndex | None", known: int | None =
     }
     for author in sorted(fits, key=lambda author: -fits[author].probability):
         name = fits[author].author
-        if author != known and name not in named.values() and fits[author].probability > 0.5:
+        is_free = author != known and name not in named.values()
+        is_likely = fits[author].probability > 0.5
+        if index and is_free and is_likely and not _is_mixed(texts[author], name, index):
             named[author] = name
     letters = _letters(taken=index.authors() if index else ())
     return [named.get(author) or next(letters) for author in range(len(texts))]
+
+
+def _is_mixed(text: str, name: str, index: "AuthorIndex") -> bool:
+    """Says whether several excerpts of a long text name someone else.
+
+    An index names one author for a whole text, even for one that is half another's.
+    """
+    words = text.split()
+    if len(words) < LONG:
+        return False
+    count = min(MOST_EXCERPTS, len(words) // EXCERPT_WORDS)
+    starts = np.linspace(0, len(words) - EXCERPT_WORDS, count).astype(int)
+    excerpts = (" ".join(words[start : start + EXCERPT_WORDS]) for start in starts)
+    answers = index.attribute_many(map(_as_document, excerpts), top=1)
+    firsts = [answer.candidates[0] for answer in answers if not answer.none_of_them]
+    others = sum(first.author != name and first.probability > 0.5 for first in firsts)
+    return others >= max(2, MIXED * count)
+
+
+def about_length(index: "AuthorIndex | None", layout: Layout) -> list[str]:
+    """Points someone who follows known authors through a long text to the command for that."""
+    return [ABOUT_LONG_TEXTS] if index and layout.words[-1] >= LONG else []
 
 
 def _letters(taken: Container[str]) -> Iterator[str]:
