@@ -26,6 +26,7 @@ from benchmarks import (
     segmentation,
     shuffled,
     speed,
+    stylometry,
     verification,
 )
 from benchmarks.bench import ROOT, Bench
@@ -65,6 +66,11 @@ PARTS = {
     "learners": attribution.learners,
     "grouping": comparison.grouping,
     "compare": comparison.cost,
+    "rolling": stylometry.windows,
+    "rolling-unequal": stylometry.unequal,
+    "imposters": stylometry.verdicts,
+    "federalist-delta": stylometry.federalist,
+    "novels": stylometry.cost,
     "document": growth.one_document,
     "growth": growth.tenfold,
     "readers": reading.tenfold,
