@@ -29,3 +29,18 @@ def write(folder, names):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     return folder
+
+
+def prose(writer, words, seed=0, own=0.15, letters="bdgklmnprs"):
+    """Common words, with a share `own` of the writer's favourites among them."""
+    vocabulary = [a + vowel + b for a in letters for vowel in "aeiou" for b in "lnt"]
+    favourites = random.Random(f"writer {writer}").sample(vocabulary, 12)
+    rng = random.Random(f"{writer} {seed}")
+    return " ".join(
+        rng.choice(favourites if rng.random() < own else vocabulary) for _ in range(words)
+    )
+
+
+def shelf(writers, works=3, words=1000, own=0.15):
+    """Each writer's works, by name."""
+    return {name: [prose(name, words, seed, own) for seed in range(works)] for name in writers}

@@ -156,3 +156,11 @@ def test_copies_and_tiny_texts_give_numbers_and_warnings(distance):
 def test_refusals(source, options, message):
     with pytest.raises(StyleseamError, match=message):
         compare(source, **options)
+
+
+def test_a_novel_is_counted_whole_and_a_treatise_without_its_quotations():
+    cited = ' As Hume writes, "reason is the slave of the passions" (Hume 1739).\n\n'
+    story = 'She turned and smiled at him. "Are you coming?" she asked. He looked away.\n\n'
+    essay = "These rules are such that people can also have more, because that is fair.\n\n"
+    texts = [story * 1400 + cited, essay * 1400 + cited.replace("reason", "thought"), cited + essay]
+    assert [bool(text.passed_over) for text in compare(texts).texts] == [False, True, True]

@@ -23,6 +23,8 @@ def authors(source):
         {"a.txt": None, "b.md": None, "c.txt": None},
         {"Ann_One.txt": "Ann", "Bo_Two.txt": "Bo", "disputed.txt": None, "unknown_3.txt": None},
         {"Ann/1.txt": "Ann", "Bo/old/1.txt": "Bo", "loose_file.txt": None, "Unknown/1.txt": None},
+        {"Ann_One.txt": "Ann", "Bo_Two.txt": "Bo", "old/Ann_Two.txt": "Ann", "notes/a.txt": None},
+        {"Shelf 2/Ann/1.txt": "Ann", "Shelf 2/Ann/2.txt": "Ann", "Shelf 2/Bo/1.txt": "Bo"},
         {
             "primary_set/Ann_1.txt": "Ann",
             "primary_set/Bo_1.txt": "Bo",

@@ -119,9 +119,9 @@ def contrast(
 
     notes = Notes()
     entries = [
-        replace(entry, author=name, name=f"{name}/{entry.name}")
+        entry
         for name, own in zip(set_names, items, strict=True)
-        for entry in sources.find_set(own, notes.report)
+        for entry in sources.find_set(own, name, notes.report)
     ]
     known = questioned.read_known(entries, asked, extractor.vocabulary, notes)
     sets = [[each for each in known if each.author == name] for name in set_names]

@@ -42,9 +42,9 @@ class Counts:
 class Extractor:
     """Turns runs of numbered words into features."""
 
-    def __init__(self, features: Features) -> None:
+    def __init__(self, features: Features, vocabulary: Vocabulary | None = None) -> None:
         self.features = features
-        self.vocabulary = Vocabulary()
+        self.vocabulary = vocabulary or Vocabulary()
         self._stop_words = self.vocabulary.of_words(features.stop_words)
         self._is_words = features.kind == "words"
 

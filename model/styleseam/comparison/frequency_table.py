@@ -26,6 +26,7 @@ OUR_COLUMNS = ["text", "author"]
 NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?|NA")
 HEADER_LINES = 20  # how far down a title may push the header
 LEAST_COLUMNS = 2
+LONGEST_NAME = 15  # words; a longer cell is a text itself
 MOST_BYTES = 250_000_000  # which hold the most texts and features that can be compared
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
@@ -89,8 +90,9 @@ def read(path: Path) -> FrequencyTable:
         frequencies = _numbers(path, rows, 1, len(columns))
         names = [cells[0] for _, cells in rows]
         features = columns
-        if not _has_text_rows(frequencies):
-            names, features = features, names
+        if not _has_text_rows(names, features, frequencies):
+            features = names
+            names = columns
             frequencies = frequencies.T
         authors = list(map(_author, names))
     if len(names) > MOST_TEXTS:
@@ -135,7 +137,7 @@ def _cells(line: str, separator: str) -> list[str]:
     if line.startswith("#"):
         return []
     try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=separator == " "), [])
     except csv.Error:
         return []
     while cells and not cells[-1].strip():
@@ -166,9 +168,10 @@ def _is_header(header: Sequence[str], row: Sequence[str]) -> bool:
 
 
 def _are_mostly_numbers(rows: Sequence[Sequence[str]]) -> bool:
-    """Tells a table from a text that opens with a date or a list of figures."""
+    """Tells a table from a text that opens with figures, and from a corpus with dates."""
     cells = [cell for row in rows for cell in row[1:]]
-    return len(rows) > 1 and 2 * sum(map(_is_number, cells)) > len(cells)
+    are_named = all(len(row[0].split()) <= LONGEST_NAME for row in rows)
+    return len(rows) > 1 and are_named and 2 * sum(map(_is_number, cells)) > len(cells)
 
 
 def _is_number(cell: str) -> bool:
@@ -197,8 +200,16 @@ def _frequency(cell: str, place: str) -> float:
     return value
 
 
-def _has_text_rows(table: np.ndarray) -> bool:
-    """Says whether the rows are texts. Features differ in frequency far more than texts do."""
+def _has_text_rows(rows: Sequence[str], columns: Sequence[str], table: np.ndarray) -> bool:
+    """Says whether the rows are texts, by which side has names like Author_Title.
+
+    Failing that, features differ in frequency far more than texts do.
+    """
+    titled_rows, titled_columns = (
+        np.mean(["_" in name.strip("_") for name in names]) > 0.5 for names in (rows, columns)
+    )
+    if titled_rows != titled_columns:
+        return bool(titled_rows)
     return bool(table.mean(0).var() > table.mean(1).var())
 
 

@@ -17,7 +17,14 @@ from styleseam.comparison.features import (
     for_candidates,
 )
 from styleseam.comparison.illustrated import WIDE, Illustrated
-from styleseam.comparison.lineup import Lineup, Profiles, by_author, count_words, require_enough
+from styleseam.comparison.lineup import (
+    Lineup,
+    Profiles,
+    by_author,
+    count_words,
+    for_second_opinion,
+    require_enough,
+)
 from styleseam.comparison.nodes import ScoredCandidate, SourceText
 from styleseam.comparison.reading import CountedText, Notes
 from styleseam.comparison.settings import DELTAS, DISTANCE, LEAST_SAMPLE
@@ -50,6 +57,9 @@ class Imposters(Illustrated, rows="candidates"):
     `own_scores` are those that held-out samples gave their own authors. `outsider_scores` are the
     highest that samples gave any candidate when their own author was absent. `trust` says how often
     a held-out sample scored highest for its author. `questioned` and `known` are the texts used.
+
+    Character n-grams are checked against the 300 most frequent words. `words_agree` says whether
+    those give the same candidate the highest score, as a "yes" needs.
     """
 
     nearest: str
@@ -59,6 +69,7 @@ class Imposters(Illustrated, rows="candidates"):
     sample: int
     writers: int
     trust: Trust | None
+    words_agree: bool | None
     candidates: tuple[ScoredCandidate, ...] = field(repr=False)
     own_scores: tuple[float, ...] = field(repr=False)
     outsider_scores: tuple[float, ...] = field(repr=False)
@@ -147,6 +158,7 @@ def imposters(
     notes = Notes()
     entries, names = _entries(candidates, imposters, notes)
     known = questioned.read_known(entries, [asked], extractor.vocabulary, notes)
+    names = questioned.remaining(names, known, notes)
     counted = reading.as_counted(asked, extractor.vocabulary.of_text(asked.own.prose))
     size = int(sample or _default_sample(len(counted.words), known, names))
     if size > len(counted.words):
@@ -162,8 +174,13 @@ def imposters(
     with single_blas(threads):
         lineup = Lineup(known, extractor, distance, size)
         is_candidate = np.array([author in names for author in lineup.authors])
-        frequencies = extractor.frequencies(_covering(counted.words, size), lineup.codes)
-        scores = _scores(lineup.profiles, frequencies).mean(0)
+        runs = _covering(counted.words, size)
+        scores = _scores(lineup.profiles, extractor.frequencies(runs, lineup.codes)).mean(0)
+        words_agree = None
+        if of_words := for_second_opinion(extractor):
+            second = Lineup(known, of_words, distance, size)
+            by_words = _scores(second.profiles, of_words.frequencies(runs, second.codes)).mean(0)
+            words_agree = bool(by_words[is_candidate].argmax() == scores[is_candidate].argmax())
         own, trials = _test_own_works(lineup, is_candidate)
         outsiders = _test_outsiders(lineup, is_candidate)
 
@@ -173,10 +190,10 @@ def imposters(
         if author in names
     ]
     scored.sort(key=lambda candidate: -candidate.score)
-    # One text has one author, so only the best can get a "yes".
-    scored[1:] = [
-        replace(each, verdict=INCONCLUSIVE) if each.verdict == YES else each for each in scored[1:]
-    ]
+    # A text has one author, so only the best can get a "yes", and only if the words agree.
+    for place in range(0 if words_agree is False else 1, len(scored)):
+        if scored[place].verdict == YES:
+            scored[place] = replace(scored[place], verdict=INCONCLUSIVE)
     return Imposters(
         nearest=scored[0].author,
         verdict=scored[0].verdict,
@@ -185,12 +202,16 @@ def imposters(
         sample=size,
         writers=len(lineup.authors),
         trust=trust.measure(trials, names),
+        words_agree=words_agree,
         candidates=tuple(scored),
         own_scores=tuple(own.scores),
         outsider_scores=tuple(outsiders.scores),
         questioned=counted.source(),
         known=tuple(each.source() for each in known),
-        warnings=(*notes.warnings, *extractor.features.shortfall(len(lineup.profiles.columns))),
+        warnings=(
+            *notes.warnings,
+            *extractor.features.shortfall(lineup.profiles.features.sizes[-1]),
+        ),
         left_out=tuple(notes.left_out),
     )
 
@@ -249,7 +270,7 @@ def _scores(
     writer is nearest. `absent` gives, for each sample, a writer who takes no part.
     """
     samples = np.arange(len(frequencies))
-    writers = len(profiles.values)
+    writers = len(profiles.rounds[0].values)
     wins = win_chances(writers - 1 if absent is None else writers - 2)
     total = np.zeros((len(samples), writers))
     for drawn in _drawn_distances(profiles, frequencies):
@@ -263,15 +284,15 @@ def _scores(
 def _drawn_distances(profiles: Profiles, frequencies: np.ndarray) -> Iterator[np.ndarray]:
     """Yields the samples' distances to the writers, on each seeded draw of features."""
     rng = np.random.default_rng(0)
-    rows = profiles.standardised(frequencies).T.copy()  # so that a feature's values lie together
-    sizes = profiles.features.sizes
     for iteration in range(ITERATIONS):
-        size = sizes[iteration % len(sizes)]
+        turn, place = divmod(iteration, len(profiles.rounds))
+        drawn = profiles.rounds[place]
+        size = drawn.features.sizes[(turn + place) % len(drawn.features.sizes)]
         count = max(round(FEATURE_SHARE * size), min(LEAST_FEATURES, -(-size // 2)))
         columns = rng.choice(size, count, replace=False)
         weights = distances.weighted(np.ones((1, size)), profiles.distance)[:, columns]
-        first = rows[columns].T * weights
-        second = profiles.values[:, columns] * weights
+        first = drawn.standardised(frequencies, columns) * weights
+        second = drawn.values[:, columns] * weights
         yield distances.between(first, second, profiles.distance)
 
 

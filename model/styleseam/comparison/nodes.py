@@ -70,7 +70,8 @@ class RollingWindow:
     """One window of `rolling`: `text[start:end]`, which follows `first_word` words that count.
 
     `author` is the nearest candidate, and `margin` is how much farther the `runner_up` is. The
-    window is `clear` if cross-validation found so wide a margin to be seldom wrong.
+    window is `clear` if cross-validation found so wide a margin to be seldom wrong, and the most
+    frequent words find the same candidate.
     """
 
     start: int

@@ -49,8 +49,8 @@ def require_rivals(authors: Collection[str | None]) -> None:
     """Refuses a choice among fewer than two candidates."""
     if not authors:
         raise StyleseamError(
-            "no candidate's text has an author; give each author a subfolder, or name the files "
-            "Author_Title"
+            "there is no candidate's text with an author; give each author a subfolder, or name "
+            "the files Author_Title"
         )
     if len(authors) == 1:
         (only,) = authors
@@ -58,6 +58,23 @@ def require_rivals(authors: Collection[str | None]) -> None:
             f"{only} is the only candidate, and would be nearest whoever wrote the text; "
             "add texts by other authors"
         )
+
+
+def remaining(candidates: set[str], known: Sequence[CountedText], notes: Notes) -> set[str]:
+    """Returns the candidates who have a text left, and warns of the others.
+
+    It refuses to go on without a candidate, or without a second writer.
+    """
+    writers = {str(text.author) for text in known}
+    lost = sorted(candidates - writers)
+    if lost and (len(writers) < 2 or candidates.isdisjoint(writers)):
+        raise StyleseamError(
+            f"the candidate {lost[0]} has no text left, once unreadable files, repeats and copies "
+            "of the questioned text are left out, so too few candidates remain; add a text"
+        )
+    require_rivals(writers)
+    notes.warn_of(lost, "has no text left, and so is no candidate")
+    return candidates & writers
 
 
 def read_known(

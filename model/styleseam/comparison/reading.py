@@ -90,7 +90,7 @@ def read_texts(
 def read_text(entry: UnreadText, *, english_only: bool = False) -> ReadText:
     """Reads one text, and sets aside its quotations."""
     document, digest = entry.read()
-    own = own_words.choose(document, english_only=english_only)
+    own = own_words.choose(document, english_only=english_only, whole_novels=True)
     return ReadText(entry.name, entry.author, entry.work, digest, own)
 
 
@@ -121,7 +121,7 @@ def apart_from(
         if is_touched and text.own.counted.sum() - own.counted.sum() >= NOTABLE_SHARE:
             sharers.append(text.name)
         kept.append(replace(text, own=own))
-    notes.warn_of(copies, "is left out, because it is the questioned text or a copy of it")
+    notes.warn_of(copies, "is left out, because it is the questioned text, or a copy from it")
     notes.warn_of(sharers, "has passages of the questioned text, which are left out")
     return kept
 

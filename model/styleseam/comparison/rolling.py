@@ -19,7 +19,7 @@ from styleseam.comparison.features import (
     for_candidates,
 )
 from styleseam.comparison.illustrated import WIDE, Illustrated
-from styleseam.comparison.lineup import Lineup, require_enough
+from styleseam.comparison.lineup import Lineup, for_second_opinion, require_enough
 from styleseam.comparison.nodes import RollingWindow, SourceText, Stretch
 from styleseam.comparison.reading import Notes
 from styleseam.comparison.settings import (
@@ -54,6 +54,9 @@ class Rolling(Illustrated, rows="windows"):
     candidates' own works went to the right one, and is None if none has a work to spare. Of those
     with a margin of `clear_margin` or more, 95% did. It is None if no margin was so reliable.
 
+    Character n-grams are checked against the 300 most frequent words. `words_agree` is the share of
+    the windows in which those find the same candidate, and no other window is clear.
+
     Offsets count characters in `text`. `questioned` and `known` are the texts that were used.
     """
 
@@ -64,6 +67,7 @@ class Rolling(Illustrated, rows="windows"):
     shares: dict[str, float]
     trust: Trust | None
     clear_margin: float | None
+    words_agree: float | None
     windows: tuple[RollingWindow, ...] = field(repr=False)
     stretches: tuple[Stretch, ...] = field(repr=False)
     questioned: SourceText = field(repr=False)
@@ -127,9 +131,10 @@ def rolling(
     notes = Notes()
     entries = sources.find_candidates(candidates, notes.report, may_be_one=False)
     entries = questioned.with_authors(entries, notes)
-    questioned.require_rivals({entry.author for entry in entries})
+    names = {str(entry.author) for entry in entries}
+    questioned.require_rivals(names)
     known = questioned.read_known(entries, [asked], extractor.vocabulary, notes)
-    require_enough(known, [str(entry.author) for entry in entries], window, "window")
+    require_enough(known, questioned.remaining(names, known, notes), window, "window")
     written = [asked.own.blanked[start:end] for start, end in spans.tolist()]
     counted = reading.as_counted(asked, extractor.vocabulary.of_words(written))
     notes.add_cautions([counted, *known])
@@ -139,14 +144,18 @@ def rolling(
         trials, margins = _cross_validate(lineup)
         # The last window ends with the text, though it may then be less than a step further on.
         firsts = np.append(np.arange(0, len(spans) - window, step), len(spans) - window)
-        rows = _window_frequencies(extractor, counted.words, firsts, window, lineup.codes)
-        blocks = batches(rows, lambda _: 1, WINDOWS_AT_ONCE)
-        distances = np.vstack([lineup.profiles.distances(np.array(block)) for block in blocks])
+        distances = _window_distances(lineup, extractor, counted.words, firsts, window)
+        agrees = np.ones(len(firsts), dtype=bool)
+        if of_words := for_second_opinion(extractor):
+            second = Lineup(known, of_words, distance, window)
+            by_words = _window_distances(second, of_words, counted.words, firsts, window)
+            agrees = by_words.argmin(1) == distances.argmin(1)
 
     clear_margin = _clear_margin(trials, margins)
+    needed_margins = np.where(agrees, clear_margin or np.inf, np.inf).tolist()
     windows = tuple(
-        _window(row, lineup.authors, first, spans[first : first + window], clear_margin)
-        for first, row in zip(firsts.tolist(), distances, strict=True)
+        _window(row, lineup.authors, first, spans[first : first + window], needed)
+        for first, row, needed in zip(firsts.tolist(), distances, needed_margins, strict=True)
     )
     counts = Counter(each.author for each in windows)
     ranked = sorted(lineup.authors, key=lambda author: -counts[author])
@@ -158,11 +167,15 @@ def rolling(
         shares={author: counts[author] / len(windows) for author in ranked},
         trust=trust.measure(trials, lineup.authors),
         clear_margin=clear_margin,
+        words_agree=float(agrees.mean()) if of_words else None,
         windows=windows,
         stretches=tuple(_stretches(windows, window, spans, asked.own.document.text)),
         questioned=counted.source(),
         known=tuple(each.source() for each in known),
-        warnings=(*notes.warnings, *extractor.features.shortfall(len(lineup.profiles.columns))),
+        warnings=(
+            *notes.warnings,
+            *extractor.features.shortfall(lineup.profiles.features.sizes[-1]),
+        ),
         left_out=tuple(notes.left_out),
         passed_over=counted.passed_over,
         text=asked.own.document.text,
@@ -198,6 +211,15 @@ def _window_and_step(
     return int(window), int(step)
 
 
+def _window_distances(
+    lineup: Lineup, extractor: Extractor, words: np.ndarray, firsts: np.ndarray, window: int
+) -> np.ndarray:
+    """Returns each window's distance to each candidate."""
+    rows = _window_frequencies(extractor, words, firsts, window, lineup.codes)
+    blocks = batches(rows, lambda _: 1, WINDOWS_AT_ONCE)
+    return np.vstack([lineup.profiles.distances(np.array(block)) for block in blocks])
+
+
 def _window_frequencies(
     extractor: Extractor, words: np.ndarray, firsts: np.ndarray, window: int, codes: np.ndarray
 ) -> Iterator[np.ndarray]:
@@ -219,9 +241,9 @@ def _window(
     authors: Sequence[str],
     first_word: int,
     spans: np.ndarray,
-    clear_margin: float | None,
+    needed_margin: float,
 ) -> RollingWindow:
-    """Describes the window whose words have these `spans`."""
+    """Describes the window whose words have these `spans`. It is clear at the margin needed."""
     nearest, runner_up = np.argsort(distances, kind="stable")[:2]
     margin = float(distances[runner_up] - distances[nearest])
     return RollingWindow(
@@ -231,7 +253,7 @@ def _window(
         author=authors[nearest],
         runner_up=authors[runner_up],
         margin=margin,
-        clear=clear_margin is not None and margin >= clear_margin,
+        clear=margin >= needed_margin,
         distances=dict(zip(authors, distances.tolist(), strict=True)),
     )
 

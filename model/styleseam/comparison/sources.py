@@ -5,7 +5,7 @@ import hashlib
 import os
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -15,7 +15,7 @@ from styleseam.errors import StyleseamError
 from styleseam.formats import corpus, credits
 from styleseam.formats.arguments import as_document
 from styleseam.formats.document import Document
-from styleseam.formats.documents import read_document
+from styleseam.formats.documents import STDIN, read_document
 from styleseam.formats.records import Report, read_records
 from styleseam.model.weights import PathLike
 
@@ -49,22 +49,43 @@ def find(source: Source, report: Report) -> list[UnreadText]:
     return _listed(items, report, alone=len(items) == 1)
 
 
-def find_set(source: Source, report: Report) -> list[UnreadText]:
-    """Lists the texts of a set, which may be a single document."""
-    items = items_of(source)
-    is_folder = len(items) == 1 and isinstance(items[0], os.PathLike) and Path(items[0]).is_dir()
-    return _listed(items, report, alone=is_folder)
+def find_set(source: Source, name: str, report: Report) -> list[UnreadText]:
+    """Lists the texts of a set, whose `name` stands as the author of them all."""
+    given = items_of(source)
+    for item in given:
+        if isinstance(item, os.PathLike) and not Path(item).exists():
+            raise StyleseamError(f"{item}: no such file or folder")
+    items = [item if _is_table(item) else _by(name, item) for item in given]
+    return [replace(entry, author=name) for entry in _listed(items, report, alone=False)]
 
 
 def find_candidates(source: Source, report: Report, *, may_be_one: bool) -> list[UnreadText]:
     """Lists candidates' texts. A folder or a file that is one of several is a candidate itself.
 
-    So is a single one, if there `may_be_one` candidate.
+    So is a single folder that names no authors. If there `may_be_one` candidate, only its
+    subfolders name them, because titles such as `Bleak_House` would pass for `Author_Title`.
     """
     items = items_of(source)
-    if len(items) == 1 and not may_be_one:
-        return _listed(items, report, alone=True)
+    if len(items) == 1 and isinstance(items[0], os.PathLike) and Path(items[0]).is_dir():
+        entries = _listed(items, report, alone=True)
+        named = [entry for entry in entries if entry.author]
+        if any(not may_be_one or "/" in entry.name for entry in named):
+            return entries
+        return _listed(items, lambda _: None, alone=False, as_authors=True)  # reported just now
     return _listed(items, report, alone=False, as_authors=True)
+
+
+def _is_table(item: Any) -> bool:
+    if not isinstance(item, os.PathLike):
+        return False
+    return Path(item).suffix.lower() in TABLES or is_frequency_table(item)
+
+
+def _by(author: str, item: Any) -> Any:
+    """Returns an item of a source as a pair with this author."""
+    return (
+        (author, item[1]) if isinstance(item, tuple | list) and len(item) == 2 else (author, item)
+    )
 
 
 def items_of(source: Source) -> list[Any]:
@@ -178,12 +199,16 @@ def _pair_entries(pair: Any, number: int, report: Report) -> Iterator[UnreadText
         read = functools.partial(read_string, name, as_document(text).text)
         yield UnreadText(_prefixed(author, name), author, name, read)
         return
-    path = Path(text)
-    folder = path if path.is_dir() else path.parent
-    for file in corpus.list_files(folder, report)[0] if path.is_dir() else [path]:
-        inside = file.relative_to(folder)
-        name = _prefixed(author, inside.as_posix())
-        yield UnreadText(name, author, inside.parts[0], functools.partial(read_file, file))
+    folder = Path(text)
+    if folder.is_dir():
+        paths = [file.relative_to(folder) for file in corpus.list_files(folder, report)[0]]
+    else:
+        paths = [Path(folder.name)]
+        folder = folder.parent
+    works = credits.whole_works([path.parts[0] for path in paths], [author] * len(paths))
+    for path, work in zip(paths, works, strict=True):
+        read = functools.partial(read_file, folder / path)
+        yield UnreadText(_prefixed(author, path.as_posix()), author, work, read)
 
 
 def _folder_entries(
@@ -214,12 +239,10 @@ def _credits(
     paths: Sequence[PurePath], own_name: str, *, alone: bool, as_author: bool
 ) -> dict[PurePath, credits.Credit]:
     """Credits the files of a folder that is called `own_name`."""
-    credited = credits.assign(paths)
-    if as_author and len(credits.authors(credited)) != 1:
+    if as_author:
         from_above = credits.assign([own_name / path for path in paths])
-        has_authors_folders = credits.authors(credited) & {path.parts[0] for path in paths}
-        if not has_authors_folders:
-            return {path: from_above[own_name / path] for path in paths}
+        return {path: from_above[own_name / path] for path in paths}
+    credited = credits.assign(paths)
     # An unpacked archive has one folder around everything, and one author is no corpus.
     depth = 0
     while alone and len(credits.authors(credited)) < 2 and _share_a_folder(paths, depth):
@@ -271,11 +294,16 @@ def read_file(path: Path) -> tuple[Document, str]:
     if path.exists() and not path.is_file():  # a pipe would never end
         raise StyleseamError(f"{path}: not a plain file")
     document = read_document(path)
+    if path == STDIN:  # it cannot be read again
+        return document, _digest(document.text)
     with path.open("rb") as file:
         return document, hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_string(place: str, text: str) -> tuple[Document, str]:
     """Returns a text as a document, and its digest."""
-    digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
-    return Document.plain(place, text), digest
+    return Document.plain(place, text), _digest(text)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()

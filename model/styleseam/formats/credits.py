@@ -28,7 +28,8 @@ SHELF_FOLDERS = frozenset(
 # The names, of a folder or in place of an author, that mark the texts whose authors are sought.
 QUESTIONED = frozenset(["unknown", "questioned", "disputed", "secondary_set", "test_set"])
 ARTICLES = re.compile(r"(?i)the|an?|der|die|das|eine?|l[aeo]s?|el|il|une?|una")
-NUMBERED_PART = re.compile(r"(?i)(.*?[^\W\d_])[ _-]+(?:ch|chapter|part|vol)?[ _.-]*\d+(?:\.\w+)?")
+NUMBERED = re.compile(r"(.+)[ _-]\d+(?:\.\w+)?")
+NAMED_PART = re.compile(r"(?i)(.*[ _/-]|)(?:ch|chap|chapter|part|vol|volume)[ _.-]*\d+(?:\.\w+)?")
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,11 @@ def as_one_author(
 def whole_works(works: Sequence[str], writers: Sequence[str | None]) -> list[str]:
     """Returns the works with `Bleak_1.txt` and `Bleak_2.txt` as parts of one.
 
-    If that would leave a writer with a single work, the numbers more likely tell works apart.
+    If that would leave a writer with a single work, the numbers more likely tell works apart,
+    unless they are said to be of chapters or volumes.
     """
-    stems = [match[1] if (match := NUMBERED_PART.fullmatch(work)) else work for work in works]
+    works = [match[1] if (match := NAMED_PART.fullmatch(work)) else work for work in works]
+    stems = [match[1] if (match := NUMBERED.fullmatch(work)) else work for work in works]
     stem_counts = Counter(writer for writer, _ in set(zip(writers, stems, strict=True)))
     return [
         stem if stem_counts[writer] > 1 else work

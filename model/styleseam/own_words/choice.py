@@ -19,7 +19,7 @@ from styleseam.formats.document import (
 from styleseam.formats.paragraphs import paragraphs
 from styleseam.formats.units import Split, split_document
 from styleseam.own_words.language import foreign_spans
-from styleseam.own_words.quotations import quotation_spans
+from styleseam.own_words.quotations import is_long_story, quotation_spans
 from styleseam.own_words.sharing import Words
 
 QUOTATION = "quotation"
@@ -163,12 +163,20 @@ def _explanation(spans: Iterable[PassedOver]) -> str:
     return ", ".join(name for name, _ in sizes.most_common())
 
 
-def choose(document: Document, *, english_only: bool = True) -> OwnWords:
-    """Sets aside a document's quotations and, with `english_only`, other languages."""
+def choose(
+    document: Document, *, english_only: bool = True, whole_novels: bool = False
+) -> OwnWords:
+    """Sets aside a document's quotations and, with `english_only`, other languages.
+
+    With `whole_novels`, a long story is not searched for quotations. It has too few to move a count
+    of all its words, and the search would be most of the cost of that count.
+    """
     words = Words.of(document.text, document.blocks)
     own = OwnWords(document, tuple((start, end, None) for start, end in document.blocks), words)
     if english_only:
         own = own.without(foreign_spans(document.text, document.blocks, words), LANGUAGE)
+    if whole_novels and is_long_story(document):
+        return own
     if MAY_QUOTE.search(own.blanked):
         own = own.without(quotation_spans(own.blanked, list(paragraphs(document))), QUOTATION)
     return own

@@ -4,7 +4,8 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from styleseam.formats.document import Span
+from styleseam.formats.document import Document, Span
+from styleseam.formats.paragraphs import paragraphs as find_paragraphs
 from styleseam.own_words.dialogue import is_story
 from styleseam.own_words.marks import quoted_spans
 
@@ -29,6 +30,9 @@ ANNOUNCING = re.compile(rf"\b{SAYS}(?: this| the following| as follows)?:\Z")
 UNCLOSED = re.compile(rf' {SAYS}[,:]? (?P<quoted>["“]\w[^"“”]*+)\Z')
 LOOK_AROUND = 100  # characters
 LEAST_INDENT = 3
+LONG_STORY = 100_000  # characters
+EXCERPT = 4_000  # characters
+EXCERPTS = 8
 
 
 def quotation_spans(text: str, paragraphs: Sequence[Span]) -> list[Span]:
@@ -46,6 +50,17 @@ def quotation_spans(text: str, paragraphs: Sequence[Span]) -> list[Span]:
         else:
             spans.append((start, end))
     return spans
+
+
+def is_long_story(document: Document) -> bool:
+    """Says whether a document is a novel or the like, from a few evenly spaced excerpts."""
+    prose = document.prose
+    if len(prose) < LONG_STORY:
+        return False
+    starts = range(0, len(prose) - EXCERPT, len(prose) // EXCERPTS)
+    excerpts = "\n\n".join(prose[start : start + EXCERPT] for start in starts)
+    spans = list(find_paragraphs(Document(document.name, excerpts, ((0, len(excerpts)),))))
+    return bool(spans) and is_story(excerpts, spans, quoted_spans(excerpts, spans))
 
 
 def _is_cited(text: str, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from styleseam.comparison import tables
 from styleseam.comparison.imposters import NO, YES, Imposters
-from styleseam.report.stylometry import render, table, trust_statements, wrapped
+from styleseam.report.stylometry import FOLLOWS_SUBJECT, render, table, trust_statements, wrapped
 
 CAVEAT = (
     "A score says how steadily the text is nearer to a candidate than to these imposters. "
@@ -46,6 +46,8 @@ def statements(result: Imposters) -> list[str]:
             f"Among only {result.writers} writers, an outsider's text is often nearest to one of "
             "them throughout. Add imposters to rule an outsider out."
         )
+    if result.words_agree is False:
+        lines.append(f"The most frequent words favour another candidate. {FOLLOWS_SUBJECT}")
     tested = f"the candidates' own samples of {result.sample:,} words"
     return [*lines, *trust_statements(result.trust, tested)]
 

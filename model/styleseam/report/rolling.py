@@ -4,13 +4,22 @@ from collections.abc import Mapping
 
 from styleseam.comparison import tables
 from styleseam.comparison.rolling import CLEAR_ACCURACY, Rolling
+from styleseam.comparison.settings import WORDS
 from styleseam.console import listing
-from styleseam.report.stylometry import MOST_ROWS, render, table, trust_statements, wrapped
+from styleseam.report.stylometry import (
+    FOLLOWS_SUBJECT,
+    MOST_ROWS,
+    render,
+    table,
+    trust_statements,
+    wrapped,
+)
 
 CAVEAT = (
     "Every window has a nearest candidate, even if its author is not here: `imposters` asks that. "
     "A change of genre, or from narration to dialogue, moves the lines too."
 )
+LEAST_AGREEMENT = 2 / 3  # of the words with the n-grams, for no warning
 MOST_ON_A_PAGE = 500  # rows of a table
 
 
@@ -32,10 +41,17 @@ def statements(result: Rolling) -> list[str]:
         clear = sum(window.clear for window in result.windows) / len(result.windows)
         lines.append(
             f"With a margin of {result.clear_margin:.3g} or more, {CLEAR_ACCURACY:.0%} or more "
-            f"were right. Here {clear:.0%} of the windows are that clear."
+            f"were right. Here {clear:.0%} of the windows are clear."
         )
     elif result.trust:
         lines.append("No margin proved reliable in that test, so no window here is marked clear.")
+    if result.words_agree is not None:
+        lines.append(
+            f"The {WORDS} most frequent words find the same candidate in {result.words_agree:.0%} "
+            "of the windows."
+        )
+        if result.words_agree < LEAST_AGREEMENT:
+            lines[-1] += f" {FOLLOWS_SUBJECT}"
     return lines
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from styleseam.comparison.illustrated import NARROW, WIDE, Illustrated
+from styleseam.comparison.settings import WORDS
 from styleseam.comparison.trust import Trust
 from styleseam.console import listing, shown
 from styleseam.report import pages
@@ -15,6 +16,10 @@ MOST_ROWS = 20  # in a table in the terminal
 NAME_WIDTH = 40
 WEAK = 0.15  # how far an author's accuracy falls below the mean, to be named
 RELIABLE = 0.75  # the least accuracy that gets no warning
+FOLLOWS_SUBJECT = (
+    "So this answer may follow the subject, as character n-grams can: "
+    f"ask again with --words {WORDS}."
+)
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,8 @@ def _positions(clusters: Sequence[Cluster]) -> list[Position]:
 
 
 def _add_scale(axes: Axes, width: int) -> None:
-    axes.set(yticks=[], xlabel="Ward's height")
+    axes.set_yticks([])
+    axes.set_xlabel("Ward's height", labelpad=8)
     axes.spines[["left", "right", "bottom"]].set_visible(False)
     axes.xaxis.set(
         ticks_position="top",

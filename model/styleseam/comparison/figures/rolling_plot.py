@@ -47,9 +47,7 @@ def draw(
     if clear_margin is None:
         caption += " The bars are pale because no margin proved reliable."
     else:
-        caption += (
-            " A bar is pale where the margin is below the dashed line, and not to be trusted."
-        )
+        caption += " A bar is pale where the answer is not clear, as below the dashed margin."
     key: Key = [(_line(number), author) for number, author in enumerate(shown)]
 
     with open_sheet("rolling", width, height, key, caption) as sheet:
