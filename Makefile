@@ -8,13 +8,16 @@ INTO := --output $(WEIGHTS) --work $(DATA)/work
 WRITERS := --writers $(DATA)/genres/train --writers $(DATA)/writers
 EDITIONS := --data $(DATA)/pan25 --extra $(DATA)/pan24 --extra $(DATA)/pan23
 
-.PHONY: demo test lint check-install check-lowest weights results
+.PHONY: demo app test lint check-install check-lowest weights results
 
 demo: $(READY)
 	$(BIN)/python predict.py -i examples/changes -o out/demo
 	$(BIN)/python -m pan_eval changes -p out/demo -t examples/changes
 	@echo 'Six invented problems measure nothing; docs/results.md has the real scores.'
 	$(BIN)/styleseam analyze examples/allotment.md --html out/report.html
+
+app: $(READY)
+	$(BIN)/styleseam app
 
 test: $(READY)
 	$(BIN)/python -m pytest

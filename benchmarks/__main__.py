@@ -13,6 +13,7 @@ import click
 from benchmarks import (
     ablations,
     accuracy,
+    app,
     attribution,
     classroom,
     comparison,
@@ -71,6 +72,7 @@ PARTS = {
     "imposters": stylometry.verdicts,
     "federalist-delta": stylometry.federalist,
     "novels": stylometry.cost,
+    "app": app.cost,
     "document": growth.one_document,
     "growth": growth.tenfold,
     "readers": reading.tenfold,

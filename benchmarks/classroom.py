@@ -56,7 +56,7 @@ def cost(bench: Bench) -> str:
     would be set aside.
     """
     out = bench.space.output
-    pairs = _essay_pairs(bench)[:SIZE]
+    pairs = essay_pairs(bench)[:SIZE]
     _write(out / "class", {str(number): new for number, (new, _) in enumerate(pairs)})
     _write(out / "earlier", {str(number): earlier for number, (_, earlier) in enumerate(pairs)})
     words = sum(len(new.split()) for new, _ in pairs) // len(pairs)
@@ -71,7 +71,7 @@ def cost(bench: Bench) -> str:
     return table([f"{len(pairs)} essays of about {words} words", "Seconds", "Peak MB"], rows)
 
 
-def _essay_pairs(bench: Bench) -> list[tuple[str, str]]:
+def essay_pairs(bench: Bench) -> list[tuple[str, str]]:
     """Returns pairs of essays by one writer, with no essay in two pairs."""
     pairs: list[tuple[str, str]] = []
     for split in ("measure", "train"):

@@ -15,6 +15,10 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+
+from benchmarks.app_client import RunningApp  # noqa: E402
+
 # These tests reach every reader and figure, and the trunk on both of its back ends.
 LIBRARY_TESTS = ["formats", "own_words", "comparison", "trunk", "test_atomic.py", "test_threads.py"]
 TEST_TOOLS = ["faststylometry", "fpdf2", "psutil", "pytest", "python-docx"]
@@ -58,6 +62,16 @@ def run_each_job(environment):
     assert answer["candidates"][0]["author"] == "formal"
     run("styleseam compare authors questioned.txt --distance style --html compare.html")
     assert "<svg" in environment.read("compare.html")
+    run_the_app(environment)
+
+
+def run_the_app(environment):
+    """The app's pages, scripts and examples must all have come with the package."""
+    with RunningApp(environment.folder / "app", python=environment.scripts / "python") as app:
+        assert "What do you want to know?" in app.get("").text
+        assert app.get("static/app.js").status == 200
+        matching = app.post(app.new_form("class/example/0"), {"fast": "on"})
+        assert len(app.result(app.post(matching))["submissions"]) == 4
 
 
 def lowest_versions():

@@ -3,6 +3,7 @@
 import click
 
 from styleseam.cli.analyze import analyze
+from styleseam.cli.app import app
 from styleseam.cli.authors import attribute, authors
 from styleseam.cli.compare import compare
 from styleseam.cli.contrast import contrast
@@ -15,7 +16,18 @@ from styleseam.console import Group
 
 @click.group(
     cls=Group,
-    commands=[analyze, attribute, authors, compare, contrast, imposters, predict, rolling, verify],
+    commands=[
+        analyze,
+        app,
+        attribute,
+        authors,
+        compare,
+        contrast,
+        imposters,
+        predict,
+        rolling,
+        verify,
+    ],
 )
 @click.version_option(package_name="styleseam")
 def main() -> None:

@@ -1,0 +1,1 @@
+"""The app's pages, and the requests that their script makes."""
