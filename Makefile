@@ -43,6 +43,7 @@ weights: $(READY)
 	$(TRAIN) segmentation $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(SEGMENTATION_OPTIONS)
 	$(TRAIN) shuffled $(WRITERS) $(INTO) $(SHUFFLED_OPTIONS)
 	$(TRAIN) changes $(EDITIONS) $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(CHANGES_OPTIONS)
+	$(TRAIN) rates $(WRITERS) --model $(WEIGHTS) $(INTO) $(RATES_OPTIONS)
 
 results: $(READY)
 	$(BIN)/python -m benchmarks --data $(DATA)

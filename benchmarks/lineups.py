@@ -94,7 +94,7 @@ def unequal(bench: Bench) -> str:
     outcomes: dict[str, list[_Outcome]] = defaultdict(list)
     for genre, writers in genres.items():
         for number in range(LINEUPS):
-            drawn = list(_draw(writers, random.Random(f"{genre} {number}")))
+            drawn = list(draw(writers, random.Random(f"{genre} {number}")))
             known = [(author, text) for author, texts, _ in drawn for text in texts]
             with threadpool_limits(1):  # The matrices are small.
                 for name, index in _indexes(bench, f"{genre}-{number}", known).items():
@@ -146,7 +146,7 @@ def _outcome_cells(outcomes: Sequence[_Outcome]) -> list[str]:
     return [f"{100 * share:.1f}" for share in shares]
 
 
-def _draw(
+def draw(
     writers: Sequence[Writer], rng: random.Random
 ) -> Iterator[tuple[str, list[str], list[str]]]:
     """Yields each writer's name, known texts and questioned texts.

@@ -13,6 +13,8 @@ from styleseam.changes.experts import Experts
 from styleseam.console import progress
 from styleseam.detector import with_experts
 from styleseam.formats.text import read_text
+from styleseam.reliability import WEAKEST
+from styleseam.segmentation.analysis import KNOWN
 from styleseam.segmentation.scan import overlaps
 from styleseam.verdicts import FOUND, INCONCLUSIVE, NONE_FOUND
 from train.card import table
@@ -66,16 +68,39 @@ def known(bench: Bench) -> str:
     """Scores `analyze --known`, whose answer for the whole document is the same with `--fast`."""
     cases = Cases.read(bench, "checks")
     detector = cached_segmenter(bench)
-    ratios = []
+    results = []
     for record in progress(cases.records):
         earlier, questioned = record["pair"]
-        result = detector.analyze(questioned, known=earlier, fast=True).known
-        if result:
-            ratios.append(result.log10_likelihood_ratio)
-    area = cases.by_genre(auc, cases["same"], np.array(ratios)).mean()
-    cost = cases.by_genre(cllr, cases["same"], np.array(ratios)).mean()
-    row = [f"`checks`: {len(ratios)}", f"{area:.3f}", f"{cost:.3f}"]
-    return table(["`--known`", "AUC", "Cllr"], [row])
+        results.append(detector.analyze(questioned, known=earlier, fast=True))
+    groups = {f"`checks`: {len(results)}": np.ones(len(results), dtype=bool)}
+    groups |= {f"… {genre}": cases["genre"] == genre for genre in cases.genres}
+    ratios = np.array([result.known.log10_likelihood_ratio for result in results if result.known])
+    areas = cases.by_genre(auc, cases["same"], ratios)
+    costs = cases.by_genre(cllr, cases["same"], ratios)
+    words = np.array([_words(result) for result in results])
+    known_words = np.array([_words(result, KNOWN) for result in results])
+    is_doubted = ratios <= -WEAKEST
+    rows = []
+    for (name, group), area, cost in zip(
+        groups.items(), [areas.mean(), *areas], [costs.mean(), *costs], strict=True
+    ):
+        sides = (group & cases["same"], group & ~cases["same"])
+        named = [f"{known_words[side].sum() / words[side].sum():.0%}" for side in sides]
+        doubted = [f"{is_doubted[side].mean():.0%}" for side in sides]
+        rows.append([name, f"{area:.3f}", f"{cost:.3f}", " / ".join(named), " / ".join(doubted)])
+    header = [
+        "`--known --fast`",
+        "AUC",
+        "Cllr",
+        "Words called `known`: the writer's / a stranger's",
+        "Texts at 2 to 1 or more against: the writer's / a stranger's",
+    ]
+    return table(header, rows)
+
+
+def _words(result: Analysis, author: str | None = None) -> int:
+    """Counts the words of one author, or of all."""
+    return sum(each.words for each in result.segments if author in (None, each.author))
 
 
 def long_documents(bench: Bench) -> str:

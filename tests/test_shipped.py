@@ -246,5 +246,4 @@ def test_make_rebuilds_each_part_as_the_card_says():
     chapters = dict(re.findall(r"(?ms)^## The `(\w+)` part$(.*?)(?=^## )", card))
     assert tuple(chapters) == PARTS
     for chapter in chapters.values():
-        (command,) = re.findall(r"(?m)^python -m train .*", chapter)
-        assert command in made
+        assert set() < set(re.findall(r"(?m)^python -m train .*", chapter)) <= made

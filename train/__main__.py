@@ -10,6 +10,7 @@ try:
     from train.attribution.features import features
     from train.changes.command import changes
     from train.everyday.command import everyday
+    from train.rates.command import rates
     from train.segmentation.command import segmentation
     from train.shuffled.command import shuffled
     from train.verifier.command import verifier
@@ -20,7 +21,8 @@ except ModuleNotFoundError as error:
 
 
 @click.group(
-    cls=Group, commands=[attribution, changes, everyday, features, segmentation, shuffled, verifier]
+    cls=Group,
+    commands=[attribution, changes, everyday, features, rates, segmentation, shuffled, verifier],
 )
 def main() -> None:
     """Train styleseam's models."""

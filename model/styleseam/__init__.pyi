@@ -32,11 +32,13 @@ from styleseam.formats.document import PassedOver as PassedOver
 from styleseam.segmentation.analysis import Analysis as Analysis
 from styleseam.segmentation.analysis import Boundary as Boundary
 from styleseam.segmentation.analysis import Passage as Passage
+from styleseam.segmentation.analysis import Portion as Portion
 from styleseam.segmentation.analysis import Reason as Reason
 from styleseam.segmentation.analysis import Segment as Segment
 from styleseam.segmentation.analysis import Window as Window
 from styleseam.stylometry.habits import Habit as Habit
 from styleseam.verification.result import Verification as Verification
+from styleseam.verification.tallies import Tally as Tally
 from styleseam.verifier import Verifier as Verifier
 
 __all__: list[str]

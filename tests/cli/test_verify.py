@@ -57,7 +57,7 @@ def test_files_get_a_verdict_in_words_and_in_json(styleseam, tmp_path):
     files = [tmp_path / "a.txt", tmp_path / "b.txt"]
     for file, text in zip(files, PAIRS[0], strict=False):
         file.write_text(text)
-    assert "evidence for one author" in styleseam("verify", *files).stdout
+    assert "evidence that the known writer wrote" in styleseam("verify", *files).stdout
     result = json.loads(styleseam("verify", *files, "--json", "--prior", 0.2).stdout)
     assert (result["prior"], result["words"]) == (0.2, [54, 54])
     assert (
@@ -83,11 +83,8 @@ def test_a_reference_in_any_form_gives_verify_and_predict_one_answer(styleseam, 
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     asked = ["verify", tmp_path / "a.txt", tmp_path / "b.txt"]
-    assert "Reference: none" in styleseam(*asked).stdout
-    assert (
-        "Reference: 12 other writers"
-        in styleseam(*asked, "--reference", tmp_path / "others").stdout
-    )
+    assert "(--reference)" in styleseam(*asked).stdout
+    assert "from 12 other writers" in styleseam(*asked, "--reference", tmp_path / "others").stdout
     result = json.loads(
         styleseam(*asked, "--reference", tmp_path / "others.jsonl", "--json").stdout
     )

@@ -6,7 +6,7 @@ import pytest
 
 from styleseam import Attribution, AuthorIndex, Candidate
 from styleseam.cli import main
-from styleseam.report.attribution import headline
+from styleseam.report.attribution import describe
 from styleseam.report.wording import percent
 from tests.report.test_html import browser, colours  # noqa: F401
 from tests.synthetic import passage
@@ -48,20 +48,22 @@ def page(browser, report):  # noqa: F811
 
 def test_names_stay_text_and_the_figures_are_the_answers(page, report):
     assert page.locator("script, img").count() == 0
-    assert page.locator("#text-1 h2").inner_text() == f"<script>.txt: most like {HOSTILE}"
+    assert page.locator("#text-1 h3").inner_text() == "<script>.txt"
+    assert page.locator("#text-1 h2").inner_text().endswith(f"that {HOSTILE} wrote this text.")
     for number, result in enumerate(report[1][:2], 1):
-        cells = [
-            cell
-            for c in result["candidates"]
-            for cell in (c["author"], "3", percent(c["probability"]), "")
-        ]
+        outsider = result["none_probability"]
+        rows = [(c["probability"] * (1 - outsider), c["author"], "3") for c in result["candidates"]]
+        rows.append((outsider, "someone not in the index", ""))
+        assert sum(chance for chance, *_ in rows) == pytest.approx(1)
+        rows.sort(key=lambda row: -row[0])
+        cells = [cell for chance, *row in rows for cell in (*row, percent(chance), "")]
         assert page.locator(f"#text-{number} td").all_text_contents() == cells
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_it_says_what_did_not_count_and_records_but_names_no_folder(page, report):
     assert "which did not count: 1 under WmWm" in page.locator("#text-2").inner_text()
-    assert page.locator("#text-3 h2").inner_text() == "empty.txt: not judged"
+    assert page.locator("#text-3 h2").inner_text() == "Not judged: who wrote this text."
     assert page.locator("#text-3 td").count() == 0
     assert "has no words" in page.locator("#text-3").inner_text()
     page.locator("#summary a").nth(1).click()
@@ -95,12 +97,37 @@ def test_only_an_earlier_report_is_replaced(run, report):
     assert "copy.txt" in (report[0] / "again.html").read_text()
 
 
-def test_the_headline_does_not_assert_a_stranger_under_even_odds():
-    def said(none):
-        return headline(Attribution((Candidate("Cy", 0.9),), none > 0.4, none, 500))
-
-    assert [*map(said, (0.3, 0.45, 0.6))] == [
-        "most like Cy",
-        "may be by none of these authors",
-        "fits none of these authors",
+def test_the_summary_has_the_runner_up_the_outsider_and_every_file(page, report):
+    rows = page.locator("#summary tr").all_inner_texts()[1:]
+    assert [row.split()[0] for row in rows] == [
+        "<script>.txt",
+        "copy.txt",
+        "empty.txt",
+        "absent.txt",
     ]
+    result = report[1][0]
+    assert f"{HOSTILE} {percent(result['probability'])}" in rows[0]
+    assert result["runner_up"] == result["candidates"][1]
+    assert result["runner_up"]["author"] in rows[0]
+    assert f"not in the index {percent(result['none_probability'])}" in rows[0]
+    assert "not read" in rows[3]
+    assert "No such file" in rows[3]
+
+
+@pytest.mark.parametrize(
+    ("outsider", "headline", "chances"),
+    [
+        (0.05, "Weak evidence that Cy wrote", "Cy 88%, Di 7%, someone not in the index 5%"),
+        (0.32, "Inconclusive", "Cy 63%, Di 5%, someone not in the index 32%"),
+        (0.6, "Inconclusive", "Cy 37%, Di 3%, someone not in the index 60%"),
+        (0.8, "Weak evidence that none of", "Cy 19%, Di 1%, someone not in the index 80%"),
+    ],
+)
+def test_the_headline_figure_allows_for_an_outsider(outsider, headline, chances):
+    result = Attribution(
+        (Candidate("Cy", 0.93),), outsider > 0.4, outsider, 500, runner_up=Candidate("Di", 0.07)
+    )
+    said = " ".join(describe("a.txt", result).split())
+    assert said.startswith(f"a.txt: {headline}")
+    assert chances in said
+    assert "93%" not in said

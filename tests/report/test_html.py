@@ -85,13 +85,17 @@ def test_the_users_text_stays_text_and_fits_a_phone(page, report):
 
 
 def test_it_opens_with_the_verdict_and_ends_with_the_record(page, report):
+    finding = report[1]["findings"][0]
     verdict = page.locator(".verdict")
     record = page.locator("dl").inner_text()
     assert verdict.bounding_box()["y"] < 100
-    assert re.match(
-        r"Found: .*\s+At this length and prior, such a verdict is wrong in .*\d%",
-        verdict.inner_text(),
+    assert verdict.locator("h2").inner_text().lower().startswith(finding["strength"])
+    assert verdict.locator("[aria-current]").inner_text() == finding["strength"]
+    assert re.search(
+        r"(?s)\d+ in 1[0,]+ texts by a single writer.*What to do", verdict.inner_text()
     )
+    assert not re.search("prior|[×÷%]", verdict.inner_text())
+    assert "at 40% beforehand" in record
     assert hashlib.sha256(TEXT.encode()).hexdigest() in record
     assert re.search(
         r"(?s)\d{4}-\d\d-\d\d.*styleseam \d.*segmentation \w{16} \(from everyday\)"
@@ -102,14 +106,15 @@ def test_it_opens_with_the_verdict_and_ends_with_the_record(page, report):
 
 
 def test_the_plot_links_to_each_passage_and_back(page, report):
-    assert page.locator("svg a").count() == len(report[1]["passages"]) > 1
-    for number in range(len(report[1]["passages"])):
-        page.locator("svg a").nth(number).dispatch_event("click")
+    found = sum(passage["found"] for passage in report[1]["passages"])
+    assert page.locator("svg a").count() == found > 0
+    for number in range(found):
+        page.locator("svg a text").nth(number).click()
         target = page.locator(":target")
         assert target.get_attribute("aria-label") == f"[Passage {number + 1}"
         assert 0 <= target.bounding_box()["y"] < 700
         target.click()
-        assert page.locator(":target svg").count() == 1
+        assert page.locator(":target > svg").count() == 1
 
 
 def test_reasons_are_marked_and_what_was_not_judged_is_not_tinted(page, report):

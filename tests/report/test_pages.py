@@ -8,6 +8,7 @@ import re
 import pytest
 
 from styleseam.cli import main
+from styleseam.report.wording import percent
 from tests.comparison.corpora import by_writers
 from tests.report.test_html import browser, colours  # noqa: F401
 
@@ -141,7 +142,9 @@ def test_every_theme_can_be_read(show, compared, verified, media, scheme, dark):
     )  # WCAG's contrast for text
     page = show(verified[0])
     assert (
-        min(contrast(page.locator(each).first) for each in ("h1", ".verdict h2", "td.number", "dd"))
+        min(
+            contrast(page.locator(each).first) for each in ("h1", ".verdict h2", ".habits li", "dd")
+        )
         >= 4.5
     )
 
@@ -153,14 +156,12 @@ def test_the_verification_has_its_verdict_habits_and_record(show, verified):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.locator(".verdict").bounding_box()["y"] < 120
     assert page.locator(".verdict h2").inner_text().lower().startswith(result["strength"])
-    assert (
-        f"{result['probability']:.1%}, from a prior of 20.0%"
-        in page.locator(".verdict").inner_text()
-    )
-    place = float(page.locator("#scale circle").get_attribute("cx").rstrip("%"))
-    assert place == pytest.approx(50 + result["log10_likelihood_ratio"] * 50 / 3, abs=0.01)
-    habits = [habit["name"] for habit in result["shared_habits"] + result["differing_habits"]]
-    assert page.locator(".habits code").all_text_contents() == habits != []
+    assert not re.search("prior|[×÷%]", page.locator(".verdict").inner_text())
+    assert f"it is {percent(result['probability'])}" in page.locator("#files").inner_text()
+    shared = [tally for tally in result["tallies"] if tally["shared"]]
+    for item, tally in zip(page.locator(".habits li").all_inner_texts(), shared, strict=True):
+        assert item.lower().startswith(f"{tally['name'].lower()}: {tally['second']} in these")
+    assert shared
     assert "a copy of another text" in page.locator(".warning").last.inner_text()
     record = " ".join(page.locator("dl").all_inner_texts())
     assert re.search(

@@ -1,5 +1,6 @@
 import itertools
 import random
+import re
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from pan_eval.verification import auc
 from styleseam import AuthorIndex, StyleseamError
 from styleseam.segmentation import naming
+from styleseam.segmentation.earlier import is_presumed
 from tests.synthetic import mixed_text, passage
 
 ODD = [
@@ -97,6 +99,9 @@ def test_any_text_rejoins_and_the_words_agree_with_the_numbers(full, seed):
         == any(each.found for each in result.passages)
     )
     assert (result.verdict == "not judged") == (result.probability is None)
+    for each in result.passages:
+        weights = [reason.weight for reason in each.reasons]
+        assert sum(weights) == pytest.approx(each.log10_likelihood_ratio)
     if result.verdict in ("found", "none found"):
         assert (
             (result.verdict == "found")
@@ -149,6 +154,11 @@ def test_reasons_mark_what_they_name(full):
             reason.description.split("“")[1].split("”")[0]
         }
         assert all(first.start <= a < b <= first.end for a, b in reason.marks)
+        word = re.search("“(.*)”", reason.description)[1]
+        here = len(re.findall(rf"(?i)\b{word}\b", result.text[first.start : first.end]))
+        elsewhere = len(re.findall(rf"(?i)\b{word}\b", result.text)) - here
+        counts = f": {here} in these {first.words} words, {elsewhere or 'none'} in the other "
+        assert counts in reason.description
 
 
 @MODES
@@ -175,6 +185,22 @@ def test_earlier_work_answers_for_the_whole_and_names_its_segments(full):
     assert (authors(own), authors(other), own.warnings) == (["known"], ["A"], ())
     guest = passage(902, random.Random(11), 40)
     assert authors(full.analyze(mixed_text(), unit="paragraph", known=guest)) == ["A", "known", "A"]
+
+
+def test_each_portion_is_set_against_the_earlier_work(full):
+    known = [passage(901, random.Random(seed), 20) for seed in (11, 12)]
+    result = full.analyze(written(*[901] * 12, *[902] * 12), known=known, fast=True)
+    is_like = [portion.log10_likelihood_ratio > 0 for portion in result.portions]
+    assert [like for like, _ in itertools.groupby(is_like)] == [True, False]
+    joined = " ".join(result.text[portion.start : portion.end] for portion in result.portions)
+    assert joined.split() == result.text.split()
+    assert full.analyze(written(901, 901), known=known, fast=True).portions == ()
+
+
+@pytest.mark.parametrize("words", [40, 500, 50_000])
+def test_nobody_is_called_known_against_the_finding(words):
+    assert is_presumed(0, words)
+    assert not is_presumed(-np.log10(2), words)
 
 
 def test_short_earlier_work_gets_a_warning_and_what_it_shares_is_set_aside(full):

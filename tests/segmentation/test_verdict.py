@@ -56,3 +56,23 @@ def test_error_rates_follow_the_length_and_the_prior():
     assert sceptical.rates("found")[0] == pytest.approx(0.07 / 0.25, abs=0.01)
     assert 0 < Decision(RECORD, 0.5, 0.5, 4000).rates("found")[0] < 0.01
     assert even.rates("inconclusive")[0] is None
+
+
+def test_one_ratio_has_one_verdict_at_every_length():
+    evidence = np.linspace(-4, 6, 200)
+    for tokens in (100, 1500, 2200, 9000):
+        decision = Decision(RECORD, 0.5, 0.5, tokens)
+        ratios = np.array([decision.log10_ratio(each) for each in evidence])
+        verdicts = np.array([decision.verdict(each) for each in evidence])
+        probabilities = np.array([decision.probability(each) for each in evidence])
+        assert (np.diff(ratios) > 0).all()
+        assert ((verdicts == "found") == (ratios >= np.log10(2))).all()
+        assert ((verdicts == "none found") == (ratios <= -np.log10(2))).all()
+        assert probabilities == pytest.approx(1 / (1 + 10**-ratios))
+
+
+def test_the_misleading_rate_counts_the_documents_of_the_other_kind():
+    decision = Decision(RECORD, 0.5, 0.5, 250)
+    assert decision.misleading_rate(1.5) == pytest.approx(0.1, abs=0.01)
+    assert decision.misleading_rate(-1.5) == pytest.approx(0.4, abs=0.01)
+    assert 0 < decision.misleading_rate(3) < 0.01

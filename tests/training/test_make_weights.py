@@ -32,7 +32,9 @@ ADDED = {
     "segmentation": {"segmentation"},
     "shuffled": {"shuffled"},
     "changes": {"changes"},
+    "rates": set(),
 }
+MEASURED = {"verification", "segmentation", "attribution"}
 
 
 def make_weights(**variables):
@@ -126,6 +128,7 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
         SEGMENTATION_OPTIONS="--depth 2 --documents 60 --held-out 30 --heads 1 --threads 1",
         SHUFFLED_OPTIONS=f"{trunk} --steps 4",
         CHANGES_OPTIONS=f"{trunk} --heads 1 --epochs 1 --problems 90",
+        RATES_OPTIONS="--trials 24 --threads 1",
     )
     stages = {}
     with (
@@ -153,7 +156,9 @@ def test_each_command_adds_its_parts_and_keeps_the_others_with_their_chapters(bu
     before = {}
     for command, after in stages.items():
         assert after.keys() - before.keys() == ADDED[command]
-        assert {name: after[name] for name in before} == before
+        changed = {name for name in before if after[name] != before[name]}
+        assert changed == (MEASURED if command == "rates" else set())
+        assert all(after[name][0]["sha256"] == before[name][0]["sha256"] for name in before)
         assert all({"Model", "Data", "Command"} <= chapter.keys() for _, chapter in after.values())
         before = after
     assert before.keys() == set(PARTS)
@@ -179,3 +184,10 @@ def test_the_folder_answers_every_job_by_itself(built, no_shipped_model, tmp_pat
         index = AuthorIndex(tmp_path / "index", model=weights)
         index.add([(f"w{n}", synthetic.passage(n, rng, 14)) for n in (901, 902, 903) * 2])
         assert index.attribute(own).candidates[0].author == "w901"
+
+        results = [
+            verifier.verify(known, stranger),
+            detector.analyze(stranger, known=known).known,
+            index.attribute(own),
+        ]
+        assert all(0 < result.findings[0].misleading_rate < 0.5 for result in results)

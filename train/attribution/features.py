@@ -65,7 +65,11 @@ def learn_features(writers: Sequence[Writer], size: int, rng: random.Random) -> 
 
 
 def simulate(
-    profiler: Profiler, features: Features, genre: Sequence[Writer], rng: random.Random
+    profiler: Profiler,
+    features: Features,
+    genre: Sequence[Writer],
+    rng: random.Random,
+    most_lineups: int,
 ) -> Iterator[LineupTrial]:
     """Builds small indexes from the writers of one genre, and puts questions to each.
 
@@ -76,7 +80,7 @@ def simulate(
     unfamiliar = _without_genre(profiler, [row(writer.passages[0]) for writer in genre])
     # A few writers say little, however often they are drawn.
     share = min(1, len(genre) / FULL_GENRE) ** 0.5
-    count = round(LINEUPS * share)
+    count = round(most_lineups * share)
     drawn = progress(
         lineups.draw(genre, count, rng), desc=f"{genre[0].genre} line-ups", total=count
     )
@@ -144,7 +148,7 @@ def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **wher
     style = model.part(STYLE)
     profiler = Profiler.of_style(style)
     held_out = read_writers(writers).held_out
-    genres = _genres_for_lineups(held_out)
+    genres = genres_for_lineups(held_out)
     if not genres:
         raise StyleseamError(
             f"{writers[0]}: needs a genre with {LEAST_WRITERS} held-out writers of two texts or "
@@ -156,7 +160,7 @@ def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **wher
     learned = learn_features(held_out, max(size, 12), rng)
     trials: list[LineupTrial] = []
     for genre in genres.values():
-        trials += simulate(profiler, learned, genre, rng)
+        trials += simulate(profiler, learned, genre, rng, LINEUPS)
     style_fusion = learn_fusion([trial.style_only() for trial in trials])
     full_fusion = learn_fusion(trials)
     weights = IndexModel(profiler, style_fusion, Ngrams(learned, RIDGE, full_fusion)).weights()
@@ -169,7 +173,7 @@ def features(writers: tuple[Path, ...], verifier: Path | None, size: int, **wher
     click.echo(f"Wrote {space.output}")
 
 
-def _genres_for_lineups(held_out: Sequence[Writer]) -> dict[str, Sequence[Writer]]:
+def genres_for_lineups(held_out: Sequence[Writer]) -> dict[str, Sequence[Writer]]:
     """Returns the first writers of each genre that has enough with several texts."""
     genres = {name: _first(genre) for name, genre in by_genre(prolific(held_out)).items()}
     return {name: genre for name, genre in genres.items() if len(genre) >= LEAST_WRITERS}

@@ -92,6 +92,7 @@ class Base:
             alone=fusion,
             allowance=0.0 if knows_the_genre else self.verifier.allowance,
             snippets=replace(self.snippets, calibration=for_snippets),
+            records={},  # They were those of the earlier fusion.
         )
         return Fitted(ratios, verifier)
 

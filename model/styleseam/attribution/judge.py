@@ -10,7 +10,7 @@ from styleseam.attribution.enrolment import FOREIGN_ADVICE, AnyModel
 from styleseam.attribution.leave_out import Answer, LeaveOut
 from styleseam.attribution.model import IndexModel
 from styleseam.attribution.overlap import OverlapFinder
-from styleseam.attribution.result import Attribution, Candidate
+from styleseam.attribution.result import Attribution, Candidate, log10_odds
 from styleseam.attribution.store import Stored
 from styleseam.attribution.sufficiency import is_foreign, shortfall
 from styleseam.console import listing
@@ -118,14 +118,17 @@ class Judge:
                 left_out=tuple(left_out),
                 not_judged=fault,
             )
+        ranked = [Candidate(names[i], float(answer.probabilities[i])) for i in best[: max(top, 2)]]
+        rates = self._model.rates if isinstance(self._model, IndexModel) else None
+        odds = log10_odds(ranked[0].probability, answer.none)
         return Attribution(
-            candidates=tuple(
-                Candidate(names[i], float(answer.probabilities[i])) for i in best[:top]
-            ),
+            candidates=tuple(ranked[:top]),
             none_of_them=answer.none > NONE_ABOVE,
             none_probability=answer.none,
             words=count_words(own.prose),
             warnings=tuple(own.warnings()),
             passed_over=own.passed_over,
             left_out=tuple(left_out),
+            runner_up=ranked[1],
+            misleading_rate=rates.misleading_rate(odds) if rates else None,
         )

@@ -1,7 +1,7 @@
 """The model that an index copies when it is created, and keeps whatever is shipped later."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from styleseam.attribution.profiles import Profiler
 from styleseam.attribution.records import Author, TextRecord
 from styleseam.attribution.removal import Removal, without_authors
 from styleseam.model.weights import Weights
+from styleseam.reliability import ErrorRates
+
+RATES = "rates"  # the setting, in each fusion's section, that says how often it misleads
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Ngrams:
     features: Features
     ridge: float
     fusion: Fusion
+    rates: ErrorRates | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class IndexModel:
     profiler: Profiler
     fusion: Fusion
     ngrams: Ngrams | None
+    style_rates: ErrorRates | None = None
 
     @classmethod
     def read(cls, weights: Weights) -> "IndexModel":
@@ -41,23 +46,32 @@ class IndexModel:
                 Features.read(arrays),
                 float(arrays["ridge"].item()),
                 Fusion(**weights.under("both.")),
+                ErrorRates.read(weights.section("both").config.get(RATES)),
             )
         return cls(
-            Profiler.read(style.config, style.arrays), Fusion(**weights.under("alone.")), ngrams
+            Profiler.read(style.config, style.arrays),
+            Fusion(**weights.under("alone.")),
+            ngrams,
+            ErrorRates.read(weights.section("alone").config.get(RATES)),
         )
 
     def weights(self) -> Weights:
         """Returns the attribution part: all that it has beyond the style part."""
-        weights = Weights().with_arrays("alone", vars(self.fusion))
+        weights = Weights().with_section("alone", _section(self.fusion, self.style_rates))
         if self.ngrams:
             arrays = vars(self.ngrams.features) | {"ridge": np.array([self.ngrams.ridge])}
             weights = weights.with_arrays("ngrams", arrays)
-            weights = weights.with_arrays("both", vars(self.ngrams.fusion))
+            weights = weights.with_section("both", _section(self.ngrams.fusion, self.ngrams.rates))
         return weights
 
     @property
     def features(self) -> Features | None:
         return self.ngrams.features if self.ngrams else None
+
+    @property
+    def rates(self) -> ErrorRates | None:
+        """How often its answers mislead, if that was measured before the index was made."""
+        return self.ngrams.rates if self.ngrams else self.style_rates
 
     def style_only(self) -> "IndexModel":
         return replace(self, ngrams=None)
@@ -100,6 +114,10 @@ class IndexModel:
         """Answers as `answer` does, from rows of profiles and the n-grams' scores."""
         fusion = self.ngrams.fusion if self.ngrams else self.fusion
         return fusion.answer(FusionInputs.of(self.profiler, asked, known, ngram_scores))
+
+
+def _section(fusion: Fusion, rates: ErrorRates | None) -> Weights:
+    return Weights({RATES: asdict(rates)} if rates else {}, dict(vars(fusion)))
 
 
 class Sums:

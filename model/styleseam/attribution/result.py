@@ -29,8 +29,10 @@ class Attribution(Tabular, rows="candidates"):
     left_out: the author of each enrolled text that did not count, because it is a copy of this one.
     not_judged: why the text gives no evidence, or None. The candidates are then all alike,
         `none_of_them` is true and `words` is 0.
+    runner_up: the second candidate, even if only one was asked for.
     misleading_rate: how often evidence at least this strong pointed the wrong way in tests.
-    findings: the one `Finding`, which is made from the fields above.
+    probability: that the first candidate wrote it, with the chance of an outsider allowed for.
+    findings: the one `Finding`. It and `probability` are made from the other fields.
     """
 
     candidates: tuple[Candidate, ...]
@@ -41,11 +43,19 @@ class Attribution(Tabular, rows="candidates"):
     passed_over: tuple[PassedOver, ...] = ()
     left_out: tuple[str, ...] = ()
     not_judged: str | None = None
+    runner_up: Candidate | None = None
     misleading_rate: float | None = None
+    probability: float = field(init=False)
     findings: tuple[Finding, ...] = field(init=False)
 
     def __post_init__(self) -> None:
+        probability = self.overall(self.candidates[0]) if self.candidates else 0.0
+        object.__setattr__(self, "probability", probability)
         object.__setattr__(self, "findings", (self._finding(),))
+
+    def overall(self, candidate: Candidate) -> float:
+        """Returns a candidate's probability, with the chance of an outsider allowed for."""
+        return candidate.probability * (1 - self.none_probability)
 
     def _finding(self) -> Finding:
         if self.not_judged or not self.candidates:

@@ -6,7 +6,7 @@ import json
 import logging
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -168,7 +168,8 @@ def _analyze_files(
 
     from styleseam.attribution.index import AuthorIndex
     from styleseam.detector import ChangeDetector
-    from styleseam.report import provenance, wording
+    from styleseam.report import provenance
+    from styleseam.report.terminal import for_terminal
 
     to_report, to_analyze = itertools.tee(itertools.chain([first], readable))
     model = model_options.load()
@@ -179,15 +180,18 @@ def _analyze_files(
         **asdict(options),
     )
     reports = []
+    paths = [path for path in (*known_files, options.reference) if path]
     for result, (path, document) in zip(results, to_report, strict=True):
         for warning in result.warnings:
             log.warning("%s: %s", document.name, warning)
         if as_json:
             click.echo(json.dumps({"file": str(path), **asdict(result)}))
         else:
-            click.echo(wording.for_terminal(document.name, result))
+            click.echo(for_terminal(document.name, result))
         if html:
-            reports.append((Path(document.name).name, result, provenance.of_file(path, document)))
+            warnings = tuple(pages.unplaced(warning, paths) for warning in result.warnings)
+            record = provenance.of_file(path, document)
+            reports.append((Path(document.name).name, replace(result, warnings=warnings), record))
     if html:
         from styleseam.report.html import render
 

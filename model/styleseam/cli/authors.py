@@ -155,11 +155,20 @@ def attribute(
     if html:
         atomic.require_output_file(html, inputs=[index, *files], mark=pages.MARK)
     faults = Faults()
-    reported = []
-    to_report, to_judge = itertools.tee(faults.read_each(read_document, files))
+    sections: dict[int, report.Section] = {}
+
+    def read(number: int) -> Document:
+        try:
+            return read_document(files[number])
+        except StyleseamError as error:
+            sections[number] = report.Section.failed(files[number], error)
+            raise
+
+    to_report, to_judge = itertools.tee(faults.read_each(read, range(len(files))))
     documents = (document for _, document in to_judge)
     results = AuthorIndex(index, style_only=style_only).attribute_many(documents, top=top)
-    for result, (path, document) in zip(results, to_report, strict=True):
+    for result, (number, document) in zip(results, to_report, strict=True):
+        path = files[number]
         for warning in result.warnings:
             log.warning("%s: %s", document.name, warning)
         if as_json:
@@ -167,12 +176,13 @@ def attribute(
         else:
             click.echo(report.describe(path, result))
         if html:
-            reported.append(report.Section.of(path, document, result))
+            sections[number] = report.Section.of(path, document, result)
     if not as_json:
         click.echo(report.CAUTION)
-    if html and reported:
+    if html and faults.count < len(files):
         settings = {"top": top, "style only": style_only}
-        atomic.write_text(html, report.page(reported, index, settings))
+        in_order = [sections[number] for number in sorted(sections)]
+        atomic.write_text(html, report.page(in_order, index, settings))
         log.info("Wrote %s", html)
     faults.finish()
 

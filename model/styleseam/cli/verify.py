@@ -105,7 +105,8 @@ def _write_page(
         for file, document in zip(files, documents, strict=True)
     ]
     record = provenance.of_run(model, {"prior": result.prior, "reference": reference})
-    warnings = tuple(pages.unplaced(warning, files) for warning in result.warnings)
+    paths = [*files, reference] if reference else files
+    warnings = tuple(pages.unplaced(warning, paths) for warning in result.warnings)
     atomic.write_text(path, page(replace(result, warnings=warnings), described, record))
     log.info("Wrote %s", path)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from styleseam.finding import MACHINE, Finding
-from styleseam.verdicts import INCONCLUSIVE, NOT_JUDGED
+from styleseam.verdicts import FOUND, NONE_FOUND, NOT_JUDGED
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,8 @@ class MachineText:
     @property
     def finding(self) -> Finding:
         """The same answer, in the form that all questions share."""
-        if self.verdict == NOT_JUDGED or self.log10_likelihood_ratio is None:
+        ratio = self.log10_likelihood_ratio
+        if self.verdict == NOT_JUDGED or ratio is None:
             return Finding.not_judged(MACHINE, self.why_not_judged)
-        withheld = self.verdict == INCONCLUSIVE
-        return Finding.of(
-            MACHINE, self.log10_likelihood_ratio, self.misleading_rate, withheld=withheld
-        )
+        withheld = self.verdict != (FOUND if ratio > 0 else NONE_FOUND)
+        return Finding.of(MACHINE, ratio, self.misleading_rate, withheld=withheld)

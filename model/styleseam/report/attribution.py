@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from styleseam.console import listing, shown
+from styleseam.finding import NO
 from styleseam.formats.document import Document
-from styleseam.report import pages
+from styleseam.report import findings, pages
+from styleseam.report.advice import SHORT_WORDS, WEAK
 from styleseam.report.wording import percent, set_aside
+from styleseam.verdicts import INCONCLUSIVE, NOT_JUDGED
 
 if TYPE_CHECKING:
     from styleseam.attribution.check import Check
@@ -22,18 +25,20 @@ VERDICTS = {
     "no": "These authors cannot be told apart by these texts: luck would do as well.",
     "too few texts": "There are too few texts to say if these authors differ. Add more by each.",
 }
+OUTSIDER = "someone not in the index"
 WIDEST_MATRIX = 20
 LISTED = 5
 
 
 @dataclass(frozen=True)
 class Section:
-    """What a page shows of one file."""
+    """What a page shows of one file. One that could not be read has an `error` and no result."""
 
     name: str
-    result: "Attribution"
+    result: "Attribution | None"
     warnings: tuple[str, ...]
     record: dict[str, str]
+    error: str | None = None
 
     @classmethod
     def of(cls, path: Path, document: Document, result: "Attribution") -> "Section":
@@ -43,21 +48,59 @@ class Section:
         warnings = document.warnings if result.not_judged else result.warnings
         return cls(Path(document.name).name, result, warnings, provenance.of_file(path, document))
 
+    @classmethod
+    def failed(cls, path: Path, error: Exception) -> "Section":
+        """Returns the section of a file that could not be read."""
+        cause = pages.unplaced(str(error), [path]).removeprefix(f"{path.name}: ")
+        return cls(path.name, None, (), {}, cause)
 
-def headline(result: "Attribution") -> str:
+
+def chances(result: "Attribution") -> list[tuple[str | None, float]]:
+    """Returns each candidate's chance and an outsider's, whose name is None, the highest first."""
+    accounts: list[tuple[str | None, float]] = [
+        (candidate.author, result.overall(candidate)) for candidate in result.candidates
+    ]
+    accounts.append((None, result.none_probability))
+    return sorted(accounts, key=lambda account: -account[1])
+
+
+def notes(result: "Attribution") -> list[str]:
+    """Gives the likeliest author, the runner-up and an outsider their chances, side by side."""
     if result.not_judged:
-        return "not judged"
-    if not result.none_of_them:
-        return f"most like {result.candidates[0].author}"
-    if result.none_probability > 0.5:
-        return "fits none of these authors"
-    return "may be by none of these authors"
+        return []
+    leaders = [result.candidates[0], *([result.runner_up] if result.runner_up else [])]
+    shares = [f"{each.author} {percent(result.overall(each))}" for each in leaders]
+    lines = [f"The chances: {', '.join(shares)}, {OUTSIDER} {percent(result.none_probability)}."]
+    if result.findings[0].answer == INCONCLUSIVE:
+        if result.words < SHORT_WORDS:
+            lines.append(f"Its {result.words:,} words show too little of anyone's habits.")
+        else:
+            lines.append("No one of these is clearly ahead of the rest together.")
+    return lines
+
+
+def next_step(result: "Attribution") -> str:
+    """Says what to do about the finding, or what would settle it."""
+    (finding,) = result.findings
+    more = "enrol more texts of this kind by each author"
+    if finding.answer == NOT_JUDGED:
+        return "Give a text that is in the writer's own words, and is not in the index."
+    if finding.answer == INCONCLUSIVE:
+        return f"Name nobody. To help settle it, {more}, or give a longer text."
+    if finding.answer == NO:
+        return (
+            "Enrol anyone else who could have written it. "
+            "If the known texts are of another kind, add some of this kind."
+        )
+    if finding.strength == "weak":
+        return f"{WEAK} To be surer, {more}."
+    return "Make sure that everyone who could have written it is enrolled, and seek other evidence."
 
 
 def remarks(result: "Attribution") -> list[str]:
-    """Says why a text was not judged, or else what did not count."""
+    """Says what did not count in a text that was judged."""
     if result.not_judged:
-        return [f"It {result.not_judged}."]
+        return []
     lines = []
     if passages := set_aside(result.passed_over):
         lines.append(passages)
@@ -73,17 +116,11 @@ def remarks(result: "Attribution") -> list[str]:
 
 def describe(path: Path, result: "Attribution") -> str:
     """Returns what `attribute` prints for one file."""
-    lines = [f"{path}: {headline(result)}"]
-    lines += [f"  {remark}" for remark in remarks(result)]
-    if not result.not_judged:
-        lines.append(
-            "  Chance that the author is not in the index: "
-            f"{percent(result.none_probability)}. If they are:"
-        )
-        lines += [
-            f"  {percent(candidate.probability):>8}  {candidate.author}"
-            for candidate in result.candidates
-        ]
+    lines = findings.for_terminal(result.findings, lambda _: [*notes(result), *remarks(result)])
+    lines[0] = f"{path}: {lines[0]}"
+    if not result.not_judged and len(result.candidates) > 2:  # The notes have the first two.
+        lines += [f"  {percent(chance):>8}  {name or OUTSIDER}" for name, chance in chances(result)]
+    lines += findings.wrapped(f"What to do: {next_step(result)}")
     return "\n".join(map(shown, lines))
 
 
@@ -131,7 +168,10 @@ def page(sections: Sequence[Section], index: Path, settings: Mapping[str, object
         sections=sections,
         authors=authors,
         record=record,
-        headline=headline,
+        outsider=OUTSIDER,
+        chances=chances,
+        notes=notes,
+        next_step=next_step,
         remarks=remarks,
         percent=percent,
     )

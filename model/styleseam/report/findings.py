@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from styleseam.console import shown
@@ -16,9 +16,9 @@ from styleseam.finding import (
     STRENGTHS,
     Finding,
 )
+from styleseam.report.wording import WIDTH
 from styleseam.verdicts import INCONCLUSIVE, NOT_JUDGED
 
-WIDTH = 100  # of a line in the terminal
 # The steps of the scale, the weakest first, each with the least ratio that reaches it.
 SCALE = ((1, NO_EVIDENCE), *reversed(STRENGTHS))
 
@@ -80,7 +80,7 @@ PHRASES = {
         Side("no passage was copied", "no copy", "pairs of texts that were written apart"),
     ),
     CANDIDATE: Phrases(
-        "whether any of the known authors wrote this text",
+        "who wrote this text",
         Side("{subject} wrote this text", "{subject}", "texts by one of the known authors"),
         Side(
             "none of the known authors wrote this text",
@@ -134,18 +134,26 @@ def statements(finding: Finding) -> list[str]:
     return lines
 
 
-def for_terminal(findings: Sequence[Finding]) -> list[str]:
-    """Returns each finding's headline, with its statements indented below it."""
+def for_terminal(
+    findings: Sequence[Finding], notes: Callable[[Finding], Sequence[str]] = lambda _: ()
+) -> list[str]:
+    """Returns each finding's headline, with its statements and `notes` indented below it."""
     lines = []
     for finding in findings:
         lines.append(shown(headline(finding)))
-        lines += wrapped(" ".join(statements(finding)))
+        lines += wrapped(" ".join([*statements(finding), *notes(finding)]))
     return lines
 
 
-def wrapped(paragraph: str) -> list[str]:
+def wrapped(paragraph: str, first_indent: str = "  ") -> list[str]:
     """Breaks a paragraph into indented lines for the terminal."""
-    return textwrap.wrap(shown(paragraph), WIDTH, initial_indent="  ", subsequent_indent="  ")
+    return textwrap.wrap(
+        shown(paragraph),
+        WIDTH,
+        initial_indent=first_indent,
+        subsequent_indent="  ",
+        break_on_hyphens=False,
+    )
 
 
 def odds(log10_ratio: float) -> str:

@@ -2,36 +2,62 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from styleseam.formats.document import Document, PassedOver
+from styleseam.formats.document import Document
 from styleseam.formats.paragraphs import paragraphs
+from styleseam.report import habits, wording
 from styleseam.segmentation.analysis import Analysis, Passage, Reason
+from styleseam.segmentation.marks import judged_tokens
+from styleseam.style import kinds
 
 NumberedSpan = tuple[int, int, int]  # a start, an end, and a number that counts from 1
 FILLER = "\0"  # stands in for white space that is not shown, so that offsets hold
+MOST_MARKS = 1000  # of habits that differ from the known work
+
+
+class Span(Protocol):
+    """Anything that stands for `text[start:end]`."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A label in the text. `anchor` names it for links, and `target` is where it leads back to."""
+
+    label: str
+    target: str
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
 class Fragment:
-    """A stretch of text that is shown in one way.
+    """A run of text that is shown in one way, with the tags that stand `before` and `after` it.
 
-    `passage` is the number of its passage, from 1, or 0 outside all passages. `opens` and `closes`
-    say whether it is at an end of that passage. `passed_over` is why it was not judged, and
-    `marked` describes the reason that it shows. Either may be empty. `at_edge` says whether it
-    shows a reason at a passage's edge.
+    `passed_over` is why it was not judged. `marked` describes the passage's reason that it shows,
+    and `unlike` the habit in which it differs from the known work. Each may be empty. `at_edge`
+    says whether it shows a reason at a passage's edge, and `machine` whether it is in a passage
+    that reads like a machine's.
     """
 
     text: str
-    passage: int
-    opens: bool
-    closes: bool
+    before: Sequence[Tag]
+    after: Sequence[Tag]
     passed_over: str
     marked: str
+    unlike: str
     at_edge: bool
+    machine: bool
 
 
 def is_edge(reason: Reason, start: int, end: int) -> bool:
@@ -42,58 +68,94 @@ def is_edge(reason: Reason, start: int, end: int) -> bool:
 def by_segment(analysis: Analysis) -> list[list[Fragment]]:
     """Cuts each segment into fragments."""
     text = _unwrapped(analysis.text)
-    passages = analysis.passages
-    passage_spans = _numbered(passages)
-    passed_over_spans = _numbered(analysis.passed_over)
-    descriptions, style_marks, edge_marks = _marks(passages)
-    layers = [passage_spans, passed_over_spans, style_marks, edge_marks]
+    descriptions, style_marks, edge_marks = _marks(wording.shown_passages(analysis))
+    differences, difference_marks = _differences(analysis)
+    layers = [
+        _numbered(analysis.passed_over),
+        style_marks,
+        difference_marks,
+        edge_marks,
+        _numbered(analysis.machine.passages),
+    ]
+    opening_tags, closing_tags = _tags(analysis)
 
     segment_starts = [segment.start for segment in analysis.segments]
-    offsets = [*segment_starts, len(text)]
+    offsets = [*segment_starts, len(text), *opening_tags, *closing_tags]
     for start, end, _ in itertools.chain(*layers):
         offsets += [start, end]
     cuts = np.unique(offsets)
     covers = [_cover(cuts, layer) for layer in layers]
 
     fragments: list[list[Fragment]] = [[] for _ in segment_starts]
-    for (start, end), passage, passed_over, style_mark, edge_mark in zip(
-        itertools.pairwise(cuts), *covers, strict=True
+    for (start, end), passed_over, style_mark, difference, edge_mark, machine in zip(
+        itertools.pairwise(cuts.tolist()), *covers, strict=True
     ):
         fragment = Fragment(
             text=text[start:end].replace(FILLER, ""),
-            passage=passage,
-            opens=passage > 0 and start == passages[passage - 1].start,
-            closes=passage > 0 and end == passages[passage - 1].end,
+            before=opening_tags.get(start, ()),
+            after=closing_tags.get(end, ()),
             passed_over=analysis.passed_over[passed_over - 1].reason if passed_over else "",
             marked=descriptions[style_mark - 1] if style_mark else "",
+            unlike=differences[difference - 1] if difference else "",
             at_edge=bool(edge_mark),
+            machine=bool(machine),
         )
         segment = int(np.searchsorted(segment_starts, start, "right")) - 1
         fragments[segment].append(fragment)
     return fragments
 
 
-def _numbered(spans: Iterable[Passage | PassedOver]) -> list[NumberedSpan]:
+def _tags(analysis: Analysis) -> tuple[dict[int, list[Tag]], dict[int, list[Tag]]]:
+    """Returns the tags that open something and those that close something, by their offsets."""
+    opening = defaultdict(list)
+    closing = defaultdict(list)
+    for number, portion in enumerate(wording.shown_portions(analysis), 1):
+        label = f"[Part {number}: {wording.portion_label(portion)}]"
+        opening[portion.start].append(Tag(label, "parts", f"part-{number}"))
+    for number, passage in enumerate(wording.shown_passages(analysis), 1):
+        opening[passage.start].append(Tag(f"[Passage {number}", "plot", f"text-{number}"))
+        closing[passage.end].append(Tag(f"end of {number}]", f"passage-{number}"))
+    for number, written in enumerate(analysis.machine.passages, 1):
+        label = f"[M{number}: reads like a machine's"
+        opening[written.start].append(Tag(label, "plot", f"machine-{number}"))
+        closing[written.end].insert(0, Tag(f"end of M{number}]", "machine"))
+    return opening, closing
+
+
+def _numbered(spans: Iterable[Span]) -> list[NumberedSpan]:
     return [(span.start, span.end, number) for number, span in enumerate(spans, 1)]
 
 
 def _marks(passages: Iterable[Passage]) -> tuple[list[str], list[NumberedSpan], list[NumberedSpan]]:
-    """Collects the reasons that speak for the first passage, and for those that were found.
+    """Collects the reasons that speak for the passages.
 
     Returns their descriptions, the marks of those about style, and the marks of those about edges.
     """
     descriptions = []
     style_marks: list[NumberedSpan] = []
     edge_marks: list[NumberedSpan] = []
-    for rank, passage in enumerate(passages):
-        if rank > 0 and not passage.found:
-            continue
+    for passage in passages:
         for reason in passage.reasons:
             if reason.weight > 0:
                 descriptions.append(reason.description)
                 marks = edge_marks if is_edge(reason, passage.start, passage.end) else style_marks
                 marks.extend((start, end, len(descriptions)) for start, end in reason.marks)
     return descriptions, style_marks, edge_marks
+
+
+def _differences(analysis: Analysis) -> tuple[list[str], list[NumberedSpan]]:
+    """Returns the descriptions of the habits that the known work lacks, and their marks."""
+    descriptions = habits.marked(analysis)
+    if not descriptions:
+        return [], []
+    numbers = {name: number for number, name in enumerate(descriptions, 1)}
+    tokens = judged_tokens(analysis.text, (0, len(analysis.text)), analysis.passed_over)
+    marks = (
+        (start, end, numbers[kind])
+        for token, start, end in tokens
+        if (kind := kinds.kind(token)) in numbers
+    )
+    return list(descriptions.values()), list(itertools.islice(marks, MOST_MARKS))
 
 
 def _cover(cuts: np.ndarray, spans: Iterable[NumberedSpan]) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from styleseam.classroom.survey import Survey
-from styleseam.report import classroom, fragments, pages, wording
+from styleseam.report import advice, classroom, fragments, habits, pages, plot, wording
 from styleseam.segmentation.analysis import Analysis
 
 TINTS = 6
@@ -40,6 +40,9 @@ def render(
         survey=survey,
         documents=documents,
         wording=wording,
+        advice=advice,
+        habits=habits,
+        plot=plot,
         classroom=classroom,
         is_edge=fragments.is_edge,
     )

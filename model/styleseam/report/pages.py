@@ -1,6 +1,5 @@
 """Fills a page's template. A page is one file, which runs nothing and requests nothing."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -24,11 +23,11 @@ def render(template: str, **values: Any) -> str:
 
 
 def unplaced(message: str, paths: Iterable[Path]) -> str:
-    """Drops the folders from a path, one of `paths`, that starts a message.
+    """Drops the folders from each of `paths` that a message names.
 
     A page is passed on, and should not tell where its owner keeps their files.
     """
-    for path in paths:
-        if message.startswith((f"{path}:", f"{path},", f"{path}{os.sep}")):
-            return path.name + message.removeprefix(str(path))
+    in_folders = [path for path in paths if len(path.parts) > 1]
+    for path in sorted(in_folders, key=lambda path: -len(str(path))):
+        message = message.replace(str(path), path.name)
     return message

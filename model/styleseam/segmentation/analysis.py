@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from styleseam.verification.result import Verification
 
 KNOWN = "known"  # the name of the author who also wrote the earlier work
+MACHINE_AUTHOR = "machine"
 TOO_LITTLE = "there is too little of the writer's own English prose"
 LIKE_A_MACHINE = (
     "it resembles the known work, but that says little about a text that reads like a machine's"
@@ -25,7 +26,7 @@ LIKE_A_MACHINE = (
 class Segment:
     """A part of the document, `text[start:end]`, that is by one author.
 
-    `author` is a letter, "known", or a name from the index. `words` counts the prose in it.
+    `author` is a letter, "known", "machine", or a name from the index. `words` counts its prose.
     """
 
     start: int
@@ -51,8 +52,8 @@ class Boundary:
 class Reason:
     """Something that moved a passage's score.
 
-    `weight` is what it added, in powers of ten. A negative one speaks against another writer.
-    `marks` are where it shows, as (start, end) in the text.
+    `weight` is its share of the passage's log10 ratio. A negative one speaks against another
+    writer. `marks` are where it shows, as (start, end) in the text.
     """
 
     description: str
@@ -66,6 +67,7 @@ class Passage:
 
     It stands out most once the passages before it in the list are set aside. The ratio is the
     evidence that what then remains holds someone else's text. `found` says whether that is enough.
+    `machine` says whether most of it reads like a language model's.
     """
 
     start: int
@@ -74,6 +76,20 @@ class Passage:
     found: bool
     log10_likelihood_ratio: float
     reasons: tuple[Reason, ...]
+    machine: bool = False
+
+
+@dataclass(frozen=True)
+class Portion:
+    """A part of the document, `text[start:end]`, set against the writer's earlier work.
+
+    The ratio is positive when it is likelier from that writer than from someone else.
+    """
+
+    start: int
+    end: int
+    words: int
+    log10_likelihood_ratio: float
 
 
 @dataclass(frozen=True)
@@ -98,8 +114,9 @@ class Analysis(Tabular, rows="segments"):
     prior, and `false_alarm_rate` how often one writer's document of this length gets "found". Each
     number is None where it does not apply.
 
-    `known` sets the whole document against the writer's earlier work. `rolling` is empty without an
-    index. `machine` answers another question: whether a language model wrote some of it.
+    `known` sets the whole document against the writer's earlier work, and `portions` each part
+    of a long one. `rolling` is empty without an index. `machine` answers another question: whether
+    a language model wrote some of it.
 
     `findings` has each question's answer, the headline first. It is made from the other fields.
     `misleading_rate` is that of the finding on a second writer.
@@ -124,6 +141,7 @@ class Analysis(Tabular, rows="segments"):
     rolling: tuple[Window, ...] = ()
     machine: MachineText = field(default_factory=MachineText)
     misleading_rate: float | None = None
+    portions: tuple[Portion, ...] = ()
     findings: tuple[Finding, ...] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -1,7 +1,6 @@
 """Answers one question about any number of documents."""
 
 import itertools
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,6 +17,7 @@ from styleseam.segmentation.naming import about_length, names, rolling
 from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.segmentation.question import LEAST_WORDS, Case, Question
 from styleseam.segmentation.reasons import Explainer
+from styleseam.segmentation.renaming import with_machines_named
 from styleseam.segmentation.scan import Scan
 from styleseam.segmentation.segmenter import Segmenter, chances, read
 from styleseam.segmentation.verdict import Decision
@@ -47,7 +47,7 @@ class Analyzer:
         layouts = [Layout.of(text, self._question.unit) for text, _ in cases]
         logits = self._boundary_logits(layouts)
         return [
-            self._analyze(layouts[number], logits.get(number), known)
+            with_machines_named(self._analyze(layouts[number], logits.get(number), known))
             for number, (_, known) in enumerate(cases)
         ]
 
@@ -95,6 +95,7 @@ class Analyzer:
             passed_over=layout.passed_over,
             prior=decision.prior,
             known=verification,
+            portions=earlier.portions(layout, population),
             reference_writers=len(population) if population else 0,
             rolling=rolling(question.index, layout) if question.index and layout.units else (),
         )
@@ -113,8 +114,11 @@ class Analyzer:
     ) -> Analysis:
         """Adds the verdict, and the passages that it rests on, to an analysis."""
         verdicts = [decision.verdict(scan.logit) for scan in scans]
+        ratios = [decision.log10_ratio(scan.logit) for scan in scans]
         passages = []
-        for scan, verdict, reasons in zip(scans, verdicts, explainer.reasons(scans), strict=True):
+        for scan, verdict, ratio, reasons in zip(
+            scans, verdicts, ratios, explainer.reasons(scans, ratios), strict=True
+        ):
             first, stop = scan.sentences
             start, end = layout.span(first, stop)
             passage = Passage(
@@ -122,7 +126,7 @@ class Analyzer:
                 end=end,
                 words=_count_words(layout, first, stop),
                 found=verdict == FOUND,
-                log10_likelihood_ratio=scan.logit / math.log(10),
+                log10_likelihood_ratio=ratio,
                 reasons=reasons,
             )
             passages.append(passage)

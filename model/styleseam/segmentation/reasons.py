@@ -1,39 +1,26 @@
-"""What moved a passage's score, in plain words, and where it shows in the text."""
+"""Why a passage stands out, in words that a reader can check, and where that shows in the text."""
 
-import bisect
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from styleseam.segmentation.analysis import Reason
 from styleseam.segmentation.layout import Layout
+from styleseam.segmentation.marks import judged_tokens
 from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.segmentation.scan import Scan
+from styleseam.style import kinds
 from styleseam.style.encoder import StyleEncoder
-from styleseam.style.tokens import LINK, token_spans
 
 MOST_LISTED = 4  # kinds of token that are named for a passage
-LONG_WORD = 9  # letters
 MOST_MARKS = 200  # for one reason
 LEAST_WEIGHT = 0.005  # in powers of ten
-NAMES = {
-    ",": "commas",
-    ".": "full stops",
-    ";": "semicolons",
-    ":": "colons",
-    "?": "question marks",
-    "!": "exclamation marks",
-    '"': "quotation marks",
-    "(": "brackets",
-    ")": "brackets",
-    "-": "hyphens",
-    "--": "dashes",
-    "...": "ellipses",
-    "i": "“I”",
-    LINK: "links",
-}
+SMALL_DIFFERENCES = "Many small differences in wording and sentence shape"
+ORDINARY = "Most texts of this length have a passage that stands out as much"
+PLACE = "Its length and place are like those of a passage that was put in"
 
 
 class Explainer:
@@ -52,23 +39,27 @@ class Explainer:
         kind_numbers: dict[str, int] = {}
         kind_by_token = {}
         for token in dict.fromkeys(tokens):
-            kind_by_token[token] = kind_numbers.setdefault(self._kind(token), len(kind_numbers))
+            kind = kinds.kind(token, self._kept)
+            kind_by_token[token] = kind_numbers.setdefault(kind, len(kind_numbers))
         self._kind_names = list(kind_numbers)
         self._token_kinds = np.array([kind_by_token[token] for token in tokens])
 
-    def reasons(self, scans: Sequence[Scan]) -> list[tuple[Reason, ...]]:
-        """Returns the reasons for each scan's best span, the weightiest first."""
+    def reasons(
+        self, scans: Sequence[Scan], log10_ratios: Sequence[float]
+    ) -> list[tuple[Reason, ...]]:
+        """Returns the reasons for each scan's best span. Their weights add up to its ratio."""
         embeddings = [_embeddings(scan) for scan in scans]
         directions = np.array([span - rest for span, rest in embeddings])
         projections = self._encoder.along(self._reading.masked, directions)
         found = []
-        for scan, (span, rest), projection in zip(scans, embeddings, projections.T, strict=True):
+        for scan, (span, rest), projection, ratio in zip(
+            scans, embeddings, projections.T, log10_ratios, strict=True
+        ):
             direction = span - rest
             token_shares = projection - rest @ direction
             distance = float(direction @ direction)
             reasons = self._edge_reasons(scan) + self._style_reasons(scan, token_shares, distance)
-            weighty = [reason for reason in reasons if abs(reason.weight) >= LEAST_WEIGHT]
-            found.append(tuple(sorted(weighty, key=lambda reason: -reason.weight)))
+            found.append(apportioned(reasons, ratio))
         return found
 
     def _edge_reasons(self, scan: Scan) -> list[Reason]:
@@ -96,27 +87,30 @@ class Explainer:
 
         inside, outside = self._sides(scan, len(token_shares))
         shares = self._kind_shares(token_shares, inside) - self._kind_shares(token_shares, outside)
-        span_rates = self._rates(inside)
-        rest_rates = self._rates(outside)
-        # A reader can check a rate, so only kinds whose rates plainly differ are named.
-        higher = np.maximum(span_rates, rest_rates)
-        differs = higher >= 1.5 * np.minimum(span_rates, rest_rates)
-        is_frequent = higher * inside.sum() >= 2000  # twice in a text of the span's length
-        has_name = np.array([bool(name) for name in self._kind_names])
-        weights = shares / max(distance, 1e-12) * weight * (differs & is_frequent & has_name)
+        weights = shares / max(distance, 1e-12) * weight
+        span_words, rest_words = self._words(scan)
+        figures = [
+            (span_uses, span_words, rest_uses, rest_words)
+            for span_uses, rest_uses in zip(self._uses(inside), self._uses(outside), strict=True)
+        ]
+        # A reader can check a count, so the kinds whose counts differ most plainly are named.
+        plainness = {
+            kind: kinds.plainness(*figures[kind])
+            for kind, name in enumerate(self._kind_names)
+            if name and weights[kind] >= LEAST_WEIGHT
+        }
+        plainest = sorted(filter(plainness.get, plainness), key=lambda kind: -plainness[kind])
 
         marks = self._marks(*scan.sentences)
-        listed = min(MOST_LISTED, int((weights >= LEAST_WEIGHT).sum()))
         reasons = []
-        for kind in np.argsort(-weights, kind="stable")[:listed]:
+        for kind in plainest[:MOST_LISTED]:
             name = self._kind_names[kind]
-            description = _describe_rates(name, span_rates[kind], rest_rates[kind])
+            description = kinds.contrast(name, *figures[kind], "the other")
             shown = tuple(marks[name][:MOST_MARKS])
             reasons.append(Reason(description, float(weights[kind]), shown))
         remainder = weight - sum(reason.weight for reason in reasons)
-        reasons.append(
-            Reason("Small differences in wording and sentence shape, together", remainder, ())
-        )
+        if remainder > 0:
+            reasons.append(Reason(SMALL_DIFFERENCES, remainder, ()))
         return reasons
 
     def _sides(self, scan: Scan, token_count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -131,47 +125,50 @@ class Explainer:
         scanned = np.cumsum(steps)[:token_count] > 0
         return inside, scanned & ~inside
 
+    def _words(self, scan: Scan) -> tuple[int, int]:
+        """Counts the words in the best span, and in the scan's other pieces."""
+        before = self._layout.words
+        start, stop = scan.sentences
+        span_words = int(before[stop] - before[start])
+        scanned_words = int(np.diff(before[scan.pieces.sentences]).sum())
+        return span_words, scanned_words - span_words
+
     def _kind_shares(self, token_shares: np.ndarray, side: np.ndarray) -> np.ndarray:
         """Returns what each kind of token adds to the mean of one side's shares."""
         totals = np.bincount(self._token_kinds[side], token_shares[side], len(self._kind_names))
         return totals / side.sum()
 
-    def _rates(self, side: np.ndarray) -> np.ndarray:
-        """Returns how often each kind occurs in 1,000 of one side's tokens."""
-        counts = np.bincount(self._token_kinds[side], minlength=len(self._kind_names))
-        return 1000 * counts / counts.sum()
+    def _uses(self, side: np.ndarray) -> list[int]:
+        """Counts each kind of token on one side."""
+        return np.bincount(self._token_kinds[side], minlength=len(self._kind_names)).tolist()
 
     def _marks(self, start: int, stop: int) -> dict[str, list[tuple[int, int]]]:
         """Finds where each kind of token stands in a run of sentences."""
-        first, last = self._layout.span(start, stop)
-        skipped = [edge for span in self._layout.passed_over for edge in (span.start, span.end)]
+        layout = self._layout
+        span = layout.span(start, stop)
         marks = defaultdict(list)
-        for token, token_start, token_end in token_spans(self._layout.document.text[first:last]):
-            is_passed_over = bisect.bisect(skipped, first + token_start) % 2 == 1
-            if not is_passed_over:
-                marks[self._kind(token)].append((first + token_start, first + token_end))
+        for token, first, last in judged_tokens(layout.document.text, span, layout.passed_over):
+            marks[kinds.kind(token, self._kept)].append((first, last))
         return marks
 
-    def _kind(self, token: str) -> str:
-        """Names a token's kind. The name is empty for a masked word of no remarkable shape."""
-        lower = token.lower()
-        if lower in self._kept:
-            return NAMES.get(lower, f"“{lower}”")
-        if token[0].isdigit():
-            return "numbers"
-        if token[0].isupper():
-            return "capitalised words"
-        if len(token) >= LONG_WORD:
-            return "long words"
-        return ""
 
+def apportioned(reasons: Sequence[Reason], log10_ratio: float) -> tuple[Reason, ...]:
+    """Returns the reasons, the weightiest first, with weights that add up to the passage's ratio.
 
-def _describe_rates(name: str, span_rate: float, rest_rate: float) -> str:
-    how = "More" if span_rate > rest_rate else "Less"
-    return (
-        f"{how} use of {name}: {span_rate:.0f} in 1,000 words and marks, "
-        f"against {rest_rate:.0f} elsewhere"
-    )
+    Each comes with its weight against an average passage. But this passage was picked as the best
+    of many, and one stands out in any text. That allowance is taken from the reasons that speak for
+    it, in proportion, and may leave nothing of them.
+    """
+    weighty = [reason for reason in reasons if abs(reason.weight) >= LEAST_WEIGHT]
+    in_favour = [reason for reason in weighty if reason.weight > 0]
+    kept = [reason for reason in weighty if reason.weight < 0]
+    left = log10_ratio - sum(reason.weight for reason in kept)
+    if left > 0 and in_favour:
+        share = left / sum(reason.weight for reason in in_favour)
+        kept += [replace(reason, weight=reason.weight * share) for reason in in_favour]
+    elif left:
+        kept.append(Reason(PLACE if left > 0 else ORDINARY, left, ()))
+    return tuple(sorted(kept, key=lambda reason: -reason.weight))
 
 
 def _embeddings(scan: Scan) -> tuple[np.ndarray, np.ndarray]:

@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
+from styleseam.reliability import at_size, discounted
 from styleseam.verdicts import FOUND, INCONCLUSIVE, NONE_FOUND
 
-WEAKEST_AGAINST = -math.log(2)  # the weakest evidence for "none found"
+WEAKEST = math.log(2)  # the weakest evidence for "found" or "none found", by default
 WEAKEST_FOR = math.log(1.1)  # the weakest evidence for "found", at any sensitivity
 NEIGHBOURS = 200  # documents of like length, of each kind, behind a rate
 # In tokens. Each length has its own threshold, and those between are interpolated.
@@ -33,6 +35,10 @@ class CalibrationRecord:
 class Decision:
     """The rule that gives a verdict to a document of `tokens`.
 
+    Its methods take a scan's logit. In a long document that overstates the evidence, so it is
+    discounted until the record's threshold is 2 to 1. One number then means one verdict at any
+    length.
+
     No prior, however high, makes a finding: that takes evidence from the text. Nor does any
     sensitivity: a finding is always likelier than not, so the words and the probability agree.
     """
@@ -42,16 +48,21 @@ class Decision:
     sensitivity: float
     tokens: int
 
+    def log10_ratio(self, evidence: float) -> float:
+        """Returns the likelihood ratio that a scan's logit is worth."""
+        return float(self._discounted(evidence)) / math.log(10)
+
     def probability(self, evidence: float) -> float:
-        """Combines the evidence, a natural log ratio, with the prior."""
-        return float(expit(evidence + logit(self.prior)))
+        """Combines the evidence with the prior."""
+        return float(expit(self._discounted(evidence) + logit(self.prior)))
 
     def verdict(self, evidence: float) -> str:
         """Returns "found", "none found" or "inconclusive"."""
         lower, upper = self._limits
-        if evidence >= upper:
+        worth = self._discounted(evidence)
+        if worth >= upper:
             return FOUND
-        if evidence <= lower:
+        if worth <= lower:
             return NONE_FOUND
         return INCONCLUSIVE
 
@@ -61,8 +72,8 @@ class Decision:
         Both are for this length and prior. The first is None for "inconclusive".
         """
         lower, upper = self._limits
-        single = self._logits_of_like_length(mixed=False)
-        mixed = self._logits_of_like_length(mixed=True)
+        single = self._discounted(self._logits_of_like_length(mixed=False))
+        mixed = self._discounted(self._logits_of_like_length(mixed=True))
         false_alarms = _share(single >= upper)
         if verdict == INCONCLUSIVE:
             return None, false_alarms
@@ -83,10 +94,13 @@ class Decision:
     @property
     def _limits(self) -> tuple[float, float]:
         """The evidence up to which the verdict is "none found", and from which it is "found"."""
-        usual = np.interp(math.log(max(1, self.tokens)), np.log(LENGTHS), self.record.thresholds)
-        threshold = max(usual - logit(self.sensitivity), WEAKEST_FOR)
+        threshold = max(WEAKEST - logit(self.sensitivity), WEAKEST_FOR)
         prior_logit = logit(self.prior)
-        return WEAKEST_AGAINST - max(prior_logit, 0), threshold - min(prior_logit, 0)
+        return -WEAKEST - max(prior_logit, 0), threshold - min(prior_logit, 0)
+
+    def _discounted(self, logits: Any) -> Any:
+        bar = at_size(self.tokens, LENGTHS, self.record.thresholds.tolist())
+        return discounted(logits, bar, WEAKEST)
 
     def _logits_of_like_length(self, *, mixed: bool) -> np.ndarray:
         rows = np.flatnonzero(self.record.mixed == mixed)

@@ -48,6 +48,7 @@ class Evidence:
     differing: tuple[Habit, ...] = ()
     warnings: tuple[str, ...] = ()
     reference_writers: int = 0
+    misleading_rate: float | None = None
 
 
 class Comparator(Protocol):

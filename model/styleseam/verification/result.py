@@ -13,6 +13,7 @@ from styleseam.stylometry.habits import Habit
 from styleseam.tabular import Tabular
 from styleseam.verdicts import INCONCLUSIVE
 from styleseam.verification.evidence import Comparator, Evidence, Sides
+from styleseam.verification.tallies import Tally, tallies
 
 LEAST_WORDS = 30
 TOO_LITTLE = "too little is left to compare"
@@ -30,6 +31,7 @@ class Verification(Tabular):
     passed_over: each text's spans that were not judged, in the order given.
     judged: false where too little is left. The ratio is then 1, and `warnings` say why.
     misleading_rate: how often evidence at least this strong pointed the wrong way in tests.
+    tallies: the habits that a reader can count in the texts.
     findings: the one `Finding`, which is made from the fields above.
     """
 
@@ -46,6 +48,7 @@ class Verification(Tabular):
     passed_over: tuple[tuple[PassedOver, ...], ...] = field(default=(), compare=False)
     judged: bool = True
     misleading_rate: float | None = None
+    tallies: tuple[Tally, ...] = ()
     findings: tuple[Finding, ...] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -120,4 +123,6 @@ def _conclude(found: Evidence | None, pair: Sides, prior: float) -> Verification
         reference_writers=evidence.reference_writers,
         passed_over=tuple(text.passed_over for text in pair.both),
         judged=found is not None,
+        misleading_rate=evidence.misleading_rate,
+        tallies=tallies(pair, found) if found else (),
     )

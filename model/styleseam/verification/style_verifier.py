@@ -1,14 +1,15 @@
 """The verifier's model: the style scorer fused with Delta, and the trunk for short texts."""
 
+import functools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from styleseam.model.loader import backbone_settings
 from styleseam.model.weights import Weights
-from styleseam.style.calibration import Calibration, log10_ratios
+from styleseam.style.calibration import Calibration, log10_ratios, size
 from styleseam.style.encoder import StyleEncoder
 from styleseam.style.model import StyleModel
 from styleseam.style.reference import pooled
@@ -16,9 +17,10 @@ from styleseam.style.scorer import Scorer
 from styleseam.stylometry.delta import Delta
 from styleseam.stylometry.habits import Habit
 from styleseam.stylometry.tags import Tags
-from styleseam.verification.evidence import Evidence, Sides
+from styleseam.verification.evidence import Evidence, Sides, Texts
 from styleseam.verification.population import Population, Roster, Source
 from styleseam.verification.profiles import Profile, total
+from styleseam.verification.record import TrialRecord
 from styleseam.verification.snippets import Snippets, is_short
 
 Habits = tuple[Habit, ...]
@@ -26,6 +28,9 @@ REMOTE = (
     "these texts are of a kind that the model does not know, in which strangers look alike too; "
     "to get an answer, give ten or more other writers of that kind with --reference"
 )
+RECORDS = "records"  # the setting that holds them
+ALONE = "alone"
+REFERENCED = "referenced"
 INCONCLUSIVE = math.log(2)
 REMOTE_LIMIT = 0.95 * INCONCLUSIVE  # the highest logit for one author in a remote genre
 
@@ -39,6 +44,8 @@ class StyleVerifier:
     In a remote genre, what two texts share may be one writer's habits or the genre's. The
     `allowance` is the logit that strangers reach there, and only what passes it counts for one
     author. A model that was fitted to the user's genre has none, and finds no pair remote.
+
+    `records` says how it fared alone and with a reference, once `python -m train rates` has run.
     """
 
     encoder: StyleEncoder
@@ -50,6 +57,7 @@ class StyleVerifier:
     allowance: float = 0.0
     snippets: Snippets | None = None
     roster: Roster | None = None
+    records: Mapping[str, TrialRecord] = field(default_factory=dict)
 
     @classmethod
     def read(cls, style: StyleModel, weights: Weights) -> "StyleVerifier":
@@ -66,6 +74,10 @@ class StyleVerifier:
             referenced=Calibration(fusion["referenced"]),
             tags=tags,
             allowance=float(fusion["allowance"]),
+            records={
+                name: TrialRecord.read(settings)
+                for name, settings in weights.config.get(RECORDS, {}).items()
+            },
         )
 
     @property
@@ -86,6 +98,9 @@ class StyleVerifier:
         if self.snippets:
             weights = weights.with_arrays("snippets", self.snippets.stored())
             weights = weights.with_config(**backbone_settings(self.snippets.backbone))
+        if self.records:
+            stored = {name: record.stored() for name, record in self.records.items()}
+            weights = weights.with_config(**{RECORDS: stored})
         return weights
 
     def with_reference(self, source: Source) -> "StyleVerifier":
@@ -142,7 +157,7 @@ class StyleVerifier:
 
     def ratio(self, first: Profile, second: Profile, population: Population | None = None) -> float:
         """Returns the log10 likelihood ratio for one author, without the trunk."""
-        return _log10_ratio(self.logit(first, second, population), first, second)
+        return self._log10_ratio(self.logit(first, second, population), first, second, population)
 
     def habits(
         self, first: Profile, second: Profile, population: Population | None = None
@@ -153,44 +168,55 @@ class StyleVerifier:
 
     def compare(self, pairs: Sequence[Sides]) -> list[Evidence]:
         """Weighs each pair. A text that is in several pairs is measured once."""
-        texts = dict.fromkeys(text for pair in pairs for side in pair.texts for text in side)
-        profiles = {text: self.profile(text) for text in texts}
-        evidence = []
-        for pair in pairs:
-            first_texts, second_texts = pair.texts
-            first = total(profiles[text] for text in first_texts)
-            second = total(profiles[text] for text in second_texts)
-            evidence.append(self._compare(pair, first, second))
-        return evidence
+        profile = functools.cache(self.profile)
+        return [self.compare_with(profile, pair) for pair in pairs]
 
-    def _compare(self, pair: Sides, first: Profile, second: Profile) -> Evidence:
+    def compare_with(self, profile: Callable[[str], Profile], pair: Sides) -> Evidence:
+        """Weighs one pair. `profile` gives each text's profile, and may have it already."""
+        first, second = (total(map(profile, side)) for side in pair.texts)
         population, warnings = self.roster.without(pair.both) if self.roster else (None, [])
+        evidence = self.weigh(pair.texts, first, second, population)
+        return replace(evidence, warnings=(*warnings, *evidence.warnings))
+
+    def weigh(
+        self, texts: Texts, first: Profile, second: Profile, population: Population | None
+    ) -> Evidence:
+        """Weighs two sides' texts, which have these profiles."""
         fused = self.fused(first, second, population)
         remoteness = self.remoteness(first, second, population)
         logit = _shrunk(fused, remoteness, self.allowance)
-        if 0 <= logit < INCONCLUSIVE and (remoteness == 1 or fused >= INCONCLUSIVE):
-            warnings.append(REMOTE)
+        is_remote = 0 <= logit < INCONCLUSIVE and (remoteness == 1 or fused >= INCONCLUSIVE)
         sizes = lengths(first, second)
         if self.snippets and is_short(sizes)[0]:
             genres = self._genres(first, second)
-            more = self.snippets.measures(pair.texts, self.encoder.masks, genres)
+            more = self.snippets.measures(texts, self.encoder.masks, genres)
             logit = self.snippets.calibration.logits(np.append(logit, more)[None], sizes)[0]
+        ratio = self._log10_ratio(logit, first, second, population)
+        record = self._record(population)
         shared, differing = self.habits(first, second, population)
         return Evidence(
-            log10_ratio=_log10_ratio(logit, first, second),
+            log10_ratio=ratio,
             shared=shared,
             differing=differing,
-            warnings=tuple(warnings),
+            warnings=(REMOTE,) if is_remote else (),
             reference_writers=len(population) if population else 0,
+            misleading_rate=record.rates.misleading_rate(ratio, size(sizes)[0]) if record else None,
         )
+
+    def _log10_ratio(
+        self, logit: float, first: Profile, second: Profile, population: Population | None
+    ) -> float:
+        sizes = lengths(first, second)
+        ratio = float(log10_ratios(np.array([logit]), sizes)[0])
+        record = self._record(population)
+        return record.discounted(ratio, size(sizes)[0]) if record else ratio
+
+    def _record(self, population: Population | None) -> TrialRecord | None:
+        return self.records.get(REFERENCED if population else ALONE)
 
     def _genres(self, first: Profile, second: Profile) -> np.ndarray:
         """Returns the pair's shares of the background's genres."""
         return self.scorer.genres(first.embedding, second.embedding)
-
-
-def _log10_ratio(logit: float, first: Profile, second: Profile) -> float:
-    return float(log10_ratios(np.array([logit]), lengths(first, second))[0])
 
 
 def _shrunk(logit: float, remoteness: float, allowance: float) -> float:

@@ -1,0 +1,1 @@
+"""Measures how often evidence misleads, on held-out writers."""
