@@ -1,12 +1,15 @@
 """Jobs wait their turn, can be cancelled, and fail without harm to the others."""
 
 import json
+import shutil
 
 import psutil
 
 from styleseam.app.limits import MOST_WAITING
 from styleseam.cli import main
 from tests.app.texts import EARLIER, ESSAY, until
+from tests.guard.probes import ARCHIVE_2
+from tests.guard.test_model_format_3 import ARCHIVE_3
 
 PASTED = {"text": ESSAY.read_text("utf-8")}
 FAST = PASTED | {"fast": "on"}
@@ -52,12 +55,19 @@ def test_a_crash_loses_one_job_alone(app, slow_hub):
 
 
 def test_the_full_check_equals_the_commands_and_opens_the_trunk_once(
-    start, run, tiny_model, tmp_path
+    start, run, tmp_path, monkeypatch
 ):
+    for archive in (ARCHIVE_2, ARCHIVE_3):  # The first has a tiny backbone, and the second a model.
+        shutil.rmtree(tmp_path / "segmentation", ignore_errors=True)
+        shutil.unpack_archive(archive, tmp_path)
     known = EARLIER / "Cy Example"
-    options = ["--model", tiny_model, "--device", "cpu"]
+    options = ["--model", tmp_path / "segmentation", "--backbone", tmp_path / "backbone"]
+    options += ["--device", "cpu"]
     graphs = tmp_path / "graphs"
-    with start(tmp_path / "app", *options, STYLESEAM_CACHE=str(graphs)) as app:
+    monkeypatch.setenv("STYLESEAM_CACHE", str(graphs))
+    printed = run(main, "analyze", ESSAY, "--known", known, "--json", "--threads", 1, *options)
+    expected = json.loads(printed.stdout)
+    with start(tmp_path / "app", *options) as app:
         form = app.new_form("document/example/0")
         result = app.result(app.post(form))
         built = list(graphs.glob("*.onnx"))
@@ -67,8 +77,6 @@ def test_the_full_check_equals_the_commands_and_opens_the_trunk_once(
         assert app.result(app.post(form)) == result
         assert app.result(app.post(app.post(app.new_form("class/example/0"))))["submissions"]
         assert not list(graphs.glob("*.onnx"))
-    printed = run(main, "analyze", ESSAY, "--known", known, "--json", "--threads", 1, *options)
-    expected = json.loads(printed.stdout)
     assert result["boundaries"] == expected["boundaries"]
     assert result["log10_likelihood_ratio"] == expected["log10_likelihood_ratio"]
 

@@ -118,7 +118,7 @@ def have_ended(processes):
 
 
 @posix
-@pytest.mark.parametrize("way", ["Quit", "SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("way", ["Quit", "SIGINT", "SIGHUP"])
 def test_nothing_is_left_after_a_stop(start, tmp_path, way, capfd):
     with start(tmp_path) as app:
         processes = with_an_upload(app)
