@@ -146,9 +146,12 @@ def test_one_document_is_checked_saved_printed_and_deleted(page, command, run, t
     # The report's own styles must get past the policy.
     expect(report(page)).to_have_css("background-color", "rgb(22, 24, 27)")
 
-    page.evaluate("frames[0].print = () => document.title = 'printed'")
+    page.evaluate("() => { document.title = ''; frames[0].print = () => document.title += 'P'; }")
     page.get_by_role("button", name="Print").click()
-    expect(page).to_have_title("printed")
+    expect(page).to_have_title("P")
+    report(page).locator("h1, h2").first.click()
+    page.keyboard.press("Control+p")
+    expect(page).to_have_title("PP")
     sheets = pypdfium2.PdfDocument(page.pdf())
     printed = " ".join(" ".join(each.get_textpage().get_text_range().split()) for each in sheets)
     assert report(page).inner_text().split()[-1] in printed.split()[-5:]

@@ -61,6 +61,9 @@ function printReport(frame) {
   };
   document.querySelector("#print").addEventListener("click", print);
   addEventListener("keydown", onKey);
+  const listenInside = () => frame.contentWindow.addEventListener("keydown", onKey);
+  listenInside(); // The report may have loaded already.
+  frame.addEventListener("load", listenInside);
   // The browser's own menu prints this page, so the frame must then be as tall as the report.
   addEventListener("beforeprint", () => {
     const PAPER_WIDTH = "40rem";

@@ -68,6 +68,7 @@ def change_files(draft_id: str, key: str) -> ResponseReturnValue:
     draft = draft_of(draft_id)
     field = next((field for field in draft.form.fields if field.key == key), None) or abort(404)
     name = request.args.get("name", "")
+    draft.is_example = False
     if request.method == "DELETE":
         draft.remove(field, name)
         return {"entries": _listed(draft, field)}
