@@ -63,7 +63,8 @@ def windows(bench: Bench) -> str:
                 promised = np.mean([result.trust.accuracy for result in results if result.trust])
                 cells.setdefault("… as `trust` foretold", []).append(float(promised))
                 cells.setdefault("… marked clear", []).append(is_clear.mean())
-                cells.setdefault("… right, of those", []).append(is_right[is_clear].mean())
+                of_clear = is_right[is_clear].mean() if is_clear.any() else np.nan
+                cells.setdefault("… right, of those", []).append(of_clear)
     return _by_language("Windows within one author", cells)
 
 
@@ -211,10 +212,10 @@ def _line_up(novels: Novels, rng: random.Random) -> Iterator[tuple[str, bool]]:
 
 
 def _by_language(title: str, cells: dict[str, list[float]]) -> str:
-    rows = [
-        [name, *(f"{share:.0%}" for share in (np.mean(shares), *shares))]
-        for name, shares in cells.items()
-    ]
+    rows = []
+    for name, shares in cells.items():
+        with_mean = (np.nanmean(shares), *shares)
+        rows.append([name, *("-" if np.isnan(share) else f"{share:.0%}" for share in with_mean)])
     return table([title, "Mean", *LANGUAGES], rows)
 
 

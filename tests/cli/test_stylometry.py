@@ -157,7 +157,7 @@ def test_the_terminal_and_a_bad_file(run, folder, tmp_path):
     done = run(main, "rolling", "-", *candidates, input=prose("Bo", 1200, "new"), status=1)
     assert "bad.pdf: " in done.stderr
     assert done.stdout.startswith("Nearest: Bo in 100% of 11 windows.")
-    assert "Not tested, for want of a second work: Di." in done.stdout
+    assert "Not tested, for want of enough text in a second work: Di." in done.stdout
     assert ["1-1,200", "Bo", "Di"] in [line.split()[:3] for line in done.stdout.splitlines()]
     alone = run(main, "rolling", folder / "text.txt", *candidates[:2], status=1)
     assert "Bo is the only candidate" in alone.stderr

@@ -51,6 +51,7 @@ def test_an_exported_table_gives_the_same_comparison(tmp_path, name):
         (STYLO + '"d" 1 NA 2\n', {}, "line 5: 'NA' is not a frequency"),
         (STYLO + '"d" 1 -0.3 2\n', {}, "line 5: '-0.3' is not a frequency"),
         (STYLO + '"d" 1 2\n', {}, "line 5: has 2 numbers, and not 3"),
+        (STYLO.replace("60", "#REF!"), {}, "line 2: '#REF!' is not a frequency"),
         (STYLO, {"sample": 100}, "need the texts themselves"),
     ],
 )

@@ -5,6 +5,8 @@ import io
 import math
 import os
 import re
+import statistics
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,7 +88,10 @@ def read(path: Path) -> FrequencyTable:
         authors = [unescaped(cells[1]) or None for _, cells in rows]
         features = header[2:]
     else:
-        columns = header[len(header) - len(rows[0][1]) + 1 :]  # R gives the rows' names no heading
+        usual = statistics.mode(len(cells) for _, cells in rows)
+        columns = (
+            header if usual > len(header) else header[1:]
+        )  # R gives the rows' names no heading
         frequencies = _numbers(path, rows, 1, len(columns))
         names = [cells[0] for _, cells in rows]
         features = columns
@@ -94,6 +99,7 @@ def read(path: Path) -> FrequencyTable:
             features = names
             names = columns
             frequencies = frequencies.T
+        names = [unicodedata.normalize("NFC", name.strip()) for name in names]
         authors = list(map(_author, names))
     if len(names) > MOST_TEXTS:
         raise StyleseamError(
@@ -162,9 +168,14 @@ def _find_header(lines: Sequence[str]) -> tuple[int, str] | None:
 
 
 def _is_header(header: Sequence[str], row: Sequence[str]) -> bool:
+    """Says whether a line of different names has a line of numbers below it.
+
+    A bad cell is allowed here, so that it is reported, and its row is not taken for the header.
+    """
     values = row[2:] if _is_ours(header) else row[1:]
-    fits = len(values) >= LEAST_COLUMNS and len(row) - len(header) in (0, 1)
-    return fits and all(map(_is_number, values)) and not all(map(_is_number, header[1:]))
+    fits = len(values) >= LEAST_COLUMNS and len(row) - len(header) in (-1, 0, 1)
+    names = {cell for cell in header if not _is_number(cell)}
+    return fits and 2 * len(names) > len(header) and 2 * sum(map(_is_number, values)) > len(values)
 
 
 def _are_mostly_numbers(rows: Sequence[Sequence[str]]) -> bool:

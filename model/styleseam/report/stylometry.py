@@ -35,7 +35,7 @@ def trust_statements(trust: Trust | None, tested: str, owner: str = "author") ->
     """Says how far to trust a result. `tested` names the samples, and `owner` what they go to."""
     if not trust:
         return [
-            f"Trust: not tested, because no {owner} has a second work to leave out. "
+            f"Trust: not tested, because no {owner} has a second work that is long enough. "
             "Add works before you rely on this."
         ]
     statement = (
@@ -53,7 +53,9 @@ def trust_statements(trust: Trust | None, tested: str, owner: str = "author") ->
     if named:
         statements.append(f"Recognised least well: {listing(named, 3)}.")
     if trust.untested:
-        statements.append(f"Not tested, for want of a second work: {listing(trust.untested, 5)}.")
+        statements.append(
+            f"Not tested, for want of enough text in a second work: {listing(trust.untested, 5)}."
+        )
     return statements
 
 
