@@ -53,7 +53,7 @@ def test_the_number_that_is_shown_has_the_strength_that_is_named(question):
             assert text.startswith("Inconclusive: no evidence")
             assert "in 100" not in text
         else:
-            shown = int(re.search(r"([\d,]+) to 1", text)[1].replace(",", ""))
+            shown = float(re.search(r"([\d,.]+) to 1", text)[1].replace(",", ""))
             assert text.lower().startswith(f"{strength(math.log10(shown))} evidence that")
             assert "about 3 in 100" in text
 

@@ -69,6 +69,8 @@ def show(browser):  # noqa: F811
     def shown(analysis):
         page.set_content(render([("essay.txt", analysis, {})], {}))
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        for scale in page.locator(".steps").all():
+            assert scale.evaluate("scale => scale.scrollWidth <= scale.clientWidth")
         return page
 
     yield shown
@@ -163,7 +165,7 @@ def test_an_inconclusive_page_says_why_and_what_would_settle_it_and_marks_nothin
         ONE_HAND, verdict="inconclusive", log10_likelihood_ratio=0.2, passages=passages
     )
     page = show(replace(open_question, known=earlier_work))
-    assert re.search(r"(?s)^Inconclusive.*no more.* than one", page.locator(".lead").inner_text())
+    assert re.search(r"(?s)^Inconclusive.*one writer", page.locator(".lead").inner_text())
     assert "To help settle it" in page.locator(".next").inner_text()
     assert page.locator("mark, .tag, svg").count() == 0
 

@@ -13,12 +13,12 @@ WHOLE = 0.9  # the share of a text from which all of it is said to read like a m
 NOT_PROOF = "This comes from the writing alone. It is evidence, never proof."
 WEAK = "Weak evidence often arises by chance, so do not act on it alone."
 ASK = "Ask the writer for drafts or notes, and talk the text through with them."
-AT_RISK = "Learners' English and carefully polished prose are the most at risk."
+AT_RISK = "Learners' English and carefully polished prose are the most at risk of a false alarm."
 CLEARS_NOBODY = "This clears nobody: edited text, and that of newer models, is often missed."
 MACHINE_LIMITS = (
-    'A "none found" clears nobody. The test knows language models up to 2025, and misses much '
-    "that was reworded to evade it. It makes no claim, either way, about a person's text that a "
-    "model only polished."
+    'Finding no machine ("none found") clears nobody. The test knows language models up to 2025, '
+    "and misses much that was reworded to evade it. It makes no claim, either way, about a "
+    "person's text that a model only polished."
 )
 
 
@@ -41,16 +41,16 @@ def on_known_writer(result: Verification) -> list[str]:
     if finding.answer == NOT_JUDGED:
         return []
     known_words, words = result.words
-    lines = [f"Its {words:,} words were compared with {known_words:,} by the known writer."]
+    lines = [f"This text's {words:,} words were set against {known_words:,} by the known writer."]
     if finding.answer == NO:
-        lines.append("A different kind of writing, or an editor's help, can have the same effect.")
+        lines.append("A different kind of writing, or an editor's help, also changes a style.")
     elif finding.answer == INCONCLUSIVE:
         if REMOTE in result.warnings:
             lines.append("In writing of this unfamiliar kind, strangers look alike too.")
         elif min(result.words) < SHORT_WORDS:
             lines.append("So few words show too little of anyone's habits.")
         else:
-            lines.append("They are no more alike, and no less, than one writer's or two often are.")
+            lines.append("They share some habits and not others, as one writer or two might.")
     return lines
 
 
@@ -58,12 +58,12 @@ def _on_second_writer(finding: Finding, analysis: Analysis) -> list[str]:
     if finding.answer == YES:
         if analysis.passages and analysis.passages[0].machine:
             return ["That passage reads like a machine's."]
-        return ["It may be someone else's, or from the writer's own other work."]
+        return ["The passage may be someone else's, or from the writer's own other work."]
     if finding.answer == NO:
         machine = analysis.machine
         if machine.verdict == FOUND and (machine.share or 0) < WHOLE:
             return ["This test can miss a passage, so it does not cancel the one on machines."]
-        return ["That does not say whose: work done wholly by someone else looks the same."]
+        return ["This does not say who: work done wholly by someone else looks the same."]
     if analysis.verdict == FOUND:
         return ["A passage is marked only because the settings ask for every hint."]
     words = sum(segment.words for segment in analysis.segments)
@@ -79,10 +79,10 @@ def _on_machine(finding: Finding, machine: MachineText) -> list[str]:
         return ["People's own writing often reads this way, so nothing is claimed."]
     lines = []
     if machine.share is not None and machine.share >= WHOLE:
-        lines.append("All or nearly all of it reads that way.")
+        lines.append("All or nearly all of this text reads like a machine's.")
     elif machine.passages:
         words = sum(passage.words for passage in machine.passages)
-        lines.append(f"About {words:,} of its words read that way.")
+        lines.append(f"About {words:,} words of this text read like a machine's.")
     return [*lines, AT_RISK]
 
 
@@ -108,7 +108,7 @@ def next_step(analysis: Analysis) -> str:
     if finding.answer == NOT_JUDGED:
         return "Give a longer text in English, in the writer's own words."
     if finding.question == MACHINE and finding.casts_doubt:
-        return _cautious(finding, f"Read the part that is marked. {ASK}")
+        return _cautious(finding, f"Read what is marked. {ASK}")
     if finding.casts_doubt:
         return _cautious(finding, "Read passage 1, and ask the writer where it came from.")
     if analysis.known:
@@ -129,11 +129,13 @@ def next_step_for(result: Verification) -> str:
         more += ", and texts of that kind by ten or more other people (--reference)"
     if finding.answer == INCONCLUSIVE:
         return f"Draw no conclusion. To help settle it, {more}."
-    if finding.strength == "weak":
-        return f"{WEAK} To be surer, {more}."
     if finding.answer == NO:
+        if finding.strength == "weak":
+            return f"{WEAK} To be surer, {more}."
         return f"Check that the known work is the same kind of writing. {ASK}"
-    return "Nothing here casts doubt on it. If much is at stake, look for other evidence too."
+    if finding.strength == "weak":
+        return f"Nothing here casts doubt on the known writer. To be surer, {more}."
+    return "Nothing here casts doubt on the known writer. If much is at stake, seek more evidence."
 
 
 def _cautious(finding: Finding, step: str) -> str:

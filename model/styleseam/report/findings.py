@@ -28,7 +28,7 @@ class Side:
     """The words for one answer to a question. "{subject}" stands for the finding's subject.
 
     claim: follows "Weak evidence that".
-    short: follows "weak:" in a table.
+    short: follows "weak evidence:" in a table, and "Some signs point to".
     cases: the texts for which this answer is right.
     """
 
@@ -54,7 +54,11 @@ PHRASES = {
             "a passage from elsewhere",
             "texts with a passage from elsewhere",
         ),
-        Side("the text is all in one hand", "all in one hand", "texts by a single writer"),
+        Side(
+            "one writer wrote it all: no passage stands apart",
+            "a single writer",
+            "texts by a single writer",
+        ),
     ),
     KNOWN_WRITER: Phrases(
         "whether the known writer wrote this text",
@@ -68,7 +72,7 @@ PHRASES = {
     MACHINE: Phrases(
         "whether a machine (AI) wrote any of it",
         Side("a machine (AI) wrote some or all of this text", "a machine", "machine-written texts"),
-        Side("the text is not a machine's (AI)", "not a machine", "texts that people wrote"),
+        Side("no machine (AI) wrote it", "no machine", "texts that people wrote"),
     ),
     COPY: Phrases(
         "whether a passage was copied",
@@ -122,14 +126,14 @@ def statements(finding: Finding) -> list[str]:
         return ["The signs are about even: under 2 to 1 either way."]
     favoured, other = _sides(finding)
     if finding.answer == INCONCLUSIVE:
-        claim = favoured.claim.format(subject=finding.subject)
-        lines = [f"The signs are {odds(ratio)} that {claim}, which is too little to rely on."]
+        short = favoured.short.format(subject=finding.subject)
+        lines = [f"Some signs point to {short}, but too few to rely on."]
     else:
         lines = [f"The signs favour this by {odds(ratio)}."]
     if finding.misleading_rate is not None:
         lines.append(
-            f"In tests, signs this strong wrongly showed in {frequency(finding.misleading_rate)} "
-            f"{other.cases}."
+            f"In tests, {frequency(finding.misleading_rate)} {other.cases} wrongly got signs this "
+            "strong."
         )
     return lines
 
@@ -159,8 +163,8 @@ def wrapped(paragraph: str, first_indent: str = "  ") -> list[str]:
 def odds(log10_ratio: float) -> str:
     """Writes a ratio's size. It is rounded down, so that it never passes into a stronger word."""
     size = 10 ** abs(log10_ratio) * (1 + 1e-12)
-    step = 10 ** max(0, math.floor(math.log10(size)) - 1)
-    return f"{math.floor(size / step) * step:,} to 1"
+    step = 10.0 ** (math.floor(math.log10(size)) - 1)
+    return f"{math.floor(size / step) * step:,.1f}".removesuffix(".0") + " to 1"
 
 
 def frequency(share: float) -> str:

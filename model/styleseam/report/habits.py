@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from styleseam.finding import NO, YES
+from styleseam.report import wording
 from styleseam.segmentation.analysis import Analysis
 from styleseam.style import kinds
 from styleseam.verification.result import Verification
 from styleseam.verification.tallies import Tally
 
 CAUTION = (
-    "These are the plainest of hundreds of habits, which were weighed together. Any two texts "
-    "share some and differ on some."
+    "Any two texts differ on some habits and share others, even one writer's. The finding weighs "
+    "hundreds of them together, and these are the plainest."
 )
 
 
@@ -39,7 +40,7 @@ def listings(result: Verification) -> list[Listing]:
 def of_analysis(analysis: Analysis) -> list[Listing]:
     """Returns the listings against earlier work, unless that comparison says nothing."""
     known = analysis.known
-    return listings(known) if known and known.findings[0] in analysis.findings else []
+    return listings(known) if known and wording.shows_known(analysis) else []
 
 
 def marked(analysis: Analysis) -> dict[str, str]:

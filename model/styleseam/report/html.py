@@ -6,7 +6,7 @@ from styleseam.classroom.survey import Survey
 from styleseam.report import advice, classroom, fragments, habits, pages, plot, wording
 from styleseam.segmentation.analysis import Analysis
 
-TINTS = 6
+TINTS = 6  # for people. The next one is a machine's.
 
 
 def render(
@@ -52,4 +52,5 @@ def _tints(analysis: Analysis) -> dict[str, int]:
     """Numbers the authors' colours, in the order in which the authors appear."""
     authors = [segment.author for segment in analysis.segments]
     authors += [wording.named(window.attribution) for window in analysis.rolling]
-    return {author: number % TINTS for number, author in enumerate(dict.fromkeys(authors))}
+    tints = {author: number % TINTS for number, author in enumerate(dict.fromkeys(authors))}
+    return tints | {author: TINTS for author in tints if wording.is_machine(author, analysis)}

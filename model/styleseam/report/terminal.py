@@ -68,7 +68,7 @@ def _known(analysis: Analysis) -> list[str]:
 
 def _rolling(analysis: Analysis) -> list[str]:
     """Lists the places where the index's answer changes."""
-    lines = ["", "  Likest in the index, along the text:"] if analysis.rolling else []
+    lines = ["", "  Closest in the index, along the text:"] if analysis.rolling else []
     previous = None
     for window in analysis.rolling:
         author = wording.named(window.attribution)

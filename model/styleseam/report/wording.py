@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from styleseam.finding import KNOWN_WRITER, NO_EVIDENCE, YES, strength
+from styleseam.finding import NO, NO_EVIDENCE, YES, strength
 from styleseam.formats.document import PassedOver
 from styleseam.own_words.choice import EXPLANATIONS
 from styleseam.segmentation.analysis import (
@@ -15,7 +15,7 @@ from styleseam.segmentation.analysis import (
     Portion,
     Reason,
 )
-from styleseam.verdicts import NOT_JUDGED
+from styleseam.verdicts import FOUND, NOT_JUDGED
 
 if TYPE_CHECKING:
     from styleseam.attribution.index import Attribution
@@ -30,7 +30,7 @@ def remarks(analysis: Analysis) -> list[str]:
     lines = [_number_of_writers(analysis), set_aside(analysis.passed_over)]
     if analysis.rolling:
         lines.append(
-            "A name means only the likest author in the index. "
+            "A name means only the closest author in the index. "
             "Writers who are not in it often get one too."
         )
     if analysis.reference_writers:
@@ -77,7 +77,12 @@ def shown_passages(analysis: Analysis) -> list[Passage]:
 
 def for_reading(reasons: Iterable[Reason]) -> list[Reason]:
     """Puts the counts that a reader can check first, and what speaks against the passage last."""
-    return sorted(reasons, key=lambda reason: (reason.weight < 0, ":" not in reason.description))
+
+    def place(reason: Reason) -> tuple[bool, bool, bool]:
+        has_counts = ":" in reason.description
+        return reason.weight < 0, not has_counts, not (has_counts or reason.marks)
+
+    return sorted(reasons, key=place)
 
 
 def passage_label(passage: Passage) -> str:
@@ -92,26 +97,45 @@ def passage_label(passage: Passage) -> str:
     return f"{label}, and reads like a machine's" if passage.machine and passage.found else label
 
 
+def shows_known(analysis: Analysis) -> bool:
+    """Says whether to detail the comparison with earlier work.
+
+    Any likeness to it would be false comfort in a text that reads like a machine's.
+    """
+    if not analysis.known or not analysis.known.judged:
+        return False
+    return analysis.machine.verdict != FOUND or analysis.known.findings[0].answer == NO
+
+
 def shown_portions(analysis: Analysis) -> tuple[Portion, ...]:
-    """Returns the portions, unless the findings leave nothing to look for in them."""
+    """Returns the portions, unless they or the findings leave nothing to look for in them."""
     headline = analysis.findings[0]
     is_settled = headline.answer == YES and not headline.casts_doubt
-    is_withdrawn = any(
-        finding.question == KNOWN_WRITER and finding.answer == NOT_JUDGED
-        for finding in analysis.findings
-    )
-    return () if is_settled or is_withdrawn else analysis.portions
+    strengths = {strength(portion.log10_likelihood_ratio) for portion in analysis.portions}
+    if is_settled or strengths == {NO_EVIDENCE} or not shows_known(analysis):
+        return ()
+    return analysis.portions
 
 
 def author_heading(author: str, analysis: Analysis) -> str:
     """Names a segment's author, and claims no more than the name means."""
     if author == KNOWN:
         return "Taken to be the known writer's"
-    if analysis.machine.passages and author.partition(" ")[0] == MACHINE_AUTHOR:
+    if is_machine(author, analysis):
         return "Reads like a machine's"
     if any(author == named(window.attribution) for window in analysis.rolling):
         return f"Most like {author}"
-    return f"Author {author}"
+    return f"Style {author}"
+
+
+def is_machine(author: str, analysis: Analysis) -> bool:
+    return bool(analysis.machine.passages) and author.partition(" ")[0] == MACHINE_AUTHOR
+
+
+def with_subject(warning: str) -> str:
+    """Gives a subject to a warning that was worded to follow its file's name."""
+    verb = warning.partition(" ")[0]
+    return f"this text {warning}" if verb in ("is", "has", "holds", "was") else warning
 
 
 def portion_label(portion: Portion) -> str:

@@ -23,9 +23,9 @@ ADVISED_WORDS = 300
 PORTION_WORDS = 250  # the fewest that say much, on average
 MOST_PORTIONS = 12
 # The log10 ratio above which a text is taken to be its supposed writer's, by its number of words.
-# Three in four texts by held-out training writers pass it. It never reaches 2 to 1 against them.
+# Seven in ten texts by unseen training writers pass it. It never reaches 2 to 1 against them.
 PRESUMED_WORDS = (300, 750)
-PRESUMED_RATIOS = (-0.05, -0.21)
+PRESUMED_RATIOS = (-0.02, -0.16)
 
 
 def is_presumed(log10_ratio: float, words: int) -> bool:

@@ -71,7 +71,7 @@ class Explainer:
         ):
             if scan.pieces.ends[cut]:
                 continue
-            how = "breaks off" if moved > 0 else "runs on smoothly"
+            how = "changes abruptly" if moved > 0 else "runs on smoothly"
             description = f"The text {how} where the passage {place}"
             before = self._layout.span(sentence - 1, sentence)
             after = self._layout.span(sentence, sentence + 1)
