@@ -44,6 +44,7 @@ weights: $(READY)
 	$(TRAIN) shuffled $(WRITERS) $(INTO) $(SHUFFLED_OPTIONS)
 	$(TRAIN) changes $(EDITIONS) $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(CHANGES_OPTIONS)
 	$(TRAIN) rates $(WRITERS) --model $(WEIGHTS) $(INTO) $(RATES_OPTIONS)
+	$(TRAIN) classroom --writers $(DATA)/genres/train --segmenter $(WEIGHTS) --output $(WEIGHTS) $(CLASSROOM_OPTIONS)
 
 results: $(READY)
 	$(BIN)/python -m benchmarks --data $(DATA)

@@ -161,6 +161,16 @@ def tiny_shuffled(tmp_path_factory, run, writers, backbone):
 
 
 @pytest.fixture(scope="session")
+def tiny_classroom(tmp_path_factory, run, tiny_everyday):
+    writers = synthetic.write_writers(tmp_path_factory.mktemp("many"), 120)
+    folder = tmp_path_factory.mktemp("tiny") / "classroom"
+    options = ["--segmenter", tiny_everyday, "--classes", 8, "--threads", 1]
+    with mock.patch.multiple("train.classroom.chance", CLASSES=1, SHORTEST=100):
+        run(train_main, "classroom", "--writers", writers, "--output", folder, *options)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def full(tiny_everyday):
     return ChangeDetector.load(tiny_everyday, device="cpu")
 

@@ -9,6 +9,7 @@ try:
     from train.attribution.command import attribution
     from train.attribution.features import features
     from train.changes.command import changes
+    from train.classroom.command import classroom
     from train.everyday.command import everyday
     from train.rates.command import rates
     from train.segmentation.command import segmentation
@@ -22,7 +23,17 @@ except ModuleNotFoundError as error:
 
 @click.group(
     cls=Group,
-    commands=[attribution, changes, everyday, features, rates, segmentation, shuffled, verifier],
+    commands=[
+        attribution,
+        changes,
+        classroom,
+        everyday,
+        features,
+        rates,
+        segmentation,
+        shuffled,
+        verifier,
+    ],
 )
 def main() -> None:
     """Train styleseam's models."""

@@ -19,6 +19,7 @@ USES = {
     "predict_pairs": {"style", "verification"},
     "analyze_corpus": {"style", "segmentation"},
     "analyze_page": {"style", "segmentation"},
+    "class_page": {"style", "segmentation", "classroom"},
     "verify_page": {"style", "verification"},
     "compare_page": {"style"},
     "new_index": {"style", "attribution"},
@@ -46,6 +47,9 @@ class Jobs:
 
     def analyze_page(self):
         return self._record("analyze", self.inputs / "mixed.txt", "--device", "cpu")
+
+    def class_page(self):
+        return self._record("analyze", self.inputs / "authors", "--fast")
 
     def verify_page(self):
         texts = sorted(self.inputs.glob("authors/*.txt"))[:2]
@@ -96,9 +100,9 @@ def inputs(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def parts(tiny_model, tiny_shuffled, tiny_features):
+def parts(tiny_model, tiny_shuffled, tiny_features, tiny_classroom):
     attribution = {"attribution": parts_of(tiny_features)["attribution"]}
-    return parts_of(tiny_model) | parts_of(tiny_shuffled) | attribution
+    return parts_of(tiny_classroom) | parts_of(tiny_model) | parts_of(tiny_shuffled) | attribution
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +121,7 @@ def test_a_changed_part_changes_the_record_of_exactly_the_jobs_that_use_it(
     assert changed == {job for job, used in USES.items() if name in used}
 
 
-@pytest.mark.parametrize("job", ["analyze_page", "verify_page", "compare_page"])
+@pytest.mark.parametrize("job", ["analyze_page", "class_page", "verify_page", "compare_page"])
 def test_a_page_names_the_parts_that_it_used(records, job):
     assert records[job].keys() == USES[job]
 

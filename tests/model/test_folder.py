@@ -22,14 +22,20 @@ COMMANDS = {
     "changes": ["predict", "-i", "problems", "-o", "out"],
     "shuffled": ["predict", "-i", "problems", "-o", "out"],
     "attribution": ["authors", "add", "index", "authors"],
+    "classroom": ["analyze", "authors"],
 }
-FITTED_ON_STYLE = ["verification", "segmentation", "changes", "attribution"]
+FITTED_ON_STYLE = ["verification", "segmentation", "changes", "attribution", "classroom"]
 
 
 @pytest.fixture
-def folder(tiny_model, tiny_shuffled, tiny_features, tmp_path):
+def folder(tiny_model, tiny_shuffled, tiny_features, tiny_classroom, tmp_path):
     """Returns a folder with every part, which the test may harm."""
-    parts = parts_of(tiny_features) | parts_of(tiny_shuffled) | parts_of(tiny_model)
+    parts = (
+        parts_of(tiny_classroom)
+        | parts_of(tiny_features)
+        | parts_of(tiny_shuffled)
+        | parts_of(tiny_model)
+    )
     return saved(tmp_path / "model", parts)
 
 

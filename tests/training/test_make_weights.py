@@ -32,6 +32,7 @@ ADDED = {
     "segmentation": {"segmentation"},
     "shuffled": {"shuffled"},
     "changes": {"changes"},
+    "classroom": {"classroom"},
     "rates": set(),
 }
 MEASURED = {"verification", "segmentation", "attribution"}
@@ -110,7 +111,7 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
     data = tmp_path_factory.mktemp("data")
     synthetic.write_writers(data / "writers", 100)
     (data / "genres").mkdir()
-    few = synthetic.write_writers(data / "genres" / "train", 2)
+    few = synthetic.write_writers(data / "genres" / "train", 100)
     (few / "generated.jsonl").rename(few / "essays.jsonl")
     (data / "ling582").mkdir()
     synthetic.write_csv(data / "ling582" / "train.csv", synthetic.labelled_pairs(24))
@@ -126,6 +127,7 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
         VERIFIER_OPTIONS=f"{trunk} --groups 30 --rank 2 --networks 1 --epochs 2",
         FEATURES_OPTIONS="--size 300 --threads 1",
         SEGMENTATION_OPTIONS="--depth 2 --documents 60 --held-out 30 --heads 1 --threads 1",
+        CLASSROOM_OPTIONS="--classes 10 --threads 1",
         SHUFFLED_OPTIONS=f"{trunk} --steps 4",
         CHANGES_OPTIONS=f"{trunk} --heads 1 --epochs 1 --problems 90",
         RATES_OPTIONS="--trials 24 --threads 1",

@@ -23,6 +23,7 @@ COMMANDS = {
         "changes --recipe paper --data {download}",
         [*MODEL_FILES, "hard/config.json"],
     ),
+    "classroom": ("classroom --writers {writers}", MODEL_FILES),
     "everyday": ("everyday --data {download} --writers {writers}", MODEL_FILES),
     "features": ("features --writers {writers}", MODEL_FILES),
     "segmentation": ("segmentation --writers {writers}", MODEL_FILES),

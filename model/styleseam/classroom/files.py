@@ -17,6 +17,8 @@ from styleseam.formats.text import check_bytes, read_bytes
 
 MOST_ARCHIVE_BYTES = 2_000_000_000  # packed, and unpacked too
 MOST_ARCHIVE_ENTRIES = 30_000  # with folders, and with what macOS adds for each file
+# zipfile cannot bound what the other methods unpack to.
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 ENCRYPTED = 0x1  # Both are flags of an archive's entry.
 UTF8_NAME = 0x800
 LEAVES_ARCHIVE = re.compile(r"\A/|\A[A-Za-z]:/|(?:\A|/)\.\.(?:/|\Z)")
@@ -92,8 +94,7 @@ class Reader:
             raise StyleseamError(f"{file.location}: is no longer in the archive")
         member = members[file.member]
         check_bytes(file.location, member.file_size, limit)
-        # zipfile cannot bound what the other methods unpack to.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if member.compress_type not in METHODS:
             raise StyleseamError(
                 f"{file.location}: is packed by a rare method; unpack the archive first"
             )
@@ -104,6 +105,21 @@ class Reader:
             raise StyleseamError(
                 f"{file.location}: is damaged in the archive; download that again"
             ) from error
+
+    def start(self, file: File, size: int) -> bytes:
+        """Returns a file's first bytes, or none if it cannot be read."""
+        from styleseam.formats.readers.markup import DAMAGE
+
+        with suppress(*DAMAGE):
+            if file.member is not None:
+                archive, members = self._open(file.path)
+                if members[file.member].compress_type in METHODS:
+                    with archive.open(members[file.member]) as member:
+                        return member.read(size)
+            elif file.path.is_file():
+                with file.path.open("rb") as stream:
+                    return stream.read(size)
+        return b""
 
     def _open(self, path: Path) -> tuple[zipfile.ZipFile, dict[str, zipfile.ZipInfo]]:
         if path not in self._archives:

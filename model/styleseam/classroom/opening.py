@@ -1,11 +1,13 @@
 """Opens a class as it was downloaded, and matches each pupil to their earlier work."""
 
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from styleseam import signatures
 from styleseam.classroom import names, platforms
 from styleseam.classroom.files import File, Reader, is_archive
 from styleseam.classroom.matching import Fit, Match, Pupils, writers_of
@@ -17,6 +19,8 @@ from styleseam.formats.records import Report
 MOST_FILES = 1000  # of submissions
 MOST_EARLIER_FILES = 10 * MOST_FILES
 DEEPEST_WRAPPING = 5  # folders
+OUTPUTS = {".html": signatures.PAGE, ".htm": signatures.PAGE, ".csv": signatures.CLASS_TABLE}
+SIGNATURE_BYTES = 1000
 
 Entries = dict[str, list[File]]  # what a folder holds, each with the files at or below it
 
@@ -24,7 +28,7 @@ Entries = dict[str, list[File]]  # what a folder holds, each with the files at o
 def open_class(source: Path, earlier: Sequence[Path] = (), *, outside: Sequence[Path] = ()) -> Roll:
     """Lists a class and its `earlier` work, each a folder or a .zip, and matches their names.
 
-    Files in `outside`, such as the last run's report, are left out.
+    Files in `outside`, such as this run's outputs, are left out.
     """
     if any(source.resolve() == each.resolve() for each in earlier):
         raise StyleseamError(
@@ -77,6 +81,9 @@ def _sorted_out(
 ) -> tuple[list[File], dict[str, Name], list[Ignored]]:
     """Returns the files that are someone's work, the names that a platform wrote, and the rest."""
     paperwork = platforms.paperwork(files)
+    for file in files:
+        if _is_our_output(file, reader):
+            paperwork[file] = "a report from an earlier run"
     works = [file for file in files if file not in paperwork]
     if not works:
         raise StyleseamError(f"{source}: holds no files of anyone's work")
@@ -86,6 +93,12 @@ def _sorted_out(
         )
     ignored = [Ignored(file, reason) for file, reason in paperwork.items()]
     return works, platforms.names_in(files, reader), ignored
+
+
+def _is_our_output(file: File, reader: Reader) -> bool:
+    """Says whether a file is a report. As a submission, it would share a passage with everyone."""
+    signature = OUTPUTS.get(file.suffix)
+    return bool(signature and re.match(signature, reader.start(file, SIGNATURE_BYTES)))
 
 
 def _entries(files: Sequence[File], depth: int) -> Entries:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from styleseam import own_words
+from styleseam.classroom import sharing
 from styleseam.classroom.files import File, Reader
 from styleseam.classroom.progress import OnProgress, tracked
 from styleseam.classroom.roll import Roll
@@ -116,7 +117,7 @@ def _without_common(submissions: Sequence[Submission]) -> list[Submission]:
         for file in (submission, *submission.earlier):
             if file.text:
                 owned[submission.writer, file.file] = file.text
-    chosen = own_words.among(list(owned.values()), [writer for writer, _ in owned])
+    chosen = sharing.without_common(list(owned.values()), [writer for writer, _ in owned])
     texts = dict(zip(owned, chosen, strict=True))
 
     def reduced(file: Submission) -> Submission:

@@ -75,6 +75,13 @@ log = logging.getLogger(__name__)
     help="For a corpus: the file to write, or to go on with. For a class: its table, as CSV.",
 )
 @click.option(
+    "--pages",
+    "pupils",
+    type=PATH,
+    metavar="FOLDER",
+    help="For a class: write a page for each pupil here, which names no other pupil.",
+)
+@click.option(
     "--ray",
     "address",
     is_flag=False,
@@ -90,6 +97,7 @@ def analyze(
     as_json: bool,
     html: Path | None,
     output: Path | None,
+    pupils: Path | None,
     address: str | None,
     unit: str,
     sensitivity: float,
@@ -114,10 +122,21 @@ def analyze(
         from styleseam.cli.classroom import analyze_class
 
         analyze_class(
-            files[0], known, index, model_options, options, as_json=as_json, html=html, table=output
+            files[0],
+            known,
+            index,
+            model_options,
+            options,
+            as_json=as_json,
+            html=html,
+            table=output,
+            pupils=pupils,
         )
         return
 
+    if pupils:
+        _require_existing(files)
+        raise click.UsageError("--pages is for a class, which is a folder or a .zip")
     is_corpus = any(path.suffix.lower() in (".jsonl", ".ndjson") for path in files)
     if is_corpus and (len(files) > 1 or html):
         raise click.UsageError("a .jsonl corpus goes alone, and without --html")

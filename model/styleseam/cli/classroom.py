@@ -2,9 +2,8 @@
 
 import json
 import logging
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -16,7 +15,6 @@ from styleseam.classroom.progress import OnProgress, Progress
 from styleseam.classroom.survey import Survey, survey
 from styleseam.cli.runtime import AnalysisOptions, ModelOptions
 from styleseam.console import Faults
-from styleseam.formats import layout
 from styleseam.report import class_pages, classroom, pages
 
 log = logging.getLogger(__name__)
@@ -32,8 +30,9 @@ def analyze_class(
     as_json: bool,
     html: Path | None,
     table: Path | None,
+    pupils: Path | None,
 ) -> None:
-    """Prints a class's table, and writes it as a page and as CSV where those are asked for."""
+    """Prints a class's table, and writes it as pages and as CSV where those are asked for."""
     if html and table and html.resolve() == table.resolve():
         raise click.UsageError("--html and --output need different files")
     outputs = {}
@@ -45,7 +44,13 @@ def analyze_class(
     for path, mark in outputs.items():
         atomic.require_output_file(path, inputs=inputs, mark=mark)
 
-    roll = open_class(folder, known, outside=[*outputs, *_earlier_outputs(folder)])
+    roll = open_class(folder, known, outside=list(outputs))
+    pupil_pages = {}
+    if pupils:
+        file_names = class_pages.page_names(roll.writers)
+        pupil_pages = {writer: pupils / name for writer, name in file_names.items()}
+    for path in pupil_pages.values():
+        atomic.require_output_file(path, inputs=[*inputs, *outputs], mark=pages.MARK)
     with _progress_bar() as on_progress:
         result = survey(roll, model_options.load(), options.question(index), on_progress)
 
@@ -57,20 +62,22 @@ def analyze_class(
         atomic.write_bytes(table, classroom.for_spreadsheet(result).encode())
     if html:
         atomic.write_text(html, class_pages.class_page(result))
+    for writer in dict.fromkeys(row.submission.writer for row in result.rows if row.analysis):
+        if writer in pupil_pages:
+            atomic.write_text(pupil_pages[writer], class_pages.pupil_page(result, writer))
     if as_json:
         click.echo(json.dumps(classroom.for_program(result)))
     else:
         click.echo(classroom.for_terminal(result))
-    for path in outputs:
+    for path in filter(None, [*outputs, pupils]):
         log.info("Wrote %s", path)
     faults.finish()
 
 
 def _log_warnings(folder: Path, result: Survey) -> None:
     for row in result.rows:
-        if row.analysis:
-            for warning in row.analysis.warnings:
-                log.warning("%s: %s", row.submission.file.location, warning)
+        for warning in row.warnings:
+            log.warning("%s: %s", row.submission.file.location, warning)
     for warning in result.warnings:
         log.warning("%s: %s", folder, warning)
 
@@ -87,20 +94,3 @@ def _progress_bar() -> Iterator[OnProgress]:
             bar.update(progress.done - bar.n)
 
         yield show
-
-
-def _earlier_outputs(folder: Path) -> Iterator[Path]:
-    """Yields the pages and tables that earlier runs left in the class's folder.
-
-    A report holds everyone's text, so as a submission it would head the table. What cannot be read
-    is passed over here, and named when the class is read.
-    """
-    if not folder.is_dir():
-        return
-    for path in layout.walk(folder, r".+\.(?:html?|csv)", lambda _: None):
-        if not path.is_file():
-            continue
-        with suppress(OSError), path.open("rb") as file:
-            start = file.read(1000)
-            if re.match(pages.MARK, start) or re.match(classroom.CSV_MARK, start):
-                yield path

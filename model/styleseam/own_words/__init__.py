@@ -4,6 +4,6 @@
 """
 
 from styleseam.own_words.choice import OwnWords, choose
-from styleseam.own_words.sides import against, among, between, without_copies
+from styleseam.own_words.sides import against, among, between, without_copies, without_runs
 
-__all__ = ["OwnWords", "against", "among", "between", "choose", "without_copies"]
+__all__ = ["OwnWords", "against", "among", "between", "choose", "without_copies", "without_runs"]

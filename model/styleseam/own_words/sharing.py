@@ -57,7 +57,7 @@ class Words:
     def spans(self, text: str, shared: np.ndarray) -> list[Span]:
         """Returns the spans of the words that `shared` marks, with the punctuation beside them."""
         spans = []
-        for first, stop in _stretches(shared).tolist():
+        for first, stop in stretches(shared).tolist():
             start = int(self.starts[first])
             end = int(self.ends[stop - 1])
             earliest = max(start - LONGEST_MARKS, int(self.ends[first - 1]) if first else 0)
@@ -121,16 +121,16 @@ def covered(matches: np.ndarray, length: int, size: int) -> np.ndarray:
 def passages(alike: np.ndarray, anchors: np.ndarray, least: int) -> np.ndarray:
     """Joins the `alike` words across small edits, and keeps the passages with `least` anchors."""
     joined = alike.copy()
-    for start, stop in _stretches(~alike).tolist():
+    for start, stop in stretches(~alike).tolist():
         if start > 0 and stop < len(alike) and stop - start <= LONGEST_EDIT:
             joined[start:stop] = True
-    for start, stop in _stretches(joined).tolist():
+    for start, stop in stretches(joined).tolist():
         if anchors[start:stop].sum() < least:
             joined[start:stop] = False
     return joined
 
 
-def _stretches(marked: np.ndarray) -> np.ndarray:
+def stretches(marked: np.ndarray) -> np.ndarray:
     """Returns the start and the stop of each run of true values, as (runs, 2)."""
     return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
 

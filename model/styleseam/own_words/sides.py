@@ -79,13 +79,22 @@ def among(texts: Side, writers: Sequence[Hashable], *, least_writers: int = 3) -
     common = distinct_codes([later[later == ordered[: len(later)]]])
 
     def chosen(text: OwnWords) -> OwnWords:
-        anchors = covered(is_among(text.words.runs(), common), RUN, len(text.words))
-        if not anchors.any():
+        shared = _in_passages(text, common)
+        if not shared.any() or shared.mean() >= MOSTLY:
             return text
-        shared = passages(anchors, anchors, CORPUS_PASSAGE)
-        return text if shared.mean() >= MOSTLY else _without(text, shared, SHARED)
+        return _without(text, shared, SHARED)
 
     return [chosen(text) for text in texts]
+
+
+def without_runs(text: OwnWords, runs: np.ndarray) -> OwnWords:
+    """Sets aside the passages that consist of `runs`, which are sorted codes of runs of words."""
+    return _without(text, _in_passages(text, runs), SHARED)
+
+
+def _in_passages(text: OwnWords, runs: np.ndarray) -> np.ndarray:
+    anchors = covered(is_among(text.words.runs(), runs), RUN, len(text.words))
+    return passages(anchors, anchors, CORPUS_PASSAGE) if anchors.any() else anchors
 
 
 def _size(side: Side) -> tuple[int, int]:

@@ -1,171 +1,171 @@
-"""A class in plain words, for the terminal, a page, a spreadsheet and a program."""
+"""A class for the terminal, a spreadsheet and a program. `class_pages.py` has its pages."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
-from styleseam.classroom.hands import OneHand
-from styleseam.classroom.survey import Row, Survey
+from styleseam import signatures
+from styleseam.classroom.copies import Copy
+from styleseam.classroom.rows import Row
+from styleseam.classroom.survey import Survey
 from styleseam.console import shown
+from styleseam.finding import KNOWN_WRITER, MACHINE, SECOND_WRITER
 from styleseam.formats.spreadsheet import as_csv
-from styleseam.report import wording
-from styleseam.verification.result import Verification
+from styleseam.report import class_words, findings
+from styleseam.report.class_words import TITLES, UNREAD
 
-CSV_MARK = rb"\xef\xbb\xbfFile,Writer,Verdict,"
-UNREAD = "not read"
-
-
-def headline(survey: Survey) -> str:
-    """Says in how many submissions a passage was found."""
-    judged = sum(bool(analysis.log10_likelihood_ratio) for analysis in survey.analyses)
-    return (
-        f"A passage stands apart in {survey.found:,} of the {judged:,} submissions "
-        "that were judged."
-    )
-
-
-def statements(survey: Survey) -> list[str]:
-    """Returns what follows the headline: the false alarms to expect, and how to read the table."""
-    lines = []
-    if survey.expected_false_alarms is not None:
-        count = _roughly(survey.expected_false_alarms)
-        lines.append(
-            f"If each had one writer, {count} such false alarms would be expected among this many."
-        )
-    lines.append("The evidence multiplies (×) or divides (÷) the odds that you held before.")
-    if survey.known:
-        lines.append(
-            "Rows rank by the stronger of their two odds. "
-            "Earlier work brings false alarms of its own."
-        )
-    if unread := len(survey.rows) - len(survey.analyses):
-        lines.append(f"Files that could not be read: {unread:,}.")
-    lines.append(
-        "Some submission always comes first. "
-        "A high place is a reason to look closer, and not proof."
-    )
-    return lines
-
-
-def _roughly(count: float) -> str:
-    if count >= 10:
-        return f"about {count:.0f}"
-    if count >= 0.1:
-        return f"about {count:.1f}"
-    return "under 0.1"
-
-
-def header(survey: Survey) -> list[str]:
-    """Returns the titles of the table's columns."""
-    titles = ["Submission", "Passage", "Odds of a second writer"]
-    if survey.known:
-        titles.append("The whole, against earlier work")
-    return titles
-
-
-def cells(row: Row, known: bool) -> list[str]:
-    """Returns a row of the table. For a file that was not read, the last cell is the cause."""
-    analysis = row.analysis
-    if not analysis:
-        return [row.submission.name, UNREAD, row.submission.error or ""]
-    ratio = analysis.log10_likelihood_ratio
-    values = [row.submission.name, analysis.verdict, wording.factor(ratio) if ratio else ""]
-    if known:
-        values.append(_against_earlier_work(analysis.known))
-    return values
-
-
-def _against_earlier_work(result: Verification | None) -> str:
-    if not result:
-        return "no earlier work"
-    if not result.judged:
-        return "not judged"
-    odds = wording.factor(result.log10_likelihood_ratio)
-    if result.strength == "inconclusive":
-        return f"inconclusive ({odds})"
-    side = "for" if result.log10_likelihood_ratio > 0 else "against"
-    return f"{result.strength}, {side} that writer ({odds})"
-
-
-def about_pairs(survey: Survey) -> str:
-    """Introduces the list of pairs that may be by one hand."""
-    if not survey.pairs:
-        return "No two submissions are listed as by one hand. This test misses most such pairs."
-    return "These share passages, or seem to be by one hand. Two can look alike by chance."
-
-
-def pair(found: OneHand) -> str:
-    """Describes two submissions that may be by one hand."""
-    odds = f"odds {wording.factor(found.log10_likelihood_ratio)}"
-    if found.shared_words and not found.log10_likelihood_ratio:
-        odds = f"they share {found.shared_words:,} words, which is nearly all"
-    elif found.shared_words:
-        odds = f"they share {found.shared_words:,} words; for the rest, {odds}"
-    return f"{found.first} and {found.second}: {odds}"
+CSV_MARK = signatures.CLASS_TABLE
+CSV_TITLES = (
+    "File",
+    "Writer",
+    "Verdict",
+    "log10 ratio for a second writer",
+    "log10 ratio for the earlier work's writer",
+    "Earlier texts",
+    "Notes",
+    "Flagged",
+    "Main finding",
+    *TITLES.values(),
+    "log10 ratio for a machine",
+    "What the file says of itself (no evidence)",
+)
 
 
 def for_terminal(survey: Survey) -> str:
-    """Returns the statements, the ranked table and the pairs."""
-    titles = header(survey)
-    rows = [list(map(shown, cells(row, survey.known))) for row in survey.rows]
-    widths = [len(title) for title in titles]
+    """Returns the headline, the tallies, the ranked table and the copies."""
+    questions = class_words.questions(survey)
+    summary = [class_words.strongest(survey), *class_words.about_chance(survey)]
+    names = class_words.short_names(survey)
+    lines = [class_words.headline(survey)]
+    lines += findings.wrapped(" ".join(filter(None, summary)))
+    lines += findings.wrapped(" ".join(class_words.gaps(survey)))
+    lines += findings.wrapped(f"What to do: {class_words.next_step(survey)}", "")
+
+    tallies = [class_words.tally_cells(survey.tallies[question]) for question in questions]
+    lines += ["", *_table([["", "Flagged", "By chance in an honest class"], *tallies])]
+    titles = ["Submission", *(TITLES[question] for question in questions)]
+    lines += [
+        "",
+        *_table(
+            [titles, *(_cells(row, names[row.submission.file], questions) for row in survey.rows)]
+        ),
+    ]
+    if reference := class_words.about_reference(survey):
+        lines += ["", *findings.wrapped(reference, "")]
+    if survey.copies:
+        lines += ["", "Shared passages (--html shows them side by side):"]
+        lines += [f"  {shown(class_words.copy_title(copy, names))}" for copy in survey.copies]
+    if survey.common:
+        lines += ["", "Set aside as a cover sheet, the question or a set text; check that each is:"]
+        lines += [f"  {shown(class_words.common(each, survey))}" for each in survey.common]
+    return "\n".join(lines)
+
+
+def _cells(row: Row, name: str, questions: Sequence[str]) -> list[str]:
+    """Returns a row of the table. A flag has a mark before it."""
+    if not row.analysis:
+        return [name, f"{UNREAD}: {row.submission.error}"]
+    cells = [name]
+    for question in questions:
+        mark = "! " if row.is_flagged(question) else ""
+        cells.append(mark + class_words.cell(row, question))
+    return cells
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    rows = [list(map(shown, row)) for row in rows]
+    widths = [0] * len(rows[0])
     for row in rows:
         # A row's last cell may be a long error, and nothing follows it, so it widens no column.
         for column, cell in enumerate(row[:-1]):
             widths[column] = max(widths[column], len(cell))
-    lines = [headline(survey), *statements(survey), ""]
-    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in [titles, *rows]]
-    lines += ["", about_pairs(survey)]
-    lines += [f"  {shown(pair(found))}" for found in survey.pairs]
-    return "\n".join(lines)
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def for_spreadsheet(survey: Survey) -> str:
     """Returns the ranked table as CSV."""
-    titles = [
-        "File",
-        "Writer",
-        "Verdict",
-        "log10 ratio for a second writer",
-        "log10 ratio for the earlier work's writer",
-        "Earlier texts",
-        "Notes",
-    ]
-    return as_csv(titles, map(_spreadsheet_row, survey.rows))
+    return as_csv(CSV_TITLES, map(_spreadsheet_row, survey.rows))
 
 
 def _spreadsheet_row(row: Row) -> list[object]:
     submission = row.submission
-    analysis = row.analysis
-    if not analysis:
-        return [submission.name, submission.writer, UNREAD, None, None, None, submission.error]
-    ratio = analysis.log10_likelihood_ratio
-    known = analysis.known
+    if not row.analysis:
+        cells: list[object] = [submission.name, submission.writer, UNREAD, None, None, None]
+        cells.append(submission.error)
+        return cells + [None] * (len(CSV_TITLES) - len(cells))
     return [
         submission.name,
         submission.writer,
-        analysis.verdict,
-        None if ratio is None else round(ratio, 3),
-        round(known.log10_likelihood_ratio, 3) if known and known.judged else None,
+        row.analysis.verdict,
+        _ratio(row, SECOND_WRITER),
+        _ratio(row, KNOWN_WRITER),
         len(submission.earlier),
-        "; ".join(analysis.warnings),
+        "; ".join(row.warnings),
+        "yes" if row.flags else "no",
+        findings.headline(row.findings[0]),
+        *(class_words.cell(row, question) for question in TITLES),
+        _ratio(row, MACHINE),
+        class_words.facts(submission.properties),
     ]
+
+
+def _ratio(row: Row, question: str) -> float | None:
+    finding = row.finding(question)
+    if not finding or finding.log10_likelihood_ratio is None:
+        return None
+    return round(finding.log10_likelihood_ratio, 3)
 
 
 def for_program(survey: Survey) -> dict[str, Any]:
     """Returns the whole survey as values that JSON can hold."""
-    rows = [
-        {
-            "file": row.submission.name,
-            "writer": row.submission.writer,
-            "earlier": [file.name for file in row.submission.earlier],
-            "error": row.submission.error,
-            "analysis": asdict(row.analysis) if row.analysis else None,
-        }
-        for row in survey.rows
-    ]
+    between_submissions = [copy for copy in survey.copies if not copy.second_is_earlier]
     return {
-        "submissions": rows,
-        "expected_false_alarms": survey.expected_false_alarms,
-        "pairs": [asdict(found) for found in survey.pairs],
+        "submissions": [_row_record(row) for row in survey.rows],
+        "questions": [asdict(tally) for tally in survey.tallies.values()],
+        "expected_false_alarms": survey.tallies[SECOND_WRITER].expected,
+        "class_is_reference": survey.is_own_reference,
+        "copies": [_copy_record(copy) for copy in survey.copies],
+        "pairs": [_pair_record(copy) for copy in between_submissions],
+        "set_aside": [asdict(passage) for passage in survey.common],
+        "unused_earlier": [work.file.name for work in survey.roll.unused],
+        "ignored": [
+            {"file": each.file.name, "reason": each.reason} for each in survey.roll.ignored
+        ],
         "warnings": survey.warnings,
+    }
+
+
+def _row_record(row: Row) -> dict[str, Any]:
+    analysis = row.analysis and replace(row.analysis, warnings=tuple(row.warnings))
+    return {
+        "file": row.submission.name,
+        "writer": row.submission.writer,
+        "earlier": [file.name for file in row.submission.earlier],
+        "error": row.submission.error,
+        "flagged": bool(row.flags),
+        "findings": [asdict(finding) for finding in row.findings],
+        "properties": asdict(row.submission.properties),
+        "analysis": asdict(analysis) if analysis else None,
+    }
+
+
+def _copy_record(copy: Copy) -> dict[str, Any]:
+    return {
+        "first": copy.first.name,
+        "second": copy.second.name,
+        "second_is_earlier": copy.second_is_earlier,
+        "shared_words": copy.words,
+        "first_spans": copy.first_spans,
+        "second_spans": copy.second_spans,
+        "finding": asdict(copy.finding),
+    }
+
+
+def _pair_record(copy: Copy) -> dict[str, Any]:
+    """Returns a pair of submissions. Its ratio is for one hand, of which a copy says nothing."""
+    return {
+        "first": copy.first.name,
+        "second": copy.second.name,
+        "log10_likelihood_ratio": 0.0,
+        "shared_words": copy.words,
     }

@@ -2,50 +2,41 @@
 
 from collections.abc import Mapping, Sequence
 
-from styleseam.classroom.survey import Survey
-from styleseam.report import advice, classroom, fragments, habits, pages, plot, wording
+from styleseam.report import advice, fragments, habits, pages, plot, wording
 from styleseam.segmentation.analysis import Analysis
 
 TINTS = 6  # for people. The next one is a machine's.
+# What `document.html` calls
+HELPERS = {
+    "wording": wording,
+    "advice": advice,
+    "habits": habits,
+    "plot": plot,
+    "is_edge": fragments.is_edge,
+}
 
 
 def render(
-    analyses: Sequence[tuple[str, Analysis, Mapping[str, str]]],
-    record: Mapping[str, str],
-    overview: tuple[str, Survey] | None = None,
+    analyses: Sequence[tuple[str, Analysis, Mapping[str, str]]], record: Mapping[str, str]
 ) -> str:
     """Returns the report on some documents.
 
-    `analyses` has each document's name, analysis and record, and `record` is that of the run. For a
-    class, `overview` has its name and its survey.
+    `analyses` has each document's name, analysis and record, and `record` is that of the run.
     """
-    documents = [
-        {
-            "name": name,
-            "analysis": analysis,
-            "fragments": fragments.by_segment(analysis),
-            "tints": _tints(analysis),
-            "record": {**document_record, **record},
-        }
-        for name, analysis, document_record in analyses
-    ]
-    survey = None
-    if overview:
-        title, survey = overview
-    else:
-        title = ", ".join(name for name, _, _ in analyses)
-    return pages.render(
-        "report.html",
-        title=title,
-        survey=survey,
-        documents=documents,
-        wording=wording,
-        advice=advice,
-        habits=habits,
-        plot=plot,
-        classroom=classroom,
-        is_edge=fragments.is_edge,
-    )
+    documents = [prepared(name, analysis, {**own, **record}) for name, analysis, own in analyses]
+    title = ", ".join(name for name, _, _ in analyses)
+    return pages.render("report.html", title=title, documents=documents, **HELPERS)
+
+
+def prepared(name: str, analysis: Analysis, record: Mapping[str, str]) -> dict[str, object]:
+    """Returns the `document` that `document.html` shows."""
+    return {
+        "name": name,
+        "analysis": analysis,
+        "fragments": fragments.by_segment(analysis),
+        "tints": _tints(analysis),
+        "record": record,
+    }
 
 
 def _tints(analysis: Analysis) -> dict[str, int]:

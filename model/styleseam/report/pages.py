@@ -1,14 +1,27 @@
 """Fills a page's template. A page is one file, which runs nothing and requests nothing."""
 
+import functools
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-MARK = rb'(?s).*<meta name="generator" content="styleseam">'
+from styleseam import signatures
+
+if TYPE_CHECKING:
+    import jinja2
+
+MARK = signatures.PAGE
 
 
 def render(template: str, **values: Any) -> str:
     """Fills a template of this package, escaping the values."""
+    page = _environment().get_template(template).render(**values)
+    return page.encode("utf-8", "replace").decode()  # a file's name may not be valid Unicode
+
+
+@functools.cache
+def _environment() -> "jinja2.Environment":
+    """Returns the one environment, which compiles each template once."""
     import jinja2
 
     from styleseam.report import findings
@@ -18,8 +31,7 @@ def render(template: str, **values: Any) -> str:
         loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.globals["finding_words"] = findings
-    page = environment.get_template(template).render(**values)
-    return page.encode("utf-8", "replace").decode()  # a file's name may not be valid Unicode
+    return environment
 
 
 def unplaced(message: str, paths: Iterable[Path]) -> str:

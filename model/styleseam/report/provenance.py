@@ -24,9 +24,11 @@ def of_file(path: Path, document: Document) -> dict[str, str]:
         return {"SHA-256 of the file": hashlib.file_digest(file, "sha256").hexdigest()}
 
 
-def of_run(model: Model | None, settings: Mapping[str, Any]) -> dict[str, str]:
+def of_run(
+    model: Model | None, settings: Mapping[str, Any], ended: datetime.datetime | None = None
+) -> dict[str, str]:
     """Returns the record of a run that has ended, with the parts of `model` that it used."""
-    now = datetime.datetime.now(datetime.UTC)
+    now = ended or datetime.datetime.now(datetime.UTC)
     return {
         "Made": f"{now:%Y-%m-%d %H:%M} UTC, on the computer that held the text",
         "Version": f"styleseam {version('styleseam')}",

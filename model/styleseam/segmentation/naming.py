@@ -47,8 +47,8 @@ def names(texts: Sequence[str], index: "AuthorIndex | None", known: int | None =
         is_likely = fits[author].probability > 0.5
         if index and is_free and is_likely and not _is_mixed(texts[author], name, index):
             named[author] = name
-    letters = _letters(taken=index.authors() if index else ())
-    return [named.get(author) or next(letters) for author in range(len(texts))]
+    unused = letters(taken=index.authors() if index else ())
+    return [named.get(author) or next(unused) for author in range(len(texts))]
 
 
 def _is_mixed(text: str, name: str, index: "AuthorIndex") -> bool:
@@ -73,7 +73,12 @@ def about_length(index: "AuthorIndex | None", layout: Layout) -> list[str]:
     return [ABOUT_LONG_TEXTS] if index and layout.words[-1] >= LONG else []
 
 
-def _letters(taken: Container[str]) -> Iterator[str]:
+def is_letter(author: str) -> bool:
+    """Says whether an author's label is one that `letters` yields."""
+    return len(set(author)) == 1 and author[0] in string.ascii_uppercase
+
+
+def letters(taken: Container[str]) -> Iterator[str]:
     """Yields A to Z, then AA to ZZ and so on, less those that are taken."""
     for length in itertools.count(1):
         for letter in string.ascii_uppercase:

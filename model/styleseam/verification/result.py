@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scipy.special import expit, logit
 
@@ -58,6 +58,18 @@ class Verification(Tabular):
             finding = Finding.not_judged(KNOWN_WRITER, TOO_LITTLE)
         object.__setattr__(self, "findings", (finding,))
 
+    def with_ratio(self, log10_ratio: float, misleading_rate: float | None) -> "Verification":
+        """Returns the answer that another ratio gives, such as one from a whole class."""
+        probability = _probability(self.prior, log10_ratio)
+        return replace(
+            self,
+            same=probability > 0.5,
+            probability=probability,
+            log10_likelihood_ratio=log10_ratio,
+            strength=_strength(log10_ratio),
+            misleading_rate=misleading_rate,
+        )
+
 
 def verifications(
     comparator: Comparator, pairs: Sequence[Sides], prior: float
@@ -100,6 +112,12 @@ def _warnings(pair: Sides) -> Iterator[str]:
             yield from (f"{text.name}: {warning}" for warning in warnings)
 
 
+def _probability(prior: float, log10_ratio: float) -> float:
+    if log10_ratio == 0:
+        return prior
+    return float(expit(logit(prior) + log10_ratio * math.log(10)))
+
+
 def _strength(log10_ratio: float) -> str:
     words = strength(log10_ratio)
     return INCONCLUSIVE if words == NO_EVIDENCE else words
@@ -109,7 +127,7 @@ def _conclude(found: Evidence | None, pair: Sides, prior: float) -> Verification
     """Returns the answer for a pair. `found` is None if it could not be judged."""
     evidence = found or Evidence(0.0)
     ratio = evidence.log10_ratio
-    probability = prior if ratio == 0 else float(expit(logit(prior) + ratio * math.log(10)))
+    probability = _probability(prior, ratio)
     return Verification(
         same=probability > 0.5,
         probability=probability,

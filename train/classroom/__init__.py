@@ -1,0 +1,1 @@
+"""Calibrates what `analyze` says of a class."""
