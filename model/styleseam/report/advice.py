@@ -76,7 +76,7 @@ def _on_machine(finding: Finding, machine: MachineText) -> list[str]:
     if finding.answer == NO:
         return [CLEARS_NOBODY]
     if finding.answer == INCONCLUSIVE:
-        return ["People's own writing often reads this way, so nothing is claimed."]
+        return ["People's own writing can read this way too, so nothing is claimed."]
     lines = []
     if machine.share is not None and machine.share >= WHOLE:
         lines.append("All or nearly all of this text reads like a machine's.")

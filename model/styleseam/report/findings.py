@@ -72,7 +72,7 @@ PHRASES = {
     MACHINE: Phrases(
         "whether a machine (AI) wrote any of it",
         Side("a machine (AI) wrote some or all of this text", "a machine", "machine-written texts"),
-        Side("no machine (AI) wrote it", "no machine", "texts that people wrote"),
+        Side("no machine (AI) wrote it", "no machine", "human-written texts"),
     ),
     COPY: Phrases(
         "whether a passage was copied",

@@ -1,5 +1,7 @@
 """An analysis as the terminal shows it."""
 
+import functools
+
 from styleseam.report import advice, findings, habits, wording
 from styleseam.report.fragments import Span
 from styleseam.segmentation.analysis import Analysis
@@ -7,12 +9,14 @@ from styleseam.segmentation.analysis import Analysis
 
 def for_terminal(name: str, analysis: Analysis) -> str:
     """Returns the findings and what to do, then where in the text each of them shows."""
-    lines = findings.for_terminal(analysis.findings, lambda each: advice.notes(each, analysis))
+    notes = functools.partial(advice.notes, analysis=analysis)
+    lines = findings.for_terminal(analysis.findings[:1], notes)
     lines[0] = f"{name}: {lines[0]}"
-    lines += findings.wrapped(f"What to do: {advice.next_step(analysis)}", first_indent="")
+    lines += findings.wrapped(f"What to do: {advice.next_step(analysis)}")
+    lines += findings.for_terminal(analysis.findings[1:], notes)
     prior = wording.given_prior(analysis.prior, analysis.probability, "a second writer")
     for remark in [*wording.remarks(analysis), prior]:
-        lines += findings.wrapped(remark or "")
+        lines += findings.wrapped(remark or "", first_indent="")
     lines += _segments(analysis)
     lines += _passages(analysis)
     lines += _machine(analysis)

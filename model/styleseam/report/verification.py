@@ -19,9 +19,9 @@ def remarks(result: Verification) -> list[str]:
 def for_terminal(result: Verification) -> str:
     """Returns the finding, what to do, and the habits that bear on it."""
     lines = findings.for_terminal(result.findings, lambda _: advice.on_known_writer(result))
-    lines += findings.wrapped(f"What to do: {advice.next_step_for(result)}", first_indent="")
+    lines += findings.wrapped(f"What to do: {advice.next_step_for(result)}")
     for remark in [*remarks(result), _probability(result)]:
-        lines += findings.wrapped(remark or "")
+        lines += findings.wrapped(remark or "", first_indent="")
     for listing in habits.listings(result):
         lines += ["", f"{listing.title}:"]
         lines += [f"  {sentence}" for _, sentence in listing.habits]
