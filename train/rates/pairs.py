@@ -44,7 +44,7 @@ class Pair:
 
 def draw(held_out: Sequence[Writer], trials: int, seed: int) -> list[Pair]:
     """Draws two pairs from each of `trials` trials, in each genre that has writers enough."""
-    pairs = []
+    pairs: list[Pair] = []
     for name, writers in by_genre(prolific(held_out)).items():
         if len(writers) > 1:
             genre = Genre(writers[:MOST_WRITERS])
