@@ -116,11 +116,12 @@ def remarks(result: "Attribution") -> list[str]:
 
 def describe(path: Path, result: "Attribution") -> str:
     """Returns what `attribute` prints for one file."""
-    lines = findings.for_terminal(result.findings, lambda _: [*notes(result), *remarks(result)])
+    lines = findings.for_terminal(result.findings, lambda _: notes(result))
     lines[0] = f"{path}: {lines[0]}"
     if not result.not_judged and len(result.candidates) > 2:  # The notes have the first two.
         lines += [f"  {percent(chance):>8}  {name or OUTSIDER}" for name, chance in chances(result)]
     lines += findings.wrapped(f"What to do: {next_step(result)}")
+    lines += [f"  {remark}" for remark in remarks(result)]
     return "\n".join(map(shown, lines))
 
 

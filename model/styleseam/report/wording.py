@@ -156,21 +156,6 @@ def percent(probability: float) -> str:
     return f"{probability:.0%}"
 
 
-def factor(log10: float) -> str:
-    """Writes a log ratio as the number by which it multiplies or divides the odds."""
-    operator = "×" if log10 >= 0 else "÷"
-    return f"{operator} {_magnitude(log10)}"
-
-
-def _magnitude(log10: float) -> str:
-    value = 10 ** abs(log10)
-    if value >= 10:
-        return f"{value:,.0f}"
-    if value >= 1.5:
-        return f"{value:.1f}"
-    return f"{value:.2f}"
-
-
 def opening(text: str) -> str:
     """Returns the first few words of a text, on one line."""
     words = " ".join(text[: 20 * OPENING].split())
