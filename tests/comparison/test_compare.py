@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from styleseam import StyleseamError, compare
 from styleseam.comparison import structure
-from styleseam.comparison.words import split
+from styleseam.comparison.words import Vocabulary, split
 from styleseam.report.comparison import FIRM
 from tests.comparison.corpora import by_writers, from_one_urn
 
@@ -99,6 +99,8 @@ def test_the_map_recovers_points_in_a_plane():
 )
 def test_words(text, words):
     assert split(text) == words
+    vocabulary = Vocabulary()
+    assert list(vocabulary.spelt(vocabulary.of_text(text))) == words
 
 
 def test_delta_is_for_any_language_and_the_encoder_for_english():

@@ -18,6 +18,7 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 UNSPACED_WORD = regex.compile(
     rf"(?V1)[\p{{L}}&&{UNSPACED}]\p{{M}}*+|(?:[\p{{L}}--{UNSPACED}]\p{{M}}*+)++"
 )
+ASCII_LETTERS_ONLY = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
 SAMPLE = 500  # words that show whether a text has spaces
 LONGEST_MEAN = 6  # letters in a word of an unspaced script, once it has been segmented
 
@@ -59,24 +60,35 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.words: list[str] = []
-        self._numbers: dict[str, int] = {}  # of each word, and of each way in which it is written
+        self._numbers: dict[str, int] = {}
+        # The numbers of the words that each pattern finds in each piece of text.
+        self._pieces: dict[object, dict[bytes, tuple[int, ...]]] = {WORD: {}, UNSPACED_WORD: {}}
 
     def of_text(self, text: str) -> np.ndarray:
-        """Returns the number of each word of a text."""
-        return self.of_words(_pattern(text).findall(text))
+        """Returns the number of each word of a text.
+
+        Cutting at ASCII's spaces and marks is fast, and leaves few distinct pieces for the pattern.
+        """
+        pattern = _pattern(text)
+        pieces = text.encode("utf-8", "replace").translate(ASCII_LETTERS_ONLY).split()
+        known = self._pieces[pattern]
+        for piece in dict.fromkeys(pieces):
+            if piece not in known:
+                known[piece] = tuple(map(self._number, pattern.findall(piece.decode())))
+        return np.fromiter(itertools.chain.from_iterable(map(known.__getitem__, pieces)), np.int32)
 
     def of_words(self, written: Sequence[str]) -> np.ndarray:
         """Returns the number of each word, as it stands in a text."""
-        numbers = self._numbers
-        for form in dict.fromkeys(written):
-            if form not in numbers:
-                word = _normalised(form)
-                if word not in numbers:
-                    numbers[word] = len(self.words)
-                    self.words.append(word)
-                numbers[form] = numbers[word]
+        numbers = {form: self._number(form) for form in dict.fromkeys(written)}
         return np.fromiter(map(numbers.__getitem__, written), np.int32, len(written))
 
     def spelt(self, numbers: np.ndarray) -> Iterable[str]:
         """Yields the words that have these numbers."""
         return map(self.words.__getitem__, numbers.tolist())
+
+    def _number(self, written: str) -> int:
+        word = _normalised(written)
+        if word not in self._numbers:
+            self._numbers[word] = len(self.words)
+            self.words.append(word)
+        return self._numbers[word]

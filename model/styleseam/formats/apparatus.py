@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from styleseam.formats import replies
-from styleseam.formats.replies import END, REST, START, STOP, Found
+from styleseam.formats.replies import END, REST, START, STOP, Found, at_line_starts
 
 TITLE = rf"(?:[^*]{{0,300}}\*{{3,9}}|{REST}{{0,300}})"  # it may wrap
 GUTENBERG = re.compile(
@@ -67,7 +67,7 @@ def find(text: str) -> list[Found]:
 
 def _insertions(text: str) -> Iterator[Found]:
     """Yields what a transcriber put in, such as "[Footnote 1: ...]"."""
-    for insertion in INSERTED.finditer(text):
+    for insertion in at_line_starts(INSERTED, text):
         yield *insertion.span(), "caption" if insertion["caption"] else "note"
 
 
@@ -89,7 +89,7 @@ def _licences(text: str) -> Iterator[Found]:
 
 def _references(text: str) -> Iterator[Found]:
     """Yields each list of references, from its heading or first entry to its last entry."""
-    openings = [*REFERENCES.finditer(text), *ENTRY.finditer(text)]
+    openings = [*at_line_starts(REFERENCES, text), *at_line_starts(ENTRY, text)]
     covered = 0
     for opening in sorted(openings, key=lambda match: match.start()):
         if opening.start() < covered:

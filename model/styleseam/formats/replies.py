@@ -5,6 +5,7 @@ under one another, an address, a date with a time of day.
 """
 
 import re
+import sys
 from collections.abc import Iterator
 
 Found = tuple[int, int, str]  # start, end and reason
@@ -30,6 +31,7 @@ WROTE = re.compile(
     re.IGNORECASE,
 )
 CLOSING_COLON = re.compile(rf"[:：]{STOP}")
+FILLED_LINE = re.compile(f"{REST}+")
 LINE_END = re.compile(END)
 MARK_FOLLOWS = re.compile(r"\s*+>")
 
@@ -113,13 +115,23 @@ def find(text: str) -> Iterator[Found]:
     yield end, len(text), "quotation"
 
     previous = start
-    for quoted in QUOTED.finditer(text, start, end):
+    for quoted in at_line_starts(QUOTED, text, start, end):
         yield _quotation_start(text, previous, quoted.start()), quoted.end(), "quotation"
         previous = quoted.end()
     for first, last in _dated_introductions(text, start, end):
         yield first, last, "quotation"
-    for signature in SIGNATURE.finditer(text, start, end):
+    for signature in at_line_starts(SIGNATURE, text, start, end):
         yield *signature.span(), "signature"
+
+
+def at_line_starts(
+    pattern: re.Pattern[str], text: str, start: int = 0, end: int = sys.maxsize
+) -> Iterator[re.Match[str]]:
+    """Yields the matches of a pattern that opens with START. `finditer` would try every letter."""
+    for line in FILLED_LINE.finditer(text, start, end):
+        if line.start() >= start and (match := pattern.match(text, line.start(), end)):
+            start = match.end()
+            yield match
 
 
 def earlier_mail(text: str, start: int, end: int) -> int:
