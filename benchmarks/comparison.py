@@ -21,6 +21,7 @@ TEXTS = 4  # by each writer, at most
 DRAWS = 5  # corpora of each genre
 POSTS = 60_000
 BANDS = {"Under 50%": (0, 0.5), "50-69%": (0.5, 0.7), "70% or more": (0.7, 2)}
+TIMED = ("cosine", "burrows", "style")  # the other two cost what Burrows's Delta does
 LOADS = ((500, 1_000), (500, 5_000), (MOST_TEXTS, 1_000))  # texts, and words in each
 
 
@@ -63,11 +64,11 @@ def cost(bench: Bench) -> str:
             text = " ".join(words[number * length : (number + 1) * length])
             atomic.write_text(folder / f"author {number // 10}" / f"{number}.txt", text)
         row = [f"{count:,} × {length:,}"]
-        for distance in DISTANCES:
+        for distance in TIMED:
             usage = styleseam("compare", folder, "--distance", distance, *options)
             row.append(f"{usage.seconds:.1f} s, {usage.megabytes:,.0f} MB")
         rows.append(row)
-    return table(["Texts × words", *(f"`{distance}`" for distance in DISTANCES)], rows)
+    return table(["Texts × words", *(f"`{distance}`" for distance in TIMED)], rows)
 
 
 def _corpora(writers: Sequence[Writer]) -> Iterator[list[tuple[str, str]]]:

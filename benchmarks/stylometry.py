@@ -214,7 +214,7 @@ def _line_up(novels: Novels, rng: random.Random) -> Iterator[tuple[str, bool]]:
 def _by_language(title: str, cells: dict[str, list[float]]) -> str:
     rows = []
     for name, shares in cells.items():
-        with_mean = (np.nanmean(shares), *shares)
+        with_mean = [float(np.nanmean(shares)), *shares]
         rows.append([name, *("-" if np.isnan(share) else f"{share:.0%}" for share in with_mean)])
     return table([title, "Mean", *LANGUAGES], rows)
 
