@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import pypdfium2
@@ -116,10 +117,15 @@ def report(page):
     return body
 
 
-def save(page, label):
+def downloaded(page, link):
     with page.expect_download() as download:
-        page.get_by_role("link", name=label, exact=True).click()
-    return Path(download.value.path()).read_bytes().decode("utf-8-sig")
+        link.click()
+    return Path(download.value.path())
+
+
+def save(page, label):
+    link = page.get_by_role("link", name=label, exact=True)
+    return downloaded(page, link).read_bytes().decode("utf-8-sig")
 
 
 def saved_json(page):
@@ -204,6 +210,12 @@ def test_a_class_is_checked_from_its_zip_with_a_corrected_match(page, command, t
     assert_same_numbers(saved, command("analyze", tmp_path / "now.zip", *options))
     rows = list(csv.DictReader(save(page, "Save as CSV").splitlines()))
     assert [row["File"] for row in rows] == [row["file"] for row in saved["submissions"]]
+
+    archive = downloaded(page, page.get_by_role("link", name="Save each pupil's page"))
+    pupils_pages = [path.read_bytes() for path in zipfile.Path(archive).iterdir()]
+    assert len(pupils_pages) == 3
+    # The sandbox must let the report's own links save a file.
+    assert downloaded(page, report(page).locator("a[download]").first).read_bytes() in pupils_pages
 
 
 def test_two_pasted_texts_are_compared_by_keyboard_alone(page, command, tmp_path):

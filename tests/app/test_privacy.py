@@ -86,6 +86,18 @@ def test_a_result_does_not_tell_the_token_or_the_folder(app, job):
         assert "styleseam-app-" not in text
 
 
+def test_a_class_names_its_unreadable_files_without_the_folder(app):
+    form = app.new_form("class/example/0")
+    app.upload(form, "submissions", "Essay 3/Ed Example.docx", b"PK\x03\x04 cut short")
+    app.upload(form, "earlier", "Earlier essays/Bo Example/cut.docx", b"PK\x03\x04 cut short")
+    job = app.post(app.post(form, {"fast": "on"}))
+    app.result(job)
+    for name in ("report.html", "result.json", "table.csv"):
+        text = app.get(f"{job}/files/{name}").text
+        assert "Ed Example.docx" in text
+        assert "styleseam-app-" not in text
+
+
 def test_deleting_a_result_deletes_its_texts(app):
     form = app.new_form("document")
     app.upload(form, "text", "essay.txt", ESSAY.read_bytes() + SECRET.encode())

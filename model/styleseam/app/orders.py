@@ -13,8 +13,10 @@ from styleseam.classroom.roll import Roll
 from styleseam.formats import corpus, credits, layout
 from styleseam.formats.records import refuse
 
-PAGE = "report.html"  # Every job leaves these two files.
+PAGE = "report.html"  # Every job leaves the first two of these files.
 DATA = "result.json"
+TABLE = "table.csv"
+PUPILS = "pupils.zip"
 WHOLE_FORM = ""  # the key of a fault that belongs to no one field
 # For each field, the writer whom the user has named for a file. An empty name leaves the file out.
 Names = dict[str, dict[str, str]]

@@ -8,11 +8,18 @@ from flask.typing import ResponseReturnValue
 from styleseam.app.forms.authorship import FAST
 from styleseam.app.guard import REPORT_POLICY
 from styleseam.app.jobs import Job, State
-from styleseam.app.orders import PAGE
+from styleseam.app.orders import DATA, PAGE, PUPILS, TABLE
 from styleseam.app.views.asking import start
 from styleseam.app.views.context import desk, job_of
 
 pages = Blueprint("results", __name__)
+# These files get a button each. Any others are listed by name.
+BUTTONS = {
+    PAGE: "Save the page",
+    TABLE: "Save as CSV",
+    DATA: "Save as JSON",
+    PUPILS: "Save each pupil's page",
+}
 # A saved file is named after its job, without a suffix or what a file system would refuse.
 SUFFIX = re.compile(r"\.[A-Za-z]{2,5}$")
 UNFIT = re.compile(r"[^\w ,.()-]+")

@@ -24,7 +24,9 @@ def create_site(desk: Desk, stop: Callable[[], None]) -> Flask:
     site = Flask("styleseam.app")
     site.config.update(DESK=desk, MAX_FORM_MEMORY_SIZE=limits.MOST_FORM_BYTES)
     site.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    site.jinja_env.globals.update(jobs=desk.jobs, limits=limits, forms=forms)
+    site.jinja_env.globals.update(
+        jobs=desk.jobs, limits=limits, forms=forms, buttons=results.BUTTONS
+    )
     for blueprint in (asking.pages, matching.pages, results.pages):
         site.register_blueprint(blueprint)
 

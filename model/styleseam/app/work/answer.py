@@ -12,21 +12,22 @@ from styleseam.formats.documents import read_document
 
 @dataclass(frozen=True)
 class Answer:
-    """A result: the page that `--html` writes, the value that `--json` prints, and its `tables`.
+    """A result: the page that `--html` writes, the value that `--json` prints, and other `files`.
 
-    Those are by file name, and may include figures. `notes` say what the page does not.
+    Those are tables and figures, by name. `notes` say what the page does not.
     """
 
     page: str
     data: object
-    tables: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str | bytes] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
     def write(self, folder: Path) -> list[str]:
         """Writes the files, and returns their names."""
-        files = {PAGE: self.page, DATA: json.dumps(self.data, default=vars), **self.tables}
-        for name, text in files.items():
-            (folder / name).write_bytes(text.encode("utf-8", "replace"))
+        files = {PAGE: self.page, DATA: json.dumps(self.data, default=vars), **self.files}
+        for name, content in files.items():
+            data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+            (folder / name).write_bytes(data)
         return list(files)
 
 

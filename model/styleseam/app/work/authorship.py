@@ -1,14 +1,16 @@
 """The jobs of `analyze`, `verify` and `attribute`, with those commands' default options."""
 
+import io
+import zipfile
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
-from styleseam.app.orders import Order
+from styleseam.app.orders import PUPILS, TABLE, Order
 from styleseam.app.work import reporting
 from styleseam.app.work.answer import Answer, read
 from styleseam.attribution.index import AuthorIndex
 from styleseam.classroom.progress import OnProgress, Progress, tracked
-from styleseam.classroom.survey import survey
+from styleseam.classroom.survey import Survey, survey
 from styleseam.detector import ChangeDetector
 from styleseam.errors import StyleseamError
 from styleseam.formats.corpus import VISIBLE, read_corpus
@@ -42,11 +44,12 @@ def check_document(order: Order, model: Model, on_progress: OnProgress) -> Answe
 def check_class(order: Order, model: Model, on_progress: OnProgress) -> Answer:
     """Analyses every submission of a class, as the user has matched them."""
     result = survey(order.roll(), model, _question(order, model), on_progress)
-    on_progress(Progress("Writing the page", 0, 0))
+    pupils = _pupils_pages(result, on_progress)
+    on_progress(Progress("Writing the class's page", 0, 0))
     return Answer(
         class_pages.class_page(result),
         classroom.for_program(result),
-        {"table.csv": classroom.for_spreadsheet(result)},
+        {TABLE: classroom.for_spreadsheet(result), PUPILS: pupils},
     )
 
 
@@ -92,7 +95,7 @@ def attribute(order: Order, model: Model, on_progress: OnProgress) -> Answer:
             [candidate.author, candidate.probability, result.none_probability]
             for candidate in result.candidates
         ]
-        tables["table.csv"] = as_csv(header, rows)
+        tables[TABLE] = as_csv(header, rows)
     return Answer(page, {"file": path.name, **asdict(result)}, tables, notes)
 
 
@@ -105,6 +108,17 @@ def _question(order: Order, model: Model) -> Question:
     if not question.fast:
         model.backbone(model.part(SEGMENTATION)).folder()
     return question
+
+
+def _pupils_pages(result: Survey, on_progress: OnProgress) -> bytes:
+    """Returns a ZIP archive of the pages that `--pupils` writes."""
+    names = class_pages.page_names(result.roll.writers)
+    writers = sorted({row.submission.writer for row in result.rows if row.analysis})
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for writer in tracked(writers, "Writing the pupils' pages", len(writers), on_progress):
+            archive.writestr(names[writer], class_pages.pupil_page(result, writer))
+    return buffer.getvalue()
 
 
 def _known_texts(
