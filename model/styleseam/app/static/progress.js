@@ -3,7 +3,11 @@
 const FIRST_PAUSE = 100; // milliseconds
 const LONGEST_PAUSE = 700;
 
+// A reload would undo a click that is already leading elsewhere.
+let isLeaving = false;
+
 export async function followJob(element) {
+  addEventListener("beforeunload", () => (isLeaving = true));
   const text = element.querySelector("p");
   const bar = element.querySelector("progress");
   for (let pause = FIRST_PAUSE; ; pause = Math.min(1.1 * pause, LONGEST_PAUSE)) {
@@ -16,6 +20,7 @@ export async function followJob(element) {
       bar?.remove();
       return;
     }
+    if (isLeaving) return;
     if (status.ended) return location.reload();
     // A screen reader says the text again whenever it is set.
     if (text.textContent !== status.text) text.textContent = status.text;
