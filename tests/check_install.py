@@ -55,7 +55,7 @@ def run_each_job(environment):
     assert "hard" in run("python -m pan_eval changes -p out -t changes")
     analysis = json.loads(run("styleseam analyze allotment.md --json --html report.html"))
     assert analysis["authors"] > 1
-    assert "Change of author" in environment.read("report.html")
+    assert "evidence that a passage comes from" in environment.read("report.html")
     assert json.loads(run("styleseam verify authors/formal/bees.txt questioned.txt --json"))["same"]
     run("styleseam authors add index authors")
     answer = json.loads(run("styleseam attribute index questioned.txt --json"))

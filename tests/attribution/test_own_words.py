@@ -75,7 +75,7 @@ def test_a_text_with_too_little_left_is_not_judged(build, run, tmp_path, text, s
     command[2].write_text(text, encoding="utf-8")
     printed = run(main, *command, "--html", tmp_path / "page.html").stdout
     for shown in (printed, (tmp_path / "page.html").read_text(encoding="utf-8")):
-        assert "asked.txt: not judged" in shown
+        assert "Not judged: who wrote this text." in shown
         assert said in shown
         assert "formal" not in shown
     answer = json.loads(run(main, *command, "--json").stdout)
