@@ -50,6 +50,7 @@ def test_the_class_is_the_reference_for_each_pupil_with_earlier_work(full_class)
 def test_a_pupil_without_earlier_work_gets_the_cause(full_class):
     row = by_writer(full_class)["Newcomer"]
     assert (row.analysis.known, row.finding(KNOWN_WRITER)) == (None, None)
+    assert "are the rest of the class" in pupil_page(full_class, "Newcomer")
     assert "has no earlier work" in row.warnings[0]
     assert "Newcomer Stranger may be another person's" in row.warnings[1]
 
@@ -61,7 +62,7 @@ def test_a_small_class_falls_back_and_says_so(tmp_path):
     assert not result.is_own_reference
     assert "too small to be a reference" in result.warnings[0]
     assert result.tallies[KNOWN_WRITER].expected > 0
-    assert "class was the reference" not in pupil_page(result, "Ann")
+    assert "too small to be the reference" in pupil_page(result, "Ann")
     old, empty = by_writer(result)["Bo"].warnings
     assert "Bo 2.doc is not used: an old .doc" in old
     assert "Bo 3.txt is not used: it has no words" in empty
@@ -159,3 +160,17 @@ def test_the_shipped_ratio_grows_with_the_score_and_stays_within_100_to_1_agains
     ratios = np.array([each.log10_ratio for each in weighed[:17]])
     assert (np.diff(ratios) > 0).all()
     assert -2 < ratios[0] < -0.3 < 0.3 < ratios[-1]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_receipt_names_its_pupil_and_one_without_a_file_is_not_lost(tmp_path, line_end):
+    attempt = "Essay_{}_attempt_2025-03-03-09-12-00{}.txt".format
+    now = {
+        attempt("alee", ""): f"Name: Ann Lee (alee){line_end}Assignment: Essay (final){line_end}",
+        attempt("alee", "_essay"): essay(1, 0),
+        attempt("bray", ""): "Name: Bo Ray (bray)",
+    }
+    result = surveyed(tmp_path, now)
+    assert list(by_writer(result)) == ["Ann Lee"]
+    (warning,) = result.warnings
+    assert warning.startswith(f"{attempt('bray', '')}: not checked")

@@ -21,7 +21,8 @@ BLACKBOARD = re.compile(
 )
 TURNITIN = re.compile(r"\d{6,} - (?P<name>.+?) - .+")
 # The first line of Blackboard's receipt, whose first word is in the course's language
-RECEIPT = re.compile(r"[^:\n]{1,30}: *(?P<name>[^\n]+) \((?P<user>[^\s()]+)\)\s*$", re.MULTILINE)
+RECEIPT = re.compile(r"\s*[^:\r\n]{1,30}:\s*(?P<name>[^\r\n]+) \((?P<user>[^\s()]+)\)")
+LONE_RECEIPT = "Blackboard's receipt for an attempt without a file; save any essay in it as a file"
 
 
 def names_in(files: Sequence[File], reader: Reader) -> dict[str, Name]:
@@ -45,9 +46,7 @@ def paperwork(files: Sequence[File]) -> dict[File, str]:
     found = {}
     for file, match in attempts.items():
         if match and match["receipt"]:
-            found[file] = "Blackboard's receipt"
-            if match["attempt"] not in with_files:
-                found[file] += " for an attempt without a file; save any text in it as a file"
+            found[file] = "Blackboard's receipt" if match["attempt"] in with_files else LONE_RECEIPT
         elif is_turnitin and last_parts[file].lower() == "manifest.txt":
             found[file] = "Turnitin's list of the papers"
     return found

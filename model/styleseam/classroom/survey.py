@@ -14,6 +14,7 @@ from styleseam import assembly
 from styleseam.classroom.calibration import LEAST_PUPILS, ClassCalibration, Weighed
 from styleseam.classroom.common import CommonPassage, common_passages
 from styleseam.classroom.copies import Copy, find_copies
+from styleseam.classroom.platforms import LONE_RECEIPT
 from styleseam.classroom.progress import OnProgress, tracked, unheard
 from styleseam.classroom.reference import against_the_class
 from styleseam.classroom.roll import Roll
@@ -85,6 +86,8 @@ def survey(
     warnings = []
     if unused := sorted({work.label for work in roll.unused}):
         warnings.append(f"{UNUSED}: {listing(unused)}")
+    if lone := [each.file.name for each in roll.ignored if each.reason == LONE_RECEIPT]:
+        warnings.append(f"{listing(lone)}: not checked, being {LONE_RECEIPT}")
     weighed = {}
     asked = question
     if roll.known and question.reference is None:

@@ -32,7 +32,9 @@ LONGEST_FILE_NAME = 60  # characters
 def class_page(survey: Survey) -> str:
     """Returns the teacher's page, which holds every pupil's page too."""
     record = _record(survey)
-    reports = {row.submission.name: _report(row, record) for row in survey.rows if row.analysis}
+    reports = {
+        row.submission.name: _report(row, survey, record) for row in survey.rows if row.analysis
+    }
     by_writer = defaultdict(list)
     for row in survey.rows:
         if row.analysis:
@@ -68,7 +70,7 @@ def pupil_page(survey: Survey, writer: str) -> str:
         if row.analysis and row.submission.writer == writer:
             if survey.question.index:
                 row = replace(row, analysis=_without_names(row.analysis, writer))
-            reports[row.submission.name] = _report(row, record)
+            reports[row.submission.name] = _report(row, survey, record)
     if not reports:
         raise StyleseamError(f"{writer}: has no submission that could be read, and so no page")
     return _alone(writer, reports)
@@ -92,7 +94,7 @@ def _alone(writer: str, reports: dict[str, Markup]) -> str:
     return pages.render("pupil.html", writer=writer, reports=reports, anchor=_anchor)
 
 
-def _report(row: Row, record: dict[str, str]) -> Markup:
+def _report(row: Row, survey: Survey, record: dict[str, str]) -> Markup:
     """Returns the report on one submission."""
     assert row.analysis
     submission = row.submission
@@ -114,6 +116,7 @@ def _report(row: Row, record: dict[str, str]) -> Markup:
         document=html.prepared(submission.name, row.analysis, facts | record),
         row=row,
         findings=findings,
+        about_reference=class_words.pupils_reference(row, survey),
         shared=_merged([span for copy in row.copies for span in copy.first_spans]),
         **html.HELPERS,
     )

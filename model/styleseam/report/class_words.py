@@ -84,7 +84,7 @@ def about_chance(survey: Survey) -> list[str]:
     if within:
         lines.append(
             f"An honest class can have as many flags for {' and '.join(within)} by chance, "
-            "so these may be false alarms."
+            "so any of them may be a false alarm."
         )
     return lines
 
@@ -134,6 +134,15 @@ def about_reference(survey: Survey) -> str | None:
         "The class was its own reference: a submission should be more like its writer's earlier "
         "work than the other pupils' submissions are."
     )
+
+
+def pupils_reference(row: Row, survey: Survey) -> str:
+    """Tells a pupil what part the class had in their result, if their finding has not said so."""
+    if row.against_the_class or survey.question.reference is not None or not row.analysis:
+        return ""
+    if row.analysis.reference_writers:
+        return "Those writers are the rest of the class."
+    return "The class was too small to be the reference." if row.analysis.known else ""
 
 
 def tally_cells(tally: Tally) -> list[str]:
