@@ -111,7 +111,7 @@ def _question(order: Order, model: Model) -> Question:
 
 
 def _pupils_pages(result: Survey, on_progress: OnProgress) -> bytes:
-    """Returns a ZIP archive of the pages that `--pupils` writes."""
+    """Returns a ZIP archive of the pages that `--pages` writes."""
     names = class_pages.page_names(result.roll.writers)
     writers = sorted({row.submission.writer for row in result.rows if row.analysis})
     buffer = io.BytesIO()
