@@ -6,6 +6,8 @@ WEIGHTS ?= model/styleseam/weights
 TRAIN := $(BIN)/python -m train
 INTO := --output $(WEIGHTS) --work $(DATA)/work
 WRITERS := --writers $(DATA)/genres/train --writers $(DATA)/writers
+MORE_WRITERS := $(WRITERS) --writers $(DATA)/more-writers
+STORIES := $(DATA)/machine/train/biscope_fiction.jsonl
 EDITIONS := --data $(DATA)/pan25 --extra $(DATA)/pan24 --extra $(DATA)/pan23
 
 .PHONY: demo app test lint check-install check-lowest weights results
@@ -41,7 +43,7 @@ weights: $(READY)
 	$(TRAIN) verifier $(WRITERS) --pairs $(DATA)/ling582/train.csv $(INTO) $(VERIFIER_OPTIONS)
 	$(TRAIN) features $(WRITERS) --verifier $(WEIGHTS) --output $(WEIGHTS) $(FEATURES_OPTIONS)
 	$(TRAIN) segmentation $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(SEGMENTATION_OPTIONS)
-	$(TRAIN) shuffled $(WRITERS) $(INTO) $(SHUFFLED_OPTIONS)
+	$(TRAIN) shuffled $(MORE_WRITERS) --stories $(STORIES) $(INTO) $(SHUFFLED_OPTIONS)
 	$(TRAIN) changes $(EDITIONS) $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(CHANGES_OPTIONS)
 	$(TRAIN) rates $(WRITERS) --model $(WEIGHTS) $(INTO) $(RATES_OPTIONS)
 	$(TRAIN) classroom --writers $(DATA)/genres/train --segmenter $(WEIGHTS) --output $(WEIGHTS) $(CLASSROOM_OPTIONS)

@@ -1,5 +1,6 @@
 """What each part of an expert is worth, on the hard level, where the parts matter most."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,15 +9,16 @@ import torch
 from benchmarks.bench import Bench
 from pan_eval.measures import confusion, f1_macro
 from styleseam.changes.ensemble import Expert
-from styleseam.changes.features import HeadInput
+from styleseam.changes.features import HeadInput, PairReader
 from styleseam.changes.head import Head
 from styleseam.model.loader import Model
 from styleseam.model.weights import CHANGES
+from styleseam.trunk.backbone import SENTENCE_ENCODER, pin
 from train.card import table
 from train.changes import experts
 from train.changes.calibration import calibrate
 from train.changes.default_recipe import Settings, Training
-from train.changes.examples import Example, labels, new_head
+from train.changes.examples import Example, fit_reader, labels, new_head
 from train.corpus.problems import Problem, Splits, read_splits
 
 EPOCHS = 3
@@ -73,6 +75,28 @@ def parts(bench: Bench) -> str:
         f"The {len(heads)} shipped heads": all_shipped,
     }
     rows = [[name, *_scores(expert, logits, tests)] for name, logits in variants.items()]
+    return table(["F1-macro on `pan25` hard", "Held out", "Validation"], rows)
+
+
+def small_trunk(bench: Bench) -> str:
+    """Tabulates the first two rows of `parts`, with the sentence encoder as the trunk."""
+    splits = _hard_splits(bench)
+    backbone = pin(SENTENCE_ENCODER, top=0).whole()
+    run = Training(splits, Settings(adapt_epochs=0), bench.space, backbone, None)
+    assert isinstance(run.ensemble.reader, PairReader)
+    fit_reader(run.ensemble.reader, splits.fit, run.cache)
+    training = run.examples(splits.fit)
+    tests = [run.held_out, run.examples(splits.validation)]
+    rows = []
+    for seed, name in enumerate(
+        ("One head on MiniLM, trained in the same way", "… with another seed")
+    ):
+        start = new_head(run.ensemble.reader, training, seed).to(bench.space.device)
+        schedule = run.schedule(EPOCHS, seed)
+        checkpoint = run.checkpoint(f"small-trunk-{seed}", schedule)
+        head = experts.fit_head(start, training, tests[0], schedule, checkpoint)
+        logits = functools.partial(experts.head_logits, head)
+        rows.append([name, *_scores(run.ensemble.expert("hard"), logits, tests)])
     return table(["F1-macro on `pan25` hard", "Held out", "Validation"], rows)
 
 

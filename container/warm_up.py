@@ -15,7 +15,7 @@ UNITS = ["One sentence of a few words. " * 5, "And then it is the turn of anothe
 
 
 def warm_up(model: Path | None) -> None:
-    """Runs each job that uses the trunk once."""
+    """Runs each job that uses a backbone once. The shuffled expert uses both."""
     detector = ChangeDetector.load(model, device="cpu")
     detector.predict(UNITS)
     for level in (*LEVELS, "everyday", "shuffled"):

@@ -141,22 +141,21 @@ def tiny_everyday(tmp_path_factory, run, writers, download, tiny_changes, tiny_v
 
 
 @pytest.fixture(scope="session")
-def tiny_shuffled(tmp_path_factory, run, writers, backbone):
+def storytellers(tmp_path_factory):
+    return synthetic.write_storytellers(tmp_path_factory.mktemp("storytellers"))
+
+
+@pytest.fixture(scope="session")
+def tiny_shuffled(tmp_path_factory, run, storytellers, backbone):
     folder = tmp_path_factory.mktemp("tiny") / "shuffled"
-    options = [
-        "--backbone",
-        backbone.name,
-        "--depth",
-        2,
-        "--networks",
-        1,
-        "--steps",
-        60,
-        "--threads",
-        1,
-    ]
-    with mock.patch("train.shuffled.recipe.THRESHOLD_BATCHES", 12):
-        run(train_main, "shuffled", "--writers", writers, "--output", folder, *options)
+    options = ["--backbone", backbone.name, "--depth", 2, "--steps", 90, "--threads", 1]
+    options += ["--sentence-encoder", backbone.name, "--chain-encoder", backbone.name]
+    with (
+        mock.patch("train.shuffled.learning.THRESHOLD_BATCHES", 12),
+        mock.patch("train.shuffled.problems.BATCH_PROBLEMS", (2, 4)),
+        mock.patch("train.shuffled.gating.PROBLEMS", 60),
+    ):
+        run(train_main, "shuffled", "--writers", storytellers, "--output", folder, *options)
     return folder
 
 

@@ -19,6 +19,7 @@ SUBJECTS = {
     "kitchen": ["flour", "oven", "whisk", "butter", "ladle", "broth", "crust", "spoon"],
     "voyage": ["anchor", "harbour", "mast", "tide", "cabin", "chart", "rope", "deck"],
 }
+MACHINE_WORDS = ["moreover", "notably", "crucial", "overall", "that", "this", "which"]
 LEVELS, GENRES = list(SUBJECTS)[:3], list(SUBJECTS)[3:]
 
 
@@ -34,6 +35,27 @@ def sentence(writer, rng, subject="easy"):
 
 def passage(writer, rng, sentences=8, subject="kitchen"):
     return " ".join(sentence(writer, rng, subject) for _ in range(sentences))
+
+
+def long_sentence(writer, rng, subject="kitchen"):
+    """Returns one sentence of over 100 characters, as PAN 2026 has."""
+    clauses = [sentence(writer, rng, subject) for _ in range(3)]
+    return "; ".join([*(clause.rstrip(".!?") for clause in clauses[:-1]), clauses[-1]])
+
+
+def write_storytellers(folder, writers=36):
+    """Writes writers of long sentences in a genre of stories, and a few in another genre."""
+    rng = random.Random(0)
+    folder.mkdir(exist_ok=True)
+    for genre, count, subjects in (("fiction", writers, GENRES), ("news", 8, ["medium"])):
+        rows = []
+        for writer in range(count):
+            for _ in range(5):
+                subject = rng.choice(subjects)
+                sentences = [long_sentence(writer, rng, subject) for _ in range(10)]
+                rows.append({"author": f"w{writer}", "text": "\n\n".join(sentences)})
+        (folder / f"{genre}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return folder
 
 
 def write_download(root, train=60, validation=15):
@@ -96,6 +118,32 @@ def write_writers(folder, writers=80):
         for _ in range(5)
     ]
     (folder / "generated.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return folder
+
+
+def machine_passage(rng, sentences=30, subject="kitchen"):
+    """Returns a text with habits that none of the generated people have."""
+    written = []
+    for _ in range(sentences):
+        words = rng.choices(MACHINE_WORDS, k=3) + rng.choices(SMALL_WORDS, k=3)
+        words += rng.choices(SUBJECTS[subject], k=3)
+        rng.shuffle(words)
+        written.append(" ".join(words).capitalize() + ".")
+    return " ".join(written)
+
+
+def write_labelled(folder, texts=16):
+    """Writes three sources of texts by people and by a machine."""
+    rng = random.Random(0)
+    folder.mkdir(parents=True, exist_ok=True)
+    for source in ("biscope_fiction", "essays_a", "essays_b"):
+        rows = []
+        for _ in range(texts):
+            subject = rng.choice(GENRES)
+            human = passage(rng.randrange(500), rng, rng.randint(20, 60), subject)
+            rows.append({"text": human, "label": "human"})
+            rows.append({"text": machine_passage(rng, rng.randint(20, 60), subject), "label": 1})
+        (folder / f"{source}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     return folder
 
 

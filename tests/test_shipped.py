@@ -22,6 +22,8 @@ from styleseam.formats.problems import read_changes, read_units
 from styleseam.formats.records import read_jsonl
 from styleseam.model.folder import SHIPPED
 from styleseam.model.weights import PARTS
+from styleseam.trunk.backbone import SENTENCE_ENCODER, pin
+from styleseam.trunk.encoder import Encoder
 from tests.model.folders import parts_of
 from train.attribution.benchmark import index_accuracy
 from train.attribution.sessions import build_sessions, read_parts
@@ -102,14 +104,15 @@ def test_ordinary_text_reaches_the_everyday_expert_which_holds_its_scores(
     assert alarms[mixed].mean() >= least_found
 
 
-def test_shuffled_fan_fiction_reaches_its_expert_which_holds_its_scores(corpus, shipped):
-    levels = shuffled_problems(by_genre(read_genres([corpus("genres") / "measure"]))["fanfiction"])
-    scores = []
-    for level, documents in levels.items():
-        answers = list(shipped.predict_many((each.units for each in documents[:6]), hint=level))
-        assert share("shuffled", answers) >= 0.8
-        scores.append(f1([each.changes for each in documents[:6]], answers))
-    assert np.mean(scores) >= 0.75
+def test_chained_fan_fiction_reaches_its_expert_which_holds_its_scores(corpus, shipped):
+    writers = by_genre(read_genres([corpus("genres") / "measure"]))["fanfiction"]
+    encoder = Encoder(pin(SENTENCE_ENCODER, top=0).whole(), device="cpu")
+    levels = shuffled_problems(writers, encoder, count=4)
+    for level, least_f1 in (("easy", 0.97), ("hard", 0.65)):
+        documents = levels[level]
+        answers = list(shipped.predict_many(each.units for each in documents))
+        assert share("shuffled", answers) == 1
+        assert f1([each.changes for each in documents], answers) >= least_f1
 
 
 def test_the_verifier_holds_its_scores(corpus):

@@ -46,8 +46,13 @@ def settings(values: Any) -> str:
 
 def trunk(backbone: Backbone) -> str:
     """Says which layers of which backbone a part reads."""
+    return f"The trunk is the first {backbone.depth} layers of {named(backbone)}."
+
+
+def named(backbone: Backbone) -> str:
+    """Returns a backbone's name, with its revision."""
     revision = f" at revision `{backbone.revision}`" if backbone.revision else ""
-    return f"The trunk is the first {backbone.depth} layers of `{backbone.name}`{revision}."
+    return f"`{backbone.name}`{revision}"
 
 
 def writers_table(writers: Writers) -> str:

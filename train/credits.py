@@ -5,6 +5,7 @@ PAN = (
     "for research use"
 )
 RESEARCH = "; for non-commercial research"
+BISCOPE = f"BiScope (Guo and others 2024; CC BY-SA){RESEARCH}"
 OWN_DATA = "supplied by whoever trained this model; its terms apply"
 CREDITS = {
     "pan25": PAN.format(2025, 14891299),
@@ -20,7 +21,23 @@ CREDITS = {
     "answers": f"Stack Exchange (CC BY-SA){RESEARCH}",
     "email": f"Enron mail, from AESLC (Zhang and Tetreault 2019){RESEARCH}",
     "essays": f"the Uppsala Student English Corpus (Axelsson and Berglund){RESEARCH}",
-    "fanfiction": f"the PAN 2019 attribution task (Kestemont and others){RESEARCH}",
+    "fanfiction": f"the PAN 2018 and 2019 attribution tasks (Kestemont and others){RESEARCH}",
+    "debate": f"posts from Reddit's ChangeMyView{RESEARCH}",
+    "tales": f"the SCP Foundation wiki (CC BY-SA){RESEARCH}",
+    "biscope_essay": BISCOPE,
+    "biscope_fiction": BISCOPE,
+    "biscope_short": BISCOPE,
+    "argugpt": f"ArguGPT (Liu and others 2023){RESEARCH}",
+    "continuations": f"EvoBench, Glimpse, AdaDetectGPT and ImBD{RESEARCH}",
+    "detectrl": f"DetectRL (Wu and others 2024){RESEARCH}",
+    "eqbench": f"EQ-Bench (Paech){RESEARCH}",
+    "slop2025": f"EQ-Bench (Paech){RESEARCH}",
+    "hart_humanized": f"HART (Bao and others 2025){RESEARCH}",
+    "mixset": f"MixSet (Zhang and others 2024){RESEARCH}",
+    "outfox": f"OUTFOX (Koike and others 2024){RESEARCH}",
+    "polished": f"APT-Eval, ImBD, L2D and Learning2Rewrite{RESEARCH}",
+    "reddit2013_human": f"Reddit posts, from umbrae/reddit-top-2.5-million{RESEARCH}",
+    "school_essays": f"Kaggle's Feedback Prize, LLM-Detect and ASAP essays{RESEARCH}",
     "forum": f"20 Newsgroups (Lang){RESEARCH}",
     "learners": f"ELLIPSE (Crossley and others; CC BY-NC-SA 4.0){RESEARCH}",
     "news": f"Baly, Da San Martino, Glass and Nakov 2020{RESEARCH}",

@@ -78,7 +78,7 @@ def starting_part(model: Model, name: str, option: str) -> Part:
     part = model.part(name)
     if part.recipe == FROZEN_RECIPE:
         raise StyleseamError(
-            f"{part.folder}: is from the first release. It still answers, but training cannot "
+            f"{part.folder}: is from an earlier release. It still answers, but training cannot "
             f"start from it; leave out {option}"
         )
     if part.recipe != DEFAULT_RECIPE:

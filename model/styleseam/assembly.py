@@ -35,8 +35,7 @@ from styleseam.verification.snippets import Snippets
 from styleseam.verification.style_verifier import StyleVerifier
 
 if TYPE_CHECKING:
-    from styleseam.changes.experts import Experts
-    from styleseam.changes.shuffled.expert import ShuffledExpert
+    from styleseam.changes.experts import Experts, ShuffledPredictor
     from styleseam.frozen.analysis import FrozenSegmenter
 
 CASE_OVERHEAD = 50  # characters that a document counts for in a batch, beyond its own
@@ -143,8 +142,12 @@ def _trunk_experts(model: Model, part: Part) -> "Experts":
     return Experts(pan, routed, expert, _shuffled_expert(model) if can_route else None)
 
 
-def _shuffled_expert(model: Model) -> "ShuffledExpert":
+def _shuffled_expert(model: Model) -> "ShuffledPredictor":
+    part = model.part(SHUFFLED)
+    if part.recipe == FROZEN_RECIPE:
+        from styleseam.frozen.shuffled import FrozenShuffledExpert
+
+        return FrozenShuffledExpert.read(part, model.trunk(part))
     from styleseam.changes.shuffled.expert import ShuffledExpert
 
-    part = model.part(SHUFFLED)
-    return ShuffledExpert.read(part, model.trunk(part))
+    return ShuffledExpert.read(part, model.trunk(part), model.sentence_encoder(part))

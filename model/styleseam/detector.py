@@ -1,9 +1,8 @@
 """`ChangeDetector`, the public interface of `predict` and `analyze`."""
 
 import functools
-import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from styleseam import assembly, own_words
 from styleseam.changes.result import Changes
@@ -25,9 +24,6 @@ if TYPE_CHECKING:
     from styleseam.frozen.analysis import FrozenSegmenter
     from styleseam.segmentation.segmenter import Segmenter
 
-T = TypeVar("T")
-SAMPLED_PROBLEMS = 40  # the most that is read of a folder, to tell whether it is Reddit
-
 
 class ChangeDetector:
     """Tells where the author of a text changes. Make one with `ChangeDetector.load()`."""
@@ -43,13 +39,23 @@ class ChangeDetector:
         device: str = "auto",
         threads: int | None = None,
         backbone: PathLike | None = None,
+        sentence_encoder: PathLike | None = None,
     ) -> "ChangeDetector":
         """Opens the shipped model, or a folder from `python -m train`.
 
         `device` is auto, cpu or cuda. `backbone` is a folder with the model's backbone, in place of
-        the hub.
+        the hub. `sentence_encoder` is the same for the second backbone, which only problems of PAN
+        2026's shape need.
         """
-        return cls(Model.load(model, device=device, threads=threads, backbone=backbone))
+        return cls(
+            Model.load(
+                model,
+                device=device,
+                threads=threads,
+                backbone=backbone,
+                sentence_encoder=sentence_encoder,
+            )
+        )
 
     def analyze(
         self,
@@ -159,14 +165,3 @@ def with_experts(model: Model, experts: "Experts") -> ChangeDetector:
     detector = ChangeDetector(model)
     detector._experts = experts
     return detector
-
-
-def for_folder(
-    detector: ChangeDetector, problems: Sequence[T], read: Callable[[T], Sequence[str]]
-) -> ChangeDetector:
-    """Returns a detector for problems that lie together under no level's name.
-
-    A sample of them tells the router what kind of text the folder holds.
-    """
-    sample = random.Random(0).sample(problems, min(SAMPLED_PROBLEMS, len(problems)))
-    return with_experts(detector._model, detector._experts.among(map(read, sample)))

@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -72,32 +71,27 @@ def test_b_cubed_worked_by_hand():
     )
 
 
-def test_a_flat_folder_is_routed_by_its_company_and_a_levels_folder_is_not(
+def test_an_answer_does_not_depend_on_the_other_problems_in_its_folder(
     run, tiny_everyday, download, tmp_path
 ):
-    """The folder's router is made to send everything away, so that its reach shows."""
-    text = (download / "hard" / "validation" / "problem-1.txt").read_bytes()
-    for name in ("problem-1.txt", "problem-2.txt", "hard/problem-3.txt"):
-        atomic.write_bytes(tmp_path / "in" / name, text)
-    (tmp_path / "in" / "problem-4.txt").write_bytes(b"\xff\0")
-    sampled = []
+    reddit = (download / "hard" / "validation" / "problem-1.txt").read_bytes()
+    atomic.write_bytes(tmp_path / "alone" / "problem-1.txt", reddit)
+    atomic.write_bytes(tmp_path / "in-company" / "problem-1.txt", reddit)
+    for number in range(2, 30):
+        ordinary = "\n".join(stream([900, 900 + number], random.Random(number)))
+        atomic.write_text(tmp_path / "in-company" / f"problem-{number}.txt", ordinary)
+    routers = []
+    route = Router.route
 
-    def among(router, sample):
-        sampled.extend(sample)
-        return replace(router, weights=np.array([0, 0, 0, 1e6]))
+    def watched(router, *arguments, **options):
+        routers.append(router.weights.tolist())
+        return route(router, *arguments, **options)
 
-    with mock.patch.object(Router, "among", among):
-        result = run(
-            styleseam,
-            "predict",
-            "--model",
-            tiny_everyday,
-            "-i",
-            tmp_path / "in",
-            "-o",
-            tmp_path / "o",
-            status=1,
-        )
-    assert len(sampled) == 2
-    assert "everyday 2, hard 1" in result.stderr
-    assert result.stderr.count("problem-4.txt") == 1
+    solutions = []
+    with mock.patch.object(Router, "route", watched):
+        for name in ("alone", "in-company"):
+            output = tmp_path / f"out-{name}"
+            run(styleseam, "predict", "--model", tiny_everyday, "-i", tmp_path / name, "-o", output)
+            solutions.append((output / "solution-problem-1.json").read_text())
+    assert solutions[0] == solutions[1]
+    assert routers == [routers[0]] * 30

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from styleseam.changes.everyday import SHORT, Opinion
-from styleseam.changes.router import mean_state
 from train.corpus.writers import read_writers
 from train.everyday.heads import FALSE_ALARMS, calibrate
 from train.everyday.routing import Summaries, fit_router
@@ -91,31 +90,3 @@ def test_the_router_is_surer_under_a_levels_folder_and_learns_order():
     assert (outside > router.margins.max()).all()
     scaled = (other.states - router.centre) / router.spread
     assert ((other.orders @ router.order + scaled @ router.story > 0) == shuffled).mean() > 0.98
-
-
-def test_a_folder_of_unusual_problems_is_routed_though_each_would_pass_for_pans():
-    rng = np.random.default_rng(0)
-
-    def summaries(count, shift):
-        states = rng.normal(size=(count, 8)) + shift
-        return Summaries(
-            states,
-            np.log(rng.integers(400, 1000, count)),
-            np.zeros((count, 0)),
-            *np.ones((2, count), bool),
-        )
-
-    def folder(shift, count=40):
-        return [(["a" * 700], state.reshape(1, 2, 4)) for state in summaries(count, shift).states]
-
-    def routed(router, problems):
-        return np.mean([router.score(*mean_state(*each)) > 0 for each in problems])
-
-    router, near = (
-        fit_router(summaries(2000, 0), summaries(200, 3), np.zeros(200, bool)),
-        folder(0.75),
-    )
-    assert routed(router, near) < 0.4
-    assert routed(router.among(near), near) > 0.85
-    assert router.among(near[:5]) is router
-    assert all(router.among(folder(0)) is router for _ in range(200))

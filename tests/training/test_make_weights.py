@@ -23,6 +23,7 @@ from train.corpus.writers import Writer, Writers
 from train.everyday import recipe as everyday_recipe
 from train.segmentation import recipe as segmentation_recipe
 from train.shuffled import recipe as shuffled_recipe
+from train.shuffled.command import DEPTH
 from train.verifier import default_recipe as verifier_recipe
 
 ROOT = Path(__file__).parents[2]
@@ -85,8 +86,8 @@ def test_the_default_settings_are_the_shipped_ones(part, section, recipe):
 
 
 def test_the_default_depths_and_sizes_are_the_shipped_ones():
-    for name in ("segmentation", "shuffled"):
-        assert default_of(name, "depth") == Model.load().settings(name)["backbone"]["depth"]
+    for name, depth in (("segmentation", default_of("segmentation", "depth")), ("shuffled", DEPTH)):
+        assert depth == Model.load().settings(name)["backbone"]["depth"]
     size = default_of("features", "size")
     assert f"{size:,} n-gram features" in shipped_chapter("attribution")["Model"]
 
@@ -113,6 +114,8 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
     (data / "genres").mkdir()
     few = synthetic.write_writers(data / "genres" / "train", 100)
     (few / "generated.jsonl").rename(few / "essays.jsonl")
+    synthetic.write_storytellers(data / "more-writers", 20)
+    synthetic.write_labelled(data / "machine" / "train")
     (data / "ling582").mkdir()
     synthetic.write_csv(data / "ling582" / "train.csv", synthetic.labelled_pairs(24))
     synthetic.write_download(data / "pan25", train=16, validation=2)
@@ -128,7 +131,8 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
         FEATURES_OPTIONS="--size 300 --threads 1",
         SEGMENTATION_OPTIONS="--depth 2 --documents 60 --held-out 30 --heads 1 --threads 1",
         CLASSROOM_OPTIONS="--classes 10 --threads 1",
-        SHUFFLED_OPTIONS=f"{trunk} --steps 4",
+        SHUFFLED_OPTIONS=f"{trunk} --steps 4 --sentence-encoder {backbone.name} "
+        f"--chain-encoder {backbone.name}",
         CHANGES_OPTIONS=f"{trunk} --heads 1 --epochs 1 --problems 90",
         RATES_OPTIONS="--trials 24 --threads 1",
     )
@@ -139,7 +143,8 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
             "train.verifier.trials.LENGTHS", {(25, 25): 20, (130, 110): 20}, clear=True
         ),
         mock.patch("train.attribution.features.LINEUPS", 20),
-        mock.patch("train.shuffled.recipe.THRESHOLD_BATCHES", 3),
+        mock.patch("train.shuffled.learning.THRESHOLD_BATCHES", 3),
+        mock.patch("train.shuffled.gating.PROBLEMS", 20),
         mock.patch("train.changes.default_recipe.GATE_STEPS", 10),
     ):
         for arguments in commands:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pan_eval.measures import Score, confusion, score
 from styleseam.changes.result import Changes
 from styleseam.console import progress
-from styleseam.detector import ChangeDetector, for_folder
+from styleseam.detector import ChangeDetector
 from train import card
 from train.corpus.problems import Problem
 from train.parts import CachedModel
@@ -31,8 +31,6 @@ def answers(
     detector: ChangeDetector, problems: Sequence[Problem], level: str | None
 ) -> list[Changes]:
     """Answers as `predict.py` does under a folder named `level`, or in a flat one."""
-    if level is None:
-        detector = for_folder(detector, problems, lambda problem: problem.units)
     stream = detector.predict_many((problem.units for problem in problems), hint=level)
     return list(progress(stream, desc="scoring", total=len(problems), unit="doc", leave=False))
 

@@ -18,16 +18,17 @@ from styleseam.console import progress
 from train.changes import scoring
 from train.corpus.problems import Problem, Splits
 from train.corpus.writers import Writer
-from train.shuffled.pool import Pool, storytellers
-from train.shuffled.problems import Shuffler, cropped
+from train.shuffled.pool import storytellers
+from train.splicing.cuts import split_sentences
 from train.states import StateCache
 
 PROBLEMS = 250  # of each of PAN's editions and levels
 TYPESET = 0.12  # the share of other documents that are read again with curly quotes
 SHUFFLED_LINES = (LEAST_SHUFFLED, 30)
+SHUFFLED_RUN = (1, 20)  # sentences by one writer
+LEAST_WORDS = 6  # in a shuffled sentence
 RANK = 128
 FOLDS = 10
-POOL_WORDS = 300_000  # from each genre, for shuffled problems
 KEPT = 0.997  # the share of PAN's problems that are left to its experts, in a flat folder
 KEPT_UNDER_LEVEL = (0.999, 1)  # under a level's folder, with sentences and with paragraphs
 SHARES = (1, 0.35)  # of the discriminant and the distance, which PAN's own odd problems inflate
@@ -92,21 +93,24 @@ def _typeset_unit(unit: str) -> str:
 
 
 def shuffled_problems(writers: Sequence[Writer], count: int) -> list[Problem]:
-    """Draws short stretches of shuffled problems, which show the disorder well enough."""
-    pool = Pool.of(storytellers(writers, ()), [], POOL_WORDS)
-    drawer = Shuffler(
-        pool.authors, np.array([len(sentence.split()) for sentence in pool.sentences])
-    )
-    if not drawer.genres:
-        return []
+    """Draws a few writers' sentences in random order.
+
+    The shuffled expert's own gate knows chains of long sentences. These teach the router the rest.
+    """
+    tellers = storytellers(writers, ())
     rng = random.Random(0)
-    stretches = []
+    problems = []
     for _ in range(count):
-        (problem,) = drawer.batch(1, rng)
-        size = min(len(problem.rows), rng.randint(*SHUFFLED_LINES))
-        units = tuple(pool.sentences[row] for row in cropped(problem, size, rng).rows)
-        stretches.append(Problem(corpus=SHUFFLED, level=SHUFFLED, units=units, changes=()))
-    return stretches
+        size = rng.randint(*SHUFFLED_LINES)
+        units: list[str] = []
+        for writer in rng.choices(tellers, k=size):
+            sentences = split_sentences(rng.choice(writer.passages)).sentences
+            kept = [sentence for sentence in sentences if len(sentence.split()) >= LEAST_WORDS]
+            units += rng.sample(kept, min(len(kept), rng.randint(*SHUFFLED_RUN)))
+            if len(units) >= size:
+                problems.append(Problem(SHUFFLED, SHUFFLED, tuple(units[:size]), changes=()))
+                break
+    return problems
 
 
 def fit_router(pan: Summaries, other: Summaries, shuffled: np.ndarray) -> Router:
@@ -124,7 +128,7 @@ def fit_router(pan: Summaries, other: Summaries, shuffled: np.ndarray) -> Router
     for paragraphs, kept in enumerate(KEPT_UNDER_LEVEL):
         scores = features[pan.paragraphs == paragraphs] @ weights
         margins.append(np.quantile(np.append(scores, 0), kept))
-    unusual = np.quantile(features @ weights, 1 - np.array(UNUSUAL))
+    unusual = np.quantile(features @ weights, [1 - UNUSUAL])
     router = replace(
         _unweighted(pan, other),
         weights=weights,

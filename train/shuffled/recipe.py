@@ -1,184 +1,185 @@
 """The shuffled expert's recipe.
 
-The trunk reads each sentence once, and the networks learn from problems that are drawn anew.
+Each encoder reads each sentence once, and the networks learn from problems that are drawn anew.
 """
 
-import random
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from styleseam.batching import map_batches
-from styleseam.changes.shuffled.expert import ShuffledExpert, lone_states
-from styleseam.changes.shuffled.likeness import Sentences, learn_vocabulary
+from styleseam.changes.shuffled.expert import SECTION_LINES, ShuffledExpert
+from styleseam.changes.shuffled.gate import ChainGate
+from styleseam.changes.shuffled.likeness import Describer, learn_vocabulary, lone_states
 from styleseam.changes.shuffled.network import HINTS, Grouping
+from styleseam.changes.shuffled.subject import subjects
 from styleseam.console import progress
 from styleseam.errors import StyleseamError
-from train.changes.calibration import best_threshold
-from train.loop import Schedule, fit
+from styleseam.trunk.encoder import Encoder
+from train.corpus.writers import Writer
+from train.loop import Schedule
+from train.shuffled import gating, learning
+from train.shuffled.batches import Fold
 from train.shuffled.pool import Pool, Storyteller
-from train.shuffled.problems import ShuffledProblem, Shuffler, given_batches
+from train.shuffled.problems import Shuffler, given_batches
 from train.shuffled.projections import fit_describer
-from train.states import StateCache
 from train.workspace import Workspace, digest_of
 
 FOLDS = 3
-BATCH = 12
-NO_HINT = 0.25  # the share of problems that come with no level
-WRONG_HINT = 0.12  # It keeps the network open to levels of another shape.
-ONE_KEYBOARD = 0.4  # the share of drawn problems with uniform typography, as a corpus may have
-SAME_AUTHOR_LOSS = 0.2
-THRESHOLD_BATCHES = 150
+LEARNING_RATE = 4e-3
+TUNING_RATE = 1e-3
+TUNING_EPOCHS = 8  # More would learn a small download by heart.
+OWN_PROJECTIONS = 100_000  # sentences, from which a download gives better ones than the start has
+
+Encode = Callable[[Encoder, Sequence[Sequence[str]]], list[np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Settings:
     """The defaults are the shipped expert's."""
 
-    words: int = 1_100_000
+    words: int = 700_000
     networks: int = 1
-    steps: int = 2500
+    steps: int = 5500
 
 
 @dataclass(frozen=True)
-class Fold:
-    """Some authors, as described by projections that were fitted without them.
+class Encoders:
+    """The two that the expert reads sentences with, and others that only chain drawn problems."""
 
-    A user's authors are new to the projections too.
-    """
-
-    sentences: Sentences
-    drawer: Shuffler
-    given: Sequence[list[ShuffledProblem]]
+    trunk: Encoder
+    sentence_encoder: Encoder
+    chaining: Sequence[Encoder] = ()
 
 
-@dataclass(frozen=True)
-class Batch:
-    """The network's input, which is `likeness` and `hints`, and its targets.
-
-    `known` is (problems, sentences, sentences), and marks where `same` is sure.
-    """
-
-    likeness: torch.Tensor
-    hints: torch.Tensor
-    changes: torch.Tensor
-    same: torch.Tensor
-    known: torch.Tensor
-
-
-def train(pool: Pool, settings: Settings, cache: StateCache, space: Workspace) -> ShuffledExpert:
-    """Fits the projections, trains the networks, and picks a threshold for each hint."""
-    states = _states(pool, cache)
+def train(
+    pool: Pool, writers: Sequence[Writer], settings: Settings, encoders: Encoders, space: Workspace
+) -> ShuffledExpert:
+    """Trains an expert from nothing. The gate learns from `writers` what ordinary prose is like."""
+    states = encode_pool(pool, lone_states, encoders.trunk)
     describer = fit_describer(learn_vocabulary(pool.sentences), states, _authors(pool))
-    folds = _folds(pool, describer.describe(pool.sentences, states), states)
-    source = (digest_of(pool), cache.backbone.fingerprint())
-    seeds = range(100 * space.seed, 100 * space.seed + settings.networks)
-    networks = [_fit(folds, settings.steps, seed, source, space) for seed in seeds]
-    expert = ShuffledExpert(describer, networks, np.zeros(len(HINTS)), lambda: cache)
-    return replace(expert, thresholds=_thresholds(expert, folds))
+    folds = _folds(pool, describer, states, encoders, new_projections=True)
+    networks = []
+    for seed in range(100 * space.seed, 100 * space.seed + settings.networks):
+        torch.manual_seed(seed)
+        schedule = Schedule(epochs=1, batch_size=1, learning_rate=LEARNING_RATE, seed=seed)
+        source = _source(pool, encoders)
+        networks.append(
+            learning.fit_network(Grouping(), folds, schedule, settings.steps, source, space)
+        )
+    gate = _gate(pool, writers, folds[0].subjects, encoders)
+    return _expert(describer, networks, gate, folds, encoders)
 
 
-def _states(pool: Pool, cache: StateCache) -> np.ndarray:
-    """Returns the trunk's state of each of the pool's sentences."""
-    scenes = [scene.rows for author in _authors(pool) for scene in author.scenes]
+def tune(
+    start: ShuffledExpert, pool: Pool, settings: Settings, encoders: Encoders, space: Workspace
+) -> ShuffledExpert:
+    """Goes on from a trained expert, on a download alone. The gate stays as it is."""
+    states = encode_pool(pool, lone_states, encoders.trunk)
+    is_large = len(pool.sentences) >= OWN_PROJECTIONS
+    describer = start.describer
+    if is_large:
+        describer = fit_describer(describer.vocabulary, states, _authors(pool))
+    folds = _folds(pool, describer, states, encoders, new_projections=is_large)
+    steps = min(settings.steps, TUNING_EPOCHS * sum(len(fold.given) for fold in folds))
+    arrays = sorted(start.weights().arrays.items())
+    source = (_source(pool, encoders), digest_of([array.tobytes() for _, array in arrays]))
+    networks = []
+    for seed, network in enumerate(start.networks, 100 * space.seed):
+        schedule = Schedule(epochs=1, batch_size=1, learning_rate=TUNING_RATE, seed=seed)
+        networks.append(
+            learning.fit_network(copy.deepcopy(network), folds, schedule, steps, source, space)
+        )
+    return _expert(describer, networks, start.gate, folds, encoders)
+
+
+def encode_pool(pool: Pool, encode: Encode, encoder: Encoder) -> np.ndarray:
+    """Returns a row for each of the pool's sentences."""
+    scenes = [scene for author in _authors(pool) for scene in author.scenes]
     scenes.sort(key=lambda rows: rows.start)
     texts = [pool.sentences[rows.start : rows.stop] for rows in scenes]
-    found = map_batches(lambda batch: lone_states(cache, batch), texts, size=len, limit=200)
-    return np.concatenate(list(progress(found, desc="trunk", total=len(texts), unit="passage")))
+    found = map_batches(lambda batch: encode(encoder, batch), texts, size=len, limit=200)
+    name = encoder.backbone.name
+    return np.concatenate(list(progress(found, desc=name, total=len(texts), unit="passage")))
 
 
-def _authors(pool: Pool, without_fold: int | None = None) -> list[Storyteller]:
+def _expert(
+    describer: Describer,
+    networks: Sequence[Grouping],
+    gate: ChainGate | None,
+    folds: Sequence[Fold],
+    encoders: Encoders,
+) -> ShuffledExpert:
+    """Puts an expert together, and picks its thresholds."""
+    expert = ShuffledExpert(
+        describer=describer,
+        networks=networks,
+        thresholds=np.zeros(len(HINTS)),
+        gate=gate,
+        trunk=lambda: encoders.trunk,
+        sentence_encoder=lambda: encoders.sentence_encoder,
+    )
+    return replace(expert, thresholds=learning.thresholds(expert, folds))
+
+
+def _gate(
+    pool: Pool, writers: Sequence[Writer], vectors: np.ndarray, encoders: Encoders
+) -> ChainGate | None:
+    ordinary = {
+        genre: subjects(encoders.sentence_encoder, passages)
+        for genre, passages in gating.ordinary_passages(writers).items()
+    }
+    return gating.fit_gate(Shuffler(pool.authors, [vectors]), vectors, ordinary)
+
+
+def _source(pool: Pool, encoders: Encoders) -> object:
+    """Returns what a checkpoint depends on, beyond its schedule."""
+    used = (encoders.trunk, encoders.sentence_encoder, *encoders.chaining)
+    return digest_of(pool), [encoder.backbone.fingerprint() for encoder in used]
+
+
+def _authors(pool: Pool) -> list[Storyteller]:
     """Returns the known writers, and then the runs of the downloaded problems."""
-    authors = [
-        author for number, author in enumerate(pool.authors) if number % FOLDS != without_fold
-    ]
-    for number, given in enumerate(pool.given):
-        if number % FOLDS != without_fold:
-            authors += given.runs
-    return authors
+    return [*pool.authors, *(run for given in pool.given for run in given.runs)]
 
 
-def _folds(pool: Pool, sentences: Sentences, states: np.ndarray) -> list[Fold]:
+def _folds(
+    pool: Pool,
+    describer: Describer,
+    states: np.ndarray,
+    encoders: Encoders,
+    *,
+    new_projections: bool,
+) -> list[Fold]:
+    """Splits the pool by fandom and by problem, and projects each fold as the others would."""
+    sentences = describer.describe(pool.sentences, states)
+    vectors = encode_pool(pool, subjects, encoders.sentence_encoder)
+    encodings = [vectors]
+    if pool.authors:
+        encodings += [encode_pool(pool, subjects, encoder) for encoder in encoders.chaining]
+    fandoms = list(dict.fromkeys(author.fandom for author in pool.authors))
     folds = []
     for number in range(FOLDS):
-        drawer = Shuffler(pool.authors[number::FOLDS], sentences.words)
-        given = list(given_batches(pool.given[number::FOLDS], BATCH, random.Random(number)))
-        others = _authors(pool, without_fold=number)
-        if others and (drawer.genres or given):
+        own_fandoms = set(fandoms[number::FOLDS])
+        authors = [author for author in pool.authors if author.fandom in own_fandoms]
+        own = Pool(pool.sentences, authors, pool.given[number::FOLDS])
+        own_authors = set(_authors(own))
+        others = [author for author in _authors(pool) if author not in own_authors]
+        drawer = Shuffler(authors, encodings)
+        given = list(given_batches(own.given, SECTION_LINES))
+        if not others or not (drawer.genres or given):
+            continue
+        described = sentences
+        if new_projections:
             writer, scene, *_ = fit_describer((), states, others).vectors(states)
             described = replace(sentences, vectors=[writer, scene, *sentences.vectors[2:]])
-            folds.append(Fold(described, drawer, given))
+        folds.append(Fold(described, vectors, drawer, given))
     if not folds:
-        raise StyleseamError(f"training takes two problems, or a genre with {2 * FOLDS} writers")
+        raise StyleseamError(
+            "training takes two problems, or a genre with ten writers who each have "
+            "thirty sentences of 100 characters"
+        )
     return folds
-
-
-def draw(folds: Sequence[Fold], rng: random.Random) -> Batch:
-    """Draws a batch. With a download and writers, each gives half of the batches."""
-    fold = rng.choice(folds)
-    is_real = bool(fold.given) and (not fold.drawer.genres or rng.random() < 0.5)
-    problems = rng.choice(fold.given) if is_real else fold.drawer.batch(BATCH, rng)
-    likeness = []
-    hints = []
-    for problem in problems:
-        sentences = fold.sentences[problem.rows]
-        hint_draw = rng.random()
-        if not is_real and rng.random() < ONE_KEYBOARD:
-            sentences = replace(sentences, typing=-np.abs(sentences.typing))
-        likeness.append(sentences.likeness())
-        if hint_draw < NO_HINT:
-            hints.append(0)
-        elif not is_real and hint_draw > 1 - WRONG_HINT:
-            hints.append(rng.randrange(1, len(HINTS)))
-        else:
-            hints.append(HINTS.index(problem.level))
-
-    authors = torch.from_numpy(np.stack([problem.authors for problem in problems]))
-    apart = (authors[:, None] - authors[:, :, None]).abs()
-    is_itself = torch.eye(apart.shape[1], dtype=torch.bool)
-    return Batch(
-        likeness=torch.from_numpy(np.stack(likeness)),
-        hints=torch.tensor(hints),
-        changes=(authors.diff() != 0).float(),
-        same=(apart == 0).float(),
-        known=((apart <= 1) | problems[0].returns) & ~is_itself,
-    )
-
-
-def _fit(
-    folds: Sequence[Fold], steps: int, seed: int, source: object, space: Workspace
-) -> Grouping:
-    """Trains one network. The loop's examples are the numbers that seed each step's batch."""
-    torch.manual_seed(seed)
-    network = Grouping().to(space.device)
-    schedule = Schedule(epochs=1, batch_size=1, learning_rate=4e-3, weight_decay=0.01, seed=seed)
-
-    def loss(numbers: list[int]) -> torch.Tensor:
-        drawn = draw(folds, random.Random(f"{seed} {numbers[0]}"))
-        batch = Batch(*(tensor.to(space.device) for tensor in vars(drawn).values()))
-        changes, same = network(batch.likeness, batch.hints)
-        weights = batch.known.float()
-        losses = [
-            SAME_AUTHOR_LOSS * binary_cross_entropy_with_logits(logits, batch.same, weights)
-            for logits in same
-        ]
-        losses += [binary_cross_entropy_with_logits(logits, batch.changes) for logits in changes]
-        return torch.stack(losses).sum()
-
-    checkpoint = space.file(f"grouping-{seed}", source, space.device.type, schedule, steps)
-    fit(network, range(steps), loss, schedule, checkpoint=checkpoint)
-    return network.cpu()
-
-
-def _thresholds(expert: ShuffledExpert, folds: Sequence[Fold]) -> np.ndarray:
-    """Returns the best threshold for each hint, or 0 for one that was never drawn."""
-    by_hint: list[list[np.ndarray]] = [[] for _ in HINTS]
-    for number in range(THRESHOLD_BATCHES):
-        batch = draw(folds, random.Random(f"thresholds {number}"))
-        batch_logits = expert.logits(batch.likeness, batch.hints)
-        for hint, logits in zip(batch.hints.tolist(), batch_logits, strict=True):
-            by_hint[hint].append(logits.sigmoid().numpy())
-    return np.array([best_threshold(np.concatenate(found)) if found else 0 for found in by_hint])

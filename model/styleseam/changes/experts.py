@@ -1,20 +1,19 @@
 """Sends each problem to the expert for its kind of text, and gathers the answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 from styleseam.changes.names import EVERYDAY, SHUFFLED
-from styleseam.changes.predictors import EnsemblePredictor, Prediction, Predictor
+from styleseam.changes.predictors import Prediction, Predictor
 from styleseam.changes.result import Changes
-from styleseam.changes.shuffled.expert import ShuffledExpert
+from styleseam.changes.shuffled.expert import Answer
 from styleseam.formats.layout import LEVELS
 from styleseam.formats.problems import as_seen, without_odd_characters
 from styleseam.formats.units import clipped
 from styleseam.trunk.sections import by_section
 
 Units = Sequence[str]
-SAMPLED_UNITS = 60  # the most that is read of a problem, to tell whether its folder is Reddit
 
 
 class EverydayPredictor(Protocol):
@@ -29,6 +28,16 @@ class EverydayPredictor(Protocol):
         """
 
 
+class ShuffledPredictor(Protocol):
+    """An expert for problems whose sentences are out of story order."""
+
+    def predict(self, documents: Sequence[Units], hint: str | None) -> list[Answer]:
+        """Answers each document. A level as `hint` says what shape of problem to expect."""
+
+    def predict_if_chained(self, lines: Units, hint: str | None) -> Answer | None:
+        """Answers a problem that has PAN 2026's shape, and no other."""
+
+
 @dataclass(frozen=True)
 class Experts:
     """The experts that a model has for `predict`.
@@ -40,7 +49,7 @@ class Experts:
     pan: Predictor | None = None
     routed: Predictor | None = None
     everyday: EverydayPredictor | None = None
-    shuffled: ShuffledExpert | None = None
+    shuffled: ShuffledPredictor | None = None
     keeps_spaces: bool = False
 
     @property
@@ -52,14 +61,6 @@ class Experts:
         if self.shuffled:
             names.append(SHUFFLED)
         return names
-
-    def among(self, sample: Iterable[Units]) -> "Experts":
-        """Returns the experts for a folder that holds these problems, which inform the router."""
-        if not isinstance(self.routed, EnsemblePredictor):
-            return self
-        problems = (_not_blank(self._tidied(problem)) for problem in sample)
-        openings = (units[:SAMPLED_UNITS] for units in problems if len(units) > 1)
-        return replace(self, routed=self.routed.among(openings))
 
     def answer(
         self, problems: Sequence[Units], level: str | None, hint: str | None, sensitivity: float
@@ -81,7 +82,10 @@ class Experts:
     def _answer(
         self, problems: Sequence[Units], level: str | None, hint: str | None, sensitivity: float
     ) -> list[Changes]:
-        outcomes = self._try_pan(problems, level, hint)
+        chained = [self._try_chained(problem, level, hint) for problem in problems]
+        others = [problem for problem, answer in zip(problems, chained, strict=True) if not answer]
+        other_outcomes = iter(self._try_pan(others, level, hint))
+        outcomes = [answer or next(other_outcomes) for answer in chained]
         has_change = hint in LEVELS
         answers = {i: outcome for i, outcome in enumerate(outcomes) if isinstance(outcome, Changes)}
         for name in (EVERYDAY, SHUFFLED):
@@ -96,6 +100,16 @@ class Experts:
                 answers[place] = Changes(tuple(probabilities), tuple(decisions), {name: 1.0})
         ordered = [answers[place] for place in range(len(problems))]
         return [_with_a_change(answer) for answer in ordered] if has_change else ordered
+
+    def _try_chained(self, problem: Units, level: str | None, hint: str | None) -> Changes | None:
+        """Answers a problem of PAN 2026's shape, which then need not pass through the router."""
+        if not self.shuffled or not self.pan or level or hint in (EVERYDAY, SHUFFLED):
+            return None
+        answer = self.shuffled.predict_if_chained(problem, hint)
+        if answer is None:
+            return None
+        probabilities, decisions = answer
+        return Changes(tuple(probabilities), tuple(decisions), {SHUFFLED: 1.0})
 
     def _try_pan(
         self, problems: Sequence[Units], level: str | None, hint: str | None

@@ -1,7 +1,7 @@
 """Runs the default recipe's ensemble over sections of documents."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -75,17 +75,6 @@ class EnsemblePredictor:
     @property
     def levels(self) -> Sequence[str]:
         return self.ensemble.shape.levels
-
-    def among(self, sample: Iterable[Sequence[str]]) -> "EnsemblePredictor":
-        """Returns the predictor with its router set for a folder that holds these sections."""
-        if not self.router:
-            return self
-        return replace(self, router=self.router.among(map(self._states, sample)))
-
-    def _states(self, units: Sequence[str]) -> tuple[Sequence[str], np.ndarray]:
-        """Returns what the router reads of one section in a folder's sample."""
-        (lines,), (encoded,) = self.ensemble.reader.encode([units], self.encoder)
-        return lines.sentences, encoded.units
 
     @torch.inference_mode()
     def predict(

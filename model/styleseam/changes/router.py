@@ -1,7 +1,7 @@
 """The router, which asks of the trunk alone whether a text is Reddit's or is shuffled."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,14 +12,7 @@ from styleseam.trunk.encoder import Encoded
 
 LEAST_SHUFFLED = 12  # sentences, without which order cannot be judged
 UNHINTED_SHUFFLED = 1.5  # a logit: outside a level's folder, shuffled text is rare
-# Shares of PAN's problems: for telling that a folder is not Reddit, and for routing in one.
-UNUSUAL = (0.1, 0.3)
-# What a usual and an unusual problem add to the log odds that their folder is not Reddit. A problem
-# is unusual 2 times in 10 at PAN's oddest level, and 7 times in 10 in new genres.
-VOTES = np.log([0.3 / 0.8, 0.7 / 0.2])
-# The log odds at which a folder is settled.
-REDDIT = np.log(1 / 20)
-NOT_REDDIT = np.log(1000)
+UNUSUAL = 0.1  # the share of PAN's problems that are asked whether they are shuffled
 
 
 def mean_state(units: Sequence[str], states: np.ndarray) -> tuple[np.ndarray, float]:
@@ -57,8 +50,8 @@ class Router:
     margins: (2,), how much surer it must be in a level's folder, for sentences and for paragraphs.
     order, story: the weights of `order_features` and of the scaled mean state, in the logit of
         shuffled text. A router without them never finds a text shuffled.
-    unusual: (2,), the scores, 0 at most, that the UNUSUAL shares of PAN's problems exceed. A
-        router without them judges each problem alone, whatever its folder holds.
+    unusual: its first item is the score, 0 at most, that the UNUSUAL share of PAN's problems
+        exceed. A lower score settles that a problem is PAN's.
     """
 
     centre: np.ndarray
@@ -84,25 +77,6 @@ class Router:
     def score(self, mean: np.ndarray, log_length: float) -> float:
         """Returns a score, which is above 0 for a text of another kind than PAN's."""
         return float(self.features(mean, log_length) @ self.weights)
-
-    def among(self, sample: Iterable[tuple[Sequence[str], np.ndarray]]) -> "Router":
-        """Returns the router for a folder, given the sentences and states of its problems.
-
-        It reads only as many as Wald's sequential test needs. One article on politics often passes
-        for Reddit, which quotes such articles, but a folder of them does not.
-        """
-        if self.unusual is None:
-            return self
-        unusual_score, routing_score = self.unusual
-        log_odds = 0.0
-        for units, states in sample:
-            is_unusual = self.score(*mean_state(units, states)) > unusual_score
-            log_odds += VOTES[int(is_unusual)]
-            if log_odds >= NOT_REDDIT:
-                return replace(self, weights=self.weights - [0, 0, 0, routing_score])
-            if log_odds <= REDDIT:
-                break
-        return self
 
     def route(self, lines: Lines, encoded: Encoded, *, hinted: bool) -> str | None:
         """Names the expert that should answer in place of PAN's, if any.

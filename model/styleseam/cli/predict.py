@@ -59,6 +59,11 @@ if TYPE_CHECKING:
     help="For pairs: the expected share by one author.",
 )
 @reference_option
+@click.option(
+    "--sentence-encoder",
+    type=PATH,
+    help="A folder with the second backbone, which PAN 2026 needs, in place of the hub.",
+)
 @with_model_options
 def predict(
     source: Path | None,
@@ -70,6 +75,7 @@ def predict(
     abstain: bool,
     prior: float,
     reference: Path | None,
+    sentence_encoder: Path | None,
     model_options: ModelOptions,
 ) -> None:
     """Solve a folder of PAN's style change or verification problems. An interrupted run resumes."""
@@ -84,7 +90,7 @@ def predict(
     for task in data.pair_tasks:
         atomic.require_output_file(task.answers, inputs=[], mark=task.mark)
     inputs = [*data.files, *resuming.files(reference)]
-    solvers = _Solvers(model_options)
+    solvers = _Solvers(model_options, sentence_encoder)
 
     def job_digest() -> str:
         parts = solvers.digest(data)
@@ -119,12 +125,13 @@ def predict(
 class _Solvers:
     """The detector and the verifier. Each is built once, when it is first needed."""
 
-    def __init__(self, options: ModelOptions) -> None:
+    def __init__(self, options: ModelOptions, sentence_encoder: Path | None) -> None:
         self._options = options
+        self._sentence_encoder = sentence_encoder
 
     @functools.cached_property
     def _model(self) -> "Model":
-        return self._options.load()
+        return self._options.load(self._sentence_encoder)
 
     @functools.cached_property
     def detector(self) -> "ChangeDetector":

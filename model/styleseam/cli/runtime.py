@@ -42,11 +42,15 @@ class ModelOptions:
     device: str
     threads: int | None
 
-    def load(self) -> "Model":
+    def load(self, sentence_encoder: Path | None = None) -> "Model":
         from styleseam.model.loader import Model
 
         return Model.load(
-            self.folder, backbone=self.backbone, device=self.device, threads=self.threads
+            self.folder,
+            backbone=self.backbone,
+            sentence_encoder=sentence_encoder,
+            device=self.device,
+            threads=self.threads,
         )
 
 

@@ -5,7 +5,6 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,6 @@ from styleseam.console import Faults, progress
 from styleseam.errors import StyleseamError
 from styleseam.formats import problems
 from styleseam.formats.layout import PanFile
-from styleseam.formats.text import read_text
 from styleseam.formats.units import check_units
 
 if TYPE_CHECKING:
@@ -49,29 +47,15 @@ def _solve(
     sensitivity: float,
 ) -> Iterator[tuple[PanFile, "Changes"]]:
     """Yields each unsolved problem that can be read, with its changes."""
-    from styleseam.detector import for_folder
-
     line_end = problems.find_line_end(entry.path for entry in entries)
 
     def read(entry: PanFile) -> Sequence[str]:
         return check_units(problems.read_units(entry.path, line_end), str(entry.path))
 
-    def read_quietly(entry: PanFile) -> Sequence[str]:
-        with suppress(StyleseamError):  # Its faults and warnings come when it is solved.
-            return problems.split_lines(read_text(entry.path), line_end)
-        return []
-
-    # The solved problems count here too, so that a resumed run gives the same answers.
-    unhinted = [entry for entry in entries if not entry.level]
-    unhinted_detector = detector
-    if unhinted and not level:
-        unhinted_detector = for_folder(detector, unhinted, read_quietly)
-
     for hint, group in itertools.groupby(unsolved, lambda entry: entry.level):
         to_report, to_solve = itertools.tee(faults.read_each(read, group))
         documents = (units for _, units in to_solve)
-        solver = detector if hint else unhinted_detector
-        results = solver.predict_many(documents, hint=hint, level=level, sensitivity=sensitivity)
+        results = detector.predict_many(documents, hint=hint, level=level, sensitivity=sensitivity)
         for changes, (entry, _) in zip(results, to_report, strict=True):
             yield entry, changes
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from styleseam.trunk.encoder import Encoder
 
 BACKBONE_DIGEST = "backbone_sha256"
+SENTENCE_ENCODER_SECTION = "sentence_encoder"
 Adaptations = Mapping[str, Mapping[str, np.ndarray]]
 
 
@@ -32,13 +33,19 @@ class Model:
     """
 
     def __init__(
-        self, path: Path | None, device: str, threads: int | None, backbone: PathLike | None
+        self,
+        path: Path | None,
+        device: str,
+        threads: int | None,
+        backbone: PathLike | None,
+        sentence_encoder: PathLike | None = None,
     ) -> None:
         check_device(device)
         self.path = path
         self.device = device
         self.threads = threads
         self._backbone_folder = backbone
+        self._sentence_encoder_folder = sentence_encoder
         self._folders = {} if path is None else {path: folder.open_folder(path)}
         self._used: dict[tuple[Path, str], Part] = {}
         self._parts: dict[tuple[Path, str], Part] = {}
@@ -53,9 +60,11 @@ class Model:
         device: str = "auto",
         threads: int | None = None,
         backbone: PathLike | None = None,
+        sentence_encoder: PathLike | None = None,
     ) -> Self:
         """Opens a folder from `python -m train`, or by default the shipped model alone."""
-        return cls(None if model is None else Path(model), device, threads, backbone)
+        path = None if model is None else Path(model)
+        return cls(path, device, threads, backbone, sentence_encoder)
 
     def for_another_run(self) -> Self:
         """Returns a model that shares what this one has loaded, and has used no part yet."""
@@ -87,25 +96,18 @@ class Model:
         return style
 
     def backbone(self, part: Part) -> Backbone:
-        """Returns the backbone that a part was trained on, or the user's own copy of it.
+        """Returns the backbone that a part was trained on, or the user's own copy of it."""
+        return _checked_backbone(part, part.config, self._backbone_folder, "--backbone")
 
-        A copy on disk is checked by its content. That cannot be done for a part that was trained on
-        such a copy and records no digest.
-        """
-        trained = Backbone(**part.config["backbone"])
-        used = trained
-        if self._backbone_folder is not None:
-            used = replace(trained, name=str(self._backbone_folder), revision=None)
-        if used.revision is not None:
-            return used
-        expected = part.config.get(BACKBONE_DIGEST) or trained.pinned_digest()
-        if expected and used.digest() != expected:
-            raise StyleseamError(
-                f"{used.name}: not the backbone that the {part.name} part of {part.folder} was "
-                f"trained on, for its weights or vocabulary differ; give --backbone a copy of "
-                f"{trained.name} as it then was"
-            )
-        return used
+    def sentence_backbone(self, part: Part) -> Backbone:
+        """Returns the sentence encoder that a part was trained with, or the user's own copy."""
+        settings = part.config[SENTENCE_ENCODER_SECTION]
+        copy = self._sentence_encoder_folder
+        return _checked_backbone(part, settings, copy, "--sentence-encoder")
+
+    def sentence_encoder(self, part: Part) -> LazyEncoder:
+        """Returns a function that opens a part's sentence encoder when a text first needs it."""
+        return lazy_encoder(self.sentence_backbone(part), device=self.device, threads=self.threads)
 
     def trunk(self, part: Part) -> LazyEncoder:
         """Returns a function that opens a part's trunk when a text first needs it."""
@@ -148,6 +150,28 @@ class Model:
                 self._parts[path, name] = self._holder(path, name).read(name)
             self._used[path, name] = self._parts[path, name]
             return self._used[path, name]
+
+
+def _checked_backbone(
+    part: Part, settings: Mapping[str, Any], copy: PathLike | None, option: str
+) -> Backbone:
+    """Returns the backbone that `settings` name, or the `copy` that the user gave with `option`.
+
+    A copy on disk is checked by its content. That cannot be done for a part that was trained on
+    such a copy and records no digest.
+    """
+    trained = Backbone(**settings["backbone"])
+    used = trained if copy is None else replace(trained, name=str(copy), revision=None)
+    if used.revision is not None:
+        return used
+    expected = settings.get(BACKBONE_DIGEST) or trained.pinned_digest()
+    if expected and used.digest() != expected:
+        raise StyleseamError(
+            f"{used.name}: not the backbone that the {part.name} part of {part.folder} was "
+            f"trained on, for its weights or vocabulary differ; give {option} a copy of "
+            f"{trained.name} as it then was"
+        )
+    return used
 
 
 def backbone_settings(backbone: Backbone) -> dict[str, Any]:

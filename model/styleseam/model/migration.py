@@ -2,7 +2,8 @@
 
 Such a folder has one `model.safetensors`, and a `kind`. In format 2, each kind holds its own copy
 of the style model, which becomes the style part. Format 1 has no style encoder, so its models
-cannot be converted: they become parts of the frozen recipe, which `styleseam.frozen` reads.
+cannot be converted: they become parts of the frozen recipe, which `styleseam.frozen` reads. So
+does the shuffled expert of format 2.
 """
 
 import hashlib
@@ -143,7 +144,9 @@ def _from_format_1(name: str, weights: Weights) -> dict[str, Weights]:
 
 
 def _from_format_2(name: str, weights: Weights) -> dict[str, Weights]:
-    if name == SHUFFLED or weights.recipe == PAPER_RECIPE:
+    if name == SHUFFLED:  # It has no sentence encoder.
+        return {name: weights.with_config(recipe=FROZEN_RECIPE)}
+    if weights.recipe == PAPER_RECIPE:
         return {name: weights}
     if name == VERIFICATION:
         return {STYLE: _style(weights), VERIFICATION: weights.without(*STYLE_SECTIONS)}

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from styleseam.errors import StyleseamError
@@ -13,6 +13,12 @@ DEFAULT_NAME = "FacebookAI/roberta-base"
 DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 # The digest at the default depth.
 DEFAULT_DIGEST = "520d72d0b3c2a89704ca9a193f315b3a0902daa3750e0adf1d3d38a9b8a1fe34"
+SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+REVISIONS = {
+    DEFAULT_NAME: DEFAULT_REVISION,
+    SENTENCE_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/paraphrase-MiniLM-L3-v2": "4ca70771034acceecb2e72475f72050fcdde4ddc",
+}
 
 
 # A program that has no terminal puts its own subclass of tqdm here, to show a download.
@@ -25,7 +31,7 @@ class DownloadError(StyleseamError):
 
 @dataclass(frozen=True)
 class Backbone:
-    """A RoBERTa model, and where it is cut.
+    """A RoBERTa or BERT model, and where it is cut.
 
     `name` is a hub name or a folder. Layers up to `depth` are the trunk, and the `top` layers
     after it can be adapted.
@@ -56,6 +62,10 @@ class Backbone:
         """Returns the size of a token's state."""
         return self._setting("hidden_size")
 
+    def whole(self) -> "Backbone":
+        """Returns the same model with all its layers as the trunk, as a sentence encoder has."""
+        return replace(self, depth=self._setting("num_hidden_layers"), top=0)
+
     def attention_heads(self) -> int:
         """Counts the attention heads in all the trunk's layers."""
         return self.depth * self._setting("num_attention_heads")
@@ -66,7 +76,7 @@ class Backbone:
             return int(json.loads(path.read_bytes())[name])
         except (OSError, ValueError, KeyError) as error:
             raise StyleseamError(
-                f"{path}: not a RoBERTa model's config; download the backbone again"
+                f"{path}: not a transformer's config; download the backbone again"
             ) from error
 
     def fingerprint(self) -> str:
@@ -109,17 +119,22 @@ class Backbone:
                 )
                 paths.append(path)
             except Exception as error:  # the hub's client passes on its HTTP library's own errors
-                raise DownloadError(
-                    f"the backbone {self.name} is not on this machine and could not be downloaded "
-                    f"({type(error).__name__}); run once with a network, "
-                    "or name a folder that holds it with --backbone"
-                ) from error
+                raise DownloadError(self._how_to_fetch(type(error).__name__)) from error
         return Path(paths[0]).parent
+
+    def _how_to_fetch(self, cause: str) -> str:
+        option = "--backbone" if self.top else "--sentence-encoder"
+        command = f"hf download {self.name} {' '.join(FILES)} --revision {self.revision}"
+        return (
+            f"the backbone {self.name} is not on this machine and could not be downloaded "
+            f"({cause}); run once with a network, or run `{command} --local-dir FOLDER` on a "
+            f"machine that has one, and name that folder with {option}"
+        )
 
 
 def pin(name: str, *, depth: int = 8, top: int = 2) -> Backbone:
     """Returns the named backbone, fixed to its folder's full path or the hub's current revision."""
     if Path(name).is_dir():
         return Backbone(str(Path(name).resolve()), None, depth, top)
-    revision = DEFAULT_REVISION if name == DEFAULT_NAME else Backbone(name, "main").folder().name
+    revision = REVISIONS.get(name) or Backbone(name, "main", depth, top).folder().name
     return Backbone(name, revision, depth, top)

@@ -15,7 +15,9 @@ from styleseam.errors import StyleseamError
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 SETTINGS = ("num_attention_heads", "hidden_act", "layer_norm_eps", "pad_token_id")
-TENSORS = re.compile(r"(?:roberta\.)?((?:embeddings|encoder\.layer\.(\d+))\..+\.(?:weight|bias))")
+TENSORS = re.compile(
+    r"(?:roberta\.|bert\.)?((?:embeddings|encoder\.layer\.(\d+))\..+\.(?:weight|bias))"
+)
 CHUNK = 1 << 20  # bytes
 # Some file systems date files no finer than this, so a newer file could change and keep its date.
 SETTLED_NS = 2 * 10**9
@@ -42,7 +44,7 @@ def digest(folder: Path, layers: int) -> str:
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         # The list is long because the files may hold JSON of any shape.
         raise StyleseamError(
-            f"{folder}: not a RoBERTa model, or a damaged one ({error}); copy it again"
+            f"{folder}: not a RoBERTa or BERT model, or a damaged one ({error}); copy it again"
         ) from error
     if all(now - stat.st_ctime_ns > SETTLED_NS for stat in stats):
         with suppress(StyleseamError):
@@ -64,7 +66,7 @@ def _description(folder: Path) -> bytes:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
     merges = [
         merge if isinstance(merge, str) else " ".join(merge)
-        for merge in tokenizer["model"]["merges"]
+        for merge in tokenizer["model"].get("merges", ())  # BERT has none.
     ]
     prefix_space = (tokenizer["pre_tokenizer"] or {}).get("add_prefix_space")
     settings = [config.get(name) for name in SETTINGS]

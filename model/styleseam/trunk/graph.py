@@ -1,4 +1,4 @@
-"""RoBERTa's layers, written as an int8 ONNX graph for one unpadded window.
+"""RoBERTa's or BERT's layers, written as an int8 ONNX graph for one unpadded window.
 
 Plain dynamic quantisation gives a whole window one scale, which RoBERTa's outliers waste. So the
 few huge channels of each LayerNorm's output are shrunk, with the next matrix grown to match
@@ -74,7 +74,9 @@ class _Graph:
     def embeddings(self, module: Any) -> str:
         """Adds the embeddings of the input ids."""
         words = self._op("Gather", module.word_embeddings.weight.half(), "input")
-        table = module.position_embeddings.weight[module.padding_idx + 1 :]
+        # RoBERTa counts positions from after its padding token's number, and BERT from 0.
+        first_position = module.padding_idx + 1 if self._config.model_type == "roberta" else 0
+        table = module.position_embeddings.weight[first_position:]
         table = table + module.token_type_embeddings.weight[0]
         length = self._op("Shape", "input", start=1)
         positions = self._op("Slice", table, torch.tensor([0]), length)

@@ -34,13 +34,13 @@ def load_model(backbone: Backbone) -> Any:
     folder = backbone.folder()
     layers = backbone.depth + backbone.top
     config = load_pretrained(transformers.AutoConfig, folder)
-    if config.model_type != "roberta" or config.num_hidden_layers < layers:
+    if config.model_type not in ("roberta", "bert") or config.num_hidden_layers < layers:
         raise StyleseamError(
-            f"{folder}: the trunk needs a RoBERTa model of at least {layers} layers"
+            f"{folder}: the trunk needs a RoBERTa or BERT model of at least {layers} layers"
         )
     config.num_hidden_layers = layers
     model = load_pretrained(
-        transformers.RobertaModel,
+        transformers.AutoModel,
         folder,
         config=config,
         add_pooling_layer=False,

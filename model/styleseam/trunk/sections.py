@@ -18,21 +18,23 @@ def by_section(
     work: Callable[[list[Sequence[Unit]]], Sequence[T]],
     documents: Sequence[Sequence[Unit]],
     size: Callable[[Unit], int] = len,
+    units: int = SECTION_UNITS,
 ) -> list[list[tuple[T, slice]]]:
     """Runs `work` on batches of the sections of documents, which each have two units or more.
 
-    For each document, it returns each section's result, with the slice of the section's
-    boundaries that it answers for. The rest are only context.
+    A section answers for at most so many `units`. For each document, it returns each section's
+    result, with the slice of the section's boundaries that it answers for.
+    The rest are only context.
     """
     sections = []
     owners = []
     for number, document in enumerate(documents):
-        for units, answered in _sections(document):
-            sections.append(units)
+        for section, answered in _sections(document, units):
+            sections.append(section)
             owners.append((number, answered))
 
-    def section_size(units: Sequence[Unit]) -> int:
-        return sum(map(size, units))
+    def section_size(section: Sequence[Unit]) -> int:
+        return sum(map(size, section))
 
     results = map_batches(work, sections, size=section_size, limit=2 * BATCH_CHARACTERS)
     by_document: list[list[tuple[T, slice]]] = [[] for _ in documents]
@@ -41,10 +43,10 @@ def by_section(
     return by_document
 
 
-def _sections(units: Sequence[Unit]) -> Iterator[tuple[Sequence[Unit], slice]]:
+def _sections(units: Sequence[Unit], most: int) -> Iterator[tuple[Sequence[Unit], slice]]:
     """Yields sections of equal size with their margins, and the boundaries that each answers."""
     boundaries = len(units) - 1
-    count = math.ceil(boundaries / SECTION_UNITS)
+    count = math.ceil(boundaries / most)
     edges = [boundaries * number // count for number in range(count + 1)]
     for first, last in itertools.pairwise(edges):
         start = max(0, first - SECTION_MARGIN)

@@ -107,7 +107,8 @@ class TorchBackend:
     def _first_states(self, inputs: Sequence[np.ndarray]) -> torch.Tensor:
         """Pads token ids or states into one batch on the device, and embeds the ids."""
         rows = [torch.tensor(window) for window in inputs]
-        padded = pad_sequence(rows, batch_first=True, padding_value=self._embeddings.padding_idx)
+        padding = self._embeddings.word_embeddings.padding_idx
+        padded = pad_sequence(rows, batch_first=True, padding_value=padding)
         padded = padded.to(self._device)
         if padded.is_floating_point():
             return padded.to(self._dtype)

@@ -80,10 +80,13 @@ class Windower:
         self._tokenizer.no_padding()
         # A literal <s> or <mask> in a user's text is only text.
         self._tokenizer.encode_special_tokens = True
-        self._start = self._tokenizer.token_to_id("<s>")
-        self._separator = self._tokenizer.token_to_id("</s>")
+        is_bert = self._tokenizer.token_to_id("<s>") is None
+        self._start = self._tokenizer.token_to_id("[CLS]" if is_bert else "<s>")
+        self._separator = self._tokenizer.token_to_id("[SEP]" if is_bert else "</s>")
         if self._start is None or self._separator is None:
-            raise StyleseamError(f"{folder}: the trunk needs a RoBERTa model, and this is not one")
+            raise StyleseamError(
+                f"{folder}: the trunk needs a RoBERTa or BERT model, and this is not one"
+            )
 
     def tokens(self, text: str) -> list[int]:
         """Returns a text's token ids, without <s> and </s>."""

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from styleseam.model.weights import Weights
 from styleseam.stylometry.tokens import character_ngrams, plain, tokenize, word_code
+from styleseam.trunk.encoder import Encoder
 
 SLOTS = 2**20  # the columns into which a bag's items are hashed
 COMMON = 150  # tokens, which are a matter of grammar and not of subject
@@ -35,7 +37,9 @@ TELLING = (
     (r"(?i)\b(?:she|her|herself)\b", r"(?i)\b(?:he|him|his|himself)\b"),
 )
 # Two projections in three forms, two layers, five bags, having names, four habits and two lengths.
-MEASURES = 2 * 3 + 2 + 5 + 1 + 4 + 2
+STYLE_MEASURES = 2 * 3 + 2 + 5 + 1 + 4 + 2
+MEASURES = STYLE_MEASURES + 2  # with the subjects' cosine, as it is and centred
+ARRAYS = ("centre", "spread", "writer", "scene")
 
 Bag = Mapping[int, float]  # each item's code, and its weight
 
@@ -65,20 +69,26 @@ class Sentences:
             words=self.words[rows],
         )
 
-    def likeness(self) -> np.ndarray:
-        """Returns the measures of every two sentences, (sentences, sentences, MEASURES).
+    def likeness(self, subject_cosines: np.ndarray) -> np.ndarray:
+        """Returns the measures of every two sentences, (sentences, sentences, MEASURES)."""
+        means = subject_cosines.mean(0)
+        centred = _cosines(subject_cosines - means - means[:, None] + means.mean())
+        measures = [*self.style_measures(), 4 * subject_cosines - 1, 4 * centred]
+        return np.stack(measures, axis=-1, dtype=np.float32)
+
+    def style_measures(self) -> list[np.ndarray]:
+        """Returns the measures that need no sentence encoder, each (sentences, sentences).
 
         What every sentence of the problem shares counts for little.
         """
         lengths = np.log(self.words / 20)
-        measures = [
+        return [
             *self._vector_likeness(),
             *self._bag_likeness(),
             *self._habit_likeness(),
             np.minimum.outer(lengths, lengths),
             np.maximum.outer(lengths, lengths),
         ]
-        return np.stack(measures, axis=-1, dtype=np.float32)
 
     def _vector_likeness(self) -> list[np.ndarray]:
         """Returns cosines of the projections as they are, and of all vectors less their mean."""
@@ -115,6 +125,16 @@ class Describer:
     spread: np.ndarray
     writer: np.ndarray
     scene: np.ndarray
+
+    @classmethod
+    def read(cls, weights: Weights) -> "Describer":
+        arrays = [weights.arrays[name].astype(np.float32) for name in ARRAYS]
+        return cls(weights.config["vocabulary"], *arrays)
+
+    def weights(self) -> Weights:
+        """Returns what `read` takes."""
+        arrays = {name: getattr(self, name).astype(np.float16) for name in ARRAYS}
+        return Weights({"vocabulary": list(self.vocabulary)}, arrays)
 
     def vectors(self, states: np.ndarray) -> list[np.ndarray]:
         """Returns the states' projections for writer and for scene, and then each layer's own."""
@@ -167,6 +187,17 @@ class Describer:
 def as_read(sentence: str) -> str:
     """Returns a sentence cut to length and without typography, which has measures of its own."""
     return plain(sentence[:SENTENCE_CHARACTERS]) or "."
+
+
+def lone_states(encoder: Encoder, documents: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    """Returns the trunk's states for each document, (sentences, 2 * width).
+
+    The trunk reads each sentence alone, because its neighbours are there by chance.
+    """
+    windows = [encoder.windower.apart([*map(as_read, sentences)]) for sentences in documents]
+    return [
+        encoded.units[:, :2].reshape(len(encoded.units), -1) for encoded in encoder.encode(windows)
+    ]
 
 
 def learn_vocabulary(sentences: Sequence[str], size: int = 3000) -> list[str]:

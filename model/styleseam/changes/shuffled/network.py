@@ -1,174 +1,174 @@
 """The network that finds boundaries from the likeness of every two sentences, by grouping them.
 
 A first round compares blocks of sentences on the two sides of each boundary. Each later round
-joins the runs that the last one found into authors, and asks of every sentence how well it fits
-the authors around it.
+groups the runs that the last one found into authors, and asks of every sentence how well it fits
+the authors around it. A problem that seems to have just one change gets the best cut instead.
 """
+
+from dataclasses import dataclass
 
 import torch
 from torch import nn
 
+from styleseam.changes.shuffled import pooling
+from styleseam.changes.shuffled.chain import LINK_FEATURES
+from styleseam.changes.shuffled.clustering import Clustering
 from styleseam.changes.shuffled.likeness import MEASURES
+from styleseam.changes.shuffled.sweep import SIZE, Sweep
 from styleseam.formats.layout import LEVELS
 
 HINTS = (None, *LEVELS)
-CHANNELS = 4  # of a pair; the first is the logit of one author
-SIZE = 64
-# How many sentences are compared, before a boundary and after it.
-BLOCKS = (
-    (1, 1),
-    (2, 2),
-    (4, 4),
-    (8, 8),
-    (20, 20),
-    (999, 999),
-    (1, 6),
-    (6, 1),
-    (1, 999),
-    (999, 1),
-)
-AROUND = (-9, -4, -2, -1, 0, 1, 2, 4, 9)  # offsets, in sentences
-ROUNDS = 3
+CHANNELS = 5  # of a pair; the first is the logit of one author
+PAIR_SIZE = 32
+NEARNESS = (1.5, 8)  # in sentences; neighbours in a chain are alike whoever wrote them
+REGROUPINGS = 2
+CUT_ROUNDS = 2
 
 
-class Sweep(nn.Module):
-    """One recurrent pass along the boundaries of each problem."""
+@dataclass(frozen=True)
+class FirstRound:
+    """What is known of some problems before their sentences are grouped.
 
-    def __init__(self, features: int) -> None:
-        super().__init__()
-        self.mix = nn.Sequential(nn.Linear(features, SIZE), nn.GELU())
-        self.context = nn.GRU(SIZE, SIZE // 2, bidirectional=True, batch_first=True)
-        self.out = nn.Sequential(nn.Linear(3 * SIZE, SIZE), nn.GELU(), nn.Linear(SIZE, 1))
+    pairs: (problems, CHANNELS, sentences, sentences), centred.
+    same_author: (problems, sentences, sentences), the logits from each pair alone.
+    states: (problems, boundaries, SIZE).
+    changes: (problems, boundaries), logits.
+    one_change: (problems,), the logit that a problem has only one.
+    """
 
-    def forward(self, *features: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """Turns features, each (problems, boundaries, n), into their states and logits."""
-        own = self.mix(torch.cat(features, dim=2))
-        states = own + self.context(own)[0]
-        whole_problem = states.amax(1, keepdim=True).expand_as(own)
-        logits = self.out(torch.cat([own, states, whole_problem], dim=2))[..., 0]
-        return states, logits - 2  # most boundaries are no change
+    pairs: torch.Tensor
+    same_author: torch.Tensor
+    states: torch.Tensor
+    changes: torch.Tensor
+    one_change: torch.Tensor
 
 
 class Grouping(nn.Module):
-    """The network, which makes a first sweep and then one more for each regrouping."""
+    """The network. Training calls its three stages one by one."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.pair = nn.Sequential(nn.Linear(MEASURES, 24), nn.ReLU(), nn.Linear(24, CHANNELS))
-        self.first = Sweep(3 * len(BLOCKS) * (CHANNELS + 1) + 3 + len(HINTS))
-        self.join = nn.Sequential(nn.Linear(5, 12), nn.ReLU(), nn.Linear(12, 1))
-        self.again = Sweep(SIZE + 2 + 2 * (len(AROUND) * (CHANNELS + 1) + 3))
+        self.pair = nn.Linear(MEASURES, PAIR_SIZE)
+        self.nearness = nn.Linear(len(NEARNESS), PAIR_SIZE, bias=False)
+        self.channels = nn.Linear(PAIR_SIZE, CHANNELS)
+        block_features = 3 * len(pooling.BLOCKS) * (CHANNELS + 1)
+        self.first = Sweep(block_features + MEASURES + 3 * LINK_FEATURES + 3 + len(HINTS))
+        self.one_change = _perceptron(2 * SIZE, 32)
+        self.clustering = Clustering(CHANNELS)
+        self.join = _perceptron(8, 12)
+        fit_features = len(pooling.AROUND) * (CHANNELS + 1) + 3
+        self.again = Sweep(SIZE + 2 + 4 * fit_features)
+        self.first_cut = _perceptron(SIZE, 32)
+        self.side = _perceptron(2 * CHANNELS, 32)
+        self.cut = _perceptron(SIZE, 32)
 
     def forward(
-        self, likeness: torch.Tensor, hints: torch.Tensor
-    ) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
-        """Returns each round's logits of a change, and of one author for each pair of sentences.
+        self, likeness: torch.Tensor, links: torch.Tensor, hints: torch.Tensor
+    ) -> torch.Tensor:
+        """Returns the probability of a change at each boundary, (problems, boundaries)."""
+        first = self.first_round(likeness, links, hints)
+        changes, _ = self.regroup(first)
+        one_change = first.one_change.sigmoid()[:, None]
+        best_cut = self.cuts(first)[-1].softmax(1)
+        return one_change * best_cut + (1 - one_change) * changes[-1].sigmoid()
+
+    def first_round(
+        self, likeness: torch.Tensor, links: torch.Tensor, hints: torch.Tensor
+    ) -> FirstRound:
+        """Scores each pair, and judges each boundary by the blocks on its two sides.
 
         likeness: (problems, sentences, sentences, MEASURES).
+        links: (problems, boundaries, LINK_FEATURES).
         hints: (problems,), each problem's place in HINTS.
-
-        A round's logits of a change are (problems, boundaries).
         """
-        off_diagonal = 1 - torch.eye(likeness.shape[1], device=likeness.device)
-        uncentred = self.pair(likeness).permute(0, 3, 1, 2)
-        pairs = _centred(uncentred, off_diagonal)
-        states, logits = self._first_round(pairs, hints, off_diagonal)
-        change_logits = [logits]
-        author_logits = [uncentred[:, 0]]
-        for _ in range(ROUNDS - 1):
-            same_run = _same_run(logits.detach())
-            joined = self._join_runs(pairs[:, 0], same_run)
-            same_author = same_run + (1 - same_run) * joined.sigmoid()
-            fits = _fits(pairs, same_author, off_diagonal)
-            previous = torch.stack([logits / 4, logits.sigmoid()], dim=2).detach()
-            states, logits = self.again(states, previous, fits[:, :-1], fits[:, 1:])
-            change_logits.append(logits)
-            author_logits.append(joined)
-        return change_logits, author_logits
+        size = likeness.shape[1]
+        places = torch.arange(size, device=likeness.device)
+        lags = (places - places[:, None]).abs()
+        off_diagonal = (lags > 0).float()
+        nearness = torch.stack([(-lags / reach).exp() for reach in NEARNESS], dim=2)
+        hidden = (self.pair(likeness) + self.nearness(nearness)).relu_()
+        uncentred = self.channels(hidden).permute(0, 3, 1, 2)
+        pairs = pooling.centred(uncentred, off_diagonal)
 
-    def _first_round(
-        self, pairs: torch.Tensor, hints: torch.Tensor, off_diagonal: torch.Tensor
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Returns the boundaries' states and logits, from the blocks on their two sides."""
-        size = len(off_diagonal)
         # Two sentences are also alike if they are like the same other sentences.
         profiles = nn.functional.normalize(pairs[:, 0], dim=2)
         profile_likeness = profiles @ profiles.mT * off_diagonal
-        blocks = _blocks(torch.cat([pairs, profile_likeness[:, None]], dim=1))
-        before = torch.arange(1, size, device=pairs.device).expand(len(hints), -1)
+        blocks = pooling.blocks(torch.cat([pairs, profile_likeness[:, None]], dim=1))
+        before = places[1:].expand(len(hints), -1)
         place = torch.stack([before, size - before, torch.full_like(before, size)], dim=2).log() / 2
         hint = nn.functional.one_hot(hints, len(HINTS))[:, None].expand(-1, size - 1, -1)
-        return self.first(blocks, place, hint)
+        neighbours = likeness.diagonal(1, 1, 2).mT
+        usual_link = links.mean(1, keepdim=True).expand_as(links)
+        link_spread = links.std(1, correction=0, keepdim=True).expand_as(links)
+        states, changes = self.first(
+            blocks, neighbours, links, usual_link, link_spread, place, hint
+        )
+        one_change = self.one_change(torch.cat([states.mean(1), states.amax(1)], dim=1))[:, 0]
+        return FirstRound(pairs, uncentred[:, 0], states, changes, one_change)
 
-    def _join_runs(self, pairs: torch.Tensor, same_run: torch.Tensor) -> torch.Tensor:
+    def regroup(self, first: FirstRound) -> tuple[list[torch.Tensor], list[torch.Tensor]]:
+        """Returns each round's logits of a change, and of one author for each pair of sentences."""
+        pairs = first.pairs
+        off_diagonal = 1 - torch.eye(pairs.shape[2], device=pairs.device)
+        states = first.states
+        changes = [first.changes]
+        authors = []
+        for _ in range(REGROUPINGS):
+            logits = changes[-1].detach()
+            same_run = pooling.same_run(logits)
+            clustered = self.clustering(pairs, same_run)
+            joined = self._join_runs(pairs, same_run, clustered)
+            same_author = same_run + (1 - same_run) * joined.sigmoid()
+            features = [states, torch.stack([logits / 4, logits.sigmoid()], dim=2)]
+            for grouping in (same_author, clustered):
+                fits = pooling.fits(pairs, grouping, off_diagonal)
+                features += [fits[:, :-1], fits[:, 1:]]
+            states, logits = self.again(*features)
+            changes.append(logits)
+            authors.append(joined)
+        return changes, authors
+
+    def cuts(self, first: FirstRound) -> list[torch.Tensor]:
+        """Returns each round's logits of where a problem's only change lies.
+
+        Each sentence is compared with the two likely authors, and a cut adds up what the sentences
+        before it have for the first author.
+        """
+        logits = [self.first_cut(first.states)[..., 0]]
+        at_boundary = self.cut(first.states)[..., 0]
+        for _ in range(CUT_ROUNDS):
+            is_late = nn.functional.pad(logits[-1].detach().softmax(1).cumsum(1), (1, 0))
+            sides = torch.stack([1 - is_late, is_late], dim=2)
+            sums = first.pairs @ sides[:, None]
+            early, late = (4 * sums / (sides.sum(1)[:, None, None] + 2)).mT.permute(2, 0, 3, 1)
+            for_early = self.side(torch.cat([early, late], dim=2))
+            for_late = self.side(torch.cat([late, early], dim=2))
+            evidence = (for_early - for_late)[..., 0] + (early - late)[..., 0] / 4
+            logits.append(evidence.cumsum(1)[:, :-1] + at_boundary)
+        return logits
+
+    def _join_runs(
+        self, pairs: torch.Tensor, same_run: torch.Tensor, clustered: torch.Tensor
+    ) -> torch.Tensor:
         """Returns, for every two sentences, the logit that their runs have one author."""
         sizes = same_run.sum(2, keepdim=True)
-        between = (same_run / sizes) @ pairs @ (same_run / sizes).mT
+        in_run = same_run / sizes
+        between, other_between = (in_run[:, None] @ pairs[:, :2] @ in_run.mT[:, None]).unbind(1)
         within = between.diagonal(dim1=1, dim2=2)[..., None]
         log_area = (sizes * sizes.mT).log() / 4
         log_smaller = torch.minimum(sizes, sizes.mT).log() / 2
-        features = [between, between * log_area, within + within.mT, log_area, log_smaller]
-        return self.join(torch.stack(features, dim=3))[..., 0] + 3 * between * log_area
+        features = [
+            between,
+            other_between,
+            between * log_area,
+            within + within.mT,
+            log_area,
+            log_smaller,
+            4 * clustered - 1,
+            same_run,
+        ]
+        return self.join(torch.stack(features, dim=3))[..., 0] + 4 * clustered - 2
 
 
-def _centred(pairs: torch.Tensor, off_diagonal: torch.Tensor) -> torch.Tensor:
-    """Subtracts each sentence's mean with all the others, and zeroes the diagonal."""
-    means = (pairs * off_diagonal).sum(3, keepdim=True) / (len(off_diagonal) - 1)
-    return (pairs - means - means.mT + means.mean(2, keepdim=True)) * off_diagonal
-
-
-def _blocks(pairs: torch.Tensor) -> torch.Tensor:
-    """Pools, for each of BLOCKS, the pairs before, after and across each boundary.
-
-    The result is (problems, boundaries, features). Each block is a rectangle of pairs, whose sum
-    is read off the running sums at its four corners.
-    """
-    size = pairs.shape[2]
-    running = nn.functional.pad(pairs.cumsum(2).cumsum(3), (1, 0, 1, 0)).flatten(2)
-    reach = torch.tensor(BLOCKS)
-    boundary = torch.arange(1, size)[:, None].expand(-1, len(BLOCKS))
-    start = (boundary - reach[:, 0]).clamp(min=0)
-    end = (boundary + reach[:, 1]).clamp(max=size)
-    # The edges of the three rectangles: before, after and across.
-    top = torch.cat([start, boundary, start], dim=1)
-    bottom = torch.cat([boundary, end, boundary], dim=1)
-    left = torch.cat([start, boundary, boundary], dim=1)
-    right = torch.cat([boundary, end, end], dim=1)
-
-    corners = ((bottom, right), (top, left), (top, right), (bottom, left))
-    indices = torch.stack([row * (size + 1) + column for row, column in corners])
-    values = running.index_select(2, indices.flatten().to(pairs.device)).unflatten(2, indices.shape)
-    bottom_right, top_left, top_right, bottom_left = values.unbind(2)
-    sums = bottom_right + top_left - top_right - bottom_left
-    areas = ((bottom - top) * (right - left)).to(pairs.device)
-    return (sums / areas**0.8).permute(0, 2, 1, 3).flatten(2)
-
-
-def _same_run(logits: torch.Tensor) -> torch.Tensor:
-    """Returns the chance of no change between two sentences, (problems, sentences, sentences)."""
-    # Softplus gives minus the log of the chance of no change, which adds up over boundaries.
-    cumulative = nn.functional.pad(nn.functional.softplus(logits).cumsum(1), (1, 0))
-    between = (cumulative[:, None] - cumulative[:, :, None]).abs()
-    return (-between.clamp(max=20)).exp()
-
-
-def _fits(
-    pairs: torch.Tensor, same_author: torch.Tensor, off_diagonal: torch.Tensor
-) -> torch.Tensor:
-    """Returns how well each sentence fits the authors AROUND it, and the best other author.
-
-    The result is (problems, sentences, features).
-    """
-    size = len(off_diagonal)
-    support = off_diagonal @ same_author.mT
-    fits = pairs @ same_author.mT[:, None] / (support[:, None] + 2)
-
-    neighbours = (torch.arange(size)[:, None] + torch.tensor(AROUND)).clamp(0, size - 1)
-    neighbours = neighbours.to(pairs.device).expand(len(pairs), CHANNELS + 1, -1, -1)
-    around = torch.cat([2 * fits, same_author[:, None]], dim=1).gather(3, neighbours)
-
-    rival = 2 * (fits[:, 0] - 2 * same_author).amax(2)
-    best = fits[:, 0].amax(2)
-    log_author_size = same_author.sum(2).log() / 2
-    overall = torch.stack([rival, best, log_author_size], dim=2)
-    return torch.cat([around.permute(0, 2, 1, 3).flatten(2), overall], dim=2)
+def _perceptron(inputs: int, hidden: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, 1))
