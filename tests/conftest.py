@@ -154,6 +154,7 @@ def tiny_shuffled(tmp_path_factory, run, storytellers, backbone):
         mock.patch("train.shuffled.learning.THRESHOLD_BATCHES", 12),
         mock.patch("train.shuffled.problems.BATCH_PROBLEMS", (2, 4)),
         mock.patch("train.shuffled.gating.PROBLEMS", 60),
+        mock.patch("train.shuffled.gating.SUBJECT_SCALE", 200),  # This backbone's vary little.
     ):
         run(train_main, "shuffled", "--writers", storytellers, "--output", folder, *options)
     return folder

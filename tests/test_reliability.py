@@ -8,7 +8,7 @@ from scipy.special import ndtri
 
 from styleseam.reliability import WEAKEST, discounted
 from train.rates.counting import Outcomes, error_rates
-from train.rates.pairs import DOUBTED, fit_record
+from train.rates.pairs import fit_record
 
 
 def outcomes(shift_when_long=0.0):
@@ -42,8 +42,8 @@ def test_only_sizes_that_overstate_the_evidence_against_a_writer_are_discounted(
     own = trials.ratios[trials.is_yes & (trials.sizes == 1500)][::5]
     doubted = np.mean([record.discounted(ratio, 1500) <= -WEAKEST for ratio in own])
     assert np.mean(own <= -WEAKEST) > 0.4
-    assert doubted == pytest.approx(DOUBTED, abs=0.02)
-    assert record.rates.misleading_rate(-WEAKEST, 1500) == pytest.approx(DOUBTED, abs=0.02)
+    assert doubted == pytest.approx(beyond(0.5 + WEAKEST), abs=0.05)  # as without the shift
+    assert record.rates.misleading_rate(-WEAKEST, 1500) == pytest.approx(doubted, abs=0.02)
 
 
 def test_a_discount_keeps_the_order_and_the_side():

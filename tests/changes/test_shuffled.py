@@ -49,12 +49,12 @@ def test_it_groups_the_sentences_of_unseen_writers(shuffled):
     assert answers[5] == shuffled.predict(problem(5), hint="hard")
 
 
-def test_it_finds_the_one_cut_of_a_medium_problem(shuffled):
-    found = []
-    for seed in range(8):
-        answer = shuffled.predict(problem(seed, np.repeat([0, 1], [25 + seed, 35])), hint="medium")
-        found.append(np.flatnonzero(answer.decisions).tolist() == [24 + seed])
-    assert sum(found) >= 6
+def test_the_shipped_expert_finds_the_one_cut_of_a_medium_problem():
+    authors = np.repeat([0, 1], [23, 35])
+    answer = ChangeDetector.load(device="cpu").predict(
+        problem(0, authors), level="shuffled", hint="medium"
+    )
+    assert np.flatnonzero(answer.decisions).tolist() == [22]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from styleseam.console import progress
-from styleseam.reliability import WEAKEST
+from styleseam.reliability import WEAKEST, discounted
 from styleseam.style.calibration import size
 from styleseam.verification.population import LEAST_WRITERS, Population
 from styleseam.verification.profiles import total
@@ -22,7 +22,7 @@ from train.corpus.writers import Writer, Writers, by_genre, passages_of, prolifi
 from train.rates.counting import Outcomes, error_rates
 
 SIZES = (50, 120, 250, 500, 900, 1500)  # in tokens
-DOUBTED = 0.1  # the share of a writer's own texts that may reach 2 to 1 against them
+BARS = np.linspace(WEAKEST, 1.5, 61)  # the log10 ratios against a writer that may count as 2 to 1
 MOST_WRITERS = 150  # of each genre
 KNOWN_TEXTS = (1, 2, 3)
 CROPS = (40, 80, 160)  # words
@@ -116,12 +116,21 @@ def with_records(
 
 def fit_record(outcomes: Outcomes) -> TrialRecord:
     """Sets the bar for evidence against a writer at each size, and measures the rates after it."""
-    bars = []
-    for tokens in SIZES:
-        ratios, weights = outcomes.near(tokens, is_yes=True)
-        order = np.argsort(ratios)
-        reached = np.searchsorted(np.cumsum(weights[order]), DOUBTED * weights.sum())
-        bars.append(round(max(WEAKEST, -float(ratios[order[reached]])), 3))
+    bars = [_best_bar(outcomes, tokens) for tokens in SIZES]
     record = TrialRecord(bars, error_rates(outcomes, SIZES))
-    discounted = [*map(record.discounted, outcomes.ratios, outcomes.sizes)]
-    return replace(record, rates=error_rates(replace(outcomes, ratios=np.array(discounted)), SIZES))
+    lowered = [*map(record.discounted, outcomes.ratios, outcomes.sizes)]
+    return replace(record, rates=error_rates(replace(outcomes, ratios=np.array(lowered)), SIZES))
+
+
+def _best_bar(outcomes: Outcomes, tokens: int) -> float:
+    """Returns the bar after whose discount the ratios at one size mislead least, by Cllr."""
+    own, own_weights = outcomes.near(tokens, is_yes=True)
+    others, other_weights = outcomes.near(tokens, is_yes=False)
+
+    def cost(bar: float) -> float:
+        against_own = np.log1p(10 ** discounted(-own, bar, WEAKEST))
+        for_others = np.log1p(10 ** -discounted(-others, bar, WEAKEST))
+        own_cost = np.average(against_own, weights=own_weights)
+        return float(own_cost + np.average(for_others, weights=other_weights))
+
+    return round(float(min(BARS, key=cost)), 3)
