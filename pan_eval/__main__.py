@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from pan_eval import machine as machine_scorer
 from pan_eval import verification as verification_scorer
 from pan_eval.changes import evaluate
 from pan_eval.measures import Score
@@ -16,6 +17,8 @@ from styleseam.console import PATH, Command, Faults, Group, json_option
 
 log = logging.getLogger("pan_eval")
 PROTOTEXT = "evaluation.prototext"
+SCORES = "evaluation.json"
+SCORES_MARK = rb'\{\s*"roc-auc":'
 PROTOTEXT_MARK = rb'(measure\s*\{\s*key: "[^"]*"\s*value: "[^"]*"\s*\}\s*)+\Z'
 
 
@@ -82,6 +85,32 @@ def verification(predictions: Path, truth: Path, output: Path | None, as_json: b
     require_output(output)
     faults = Faults()
     measures, missing = verification_scorer.evaluate(predictions, truth, faults.report)
+    _show(measures, missing, output, as_json)
+    faults.finish()
+
+
+@main.command(cls=Command)
+@predictions_option
+@truth_option
+@click.option("-o", "--output", type=PATH, help="A folder for evaluation.json and .prototext.")
+@json_option
+def machine(predictions: Path, truth: Path, output: Path | None, as_json: bool) -> None:
+    """Voight-Kampff's five measures and their mean: a person or a machine?"""
+    require_output(output)
+    if output:
+        atomic.require_output_file(output / SCORES, inputs=[], mark=SCORES_MARK)
+    faults = Faults()
+    measures, missing = machine_scorer.evaluate(predictions, truth, faults.report)
+    if output:
+        atomic.write_text(output / SCORES, json.dumps(measures) + "\n")
+    _show(measures, missing, output, as_json)
+    faults.finish()
+
+
+def _show(
+    measures: Mapping[str, float | None], missing: list[str], output: Path | None, as_json: bool
+) -> None:
+    """Prints the measures of a task that has one answer for each id, and writes them for TIRA."""
     if missing:
         log.warning("%d ids have no answer and count as 0.5, such as %s", len(missing), missing[0])
     write_prototext(output, {name: value for name, value in measures.items() if value is not None})
@@ -90,7 +119,6 @@ def verification(predictions: Path, truth: Path, output: Path | None, as_json: b
     else:
         for name, value in measures.items():
             click.echo(f"{name:10}{_format_measure(value)}")
-    faults.finish()
 
 
 def _format_score(score: Score | None) -> str:

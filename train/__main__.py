@@ -11,6 +11,7 @@ try:
     from train.changes.command import changes
     from train.classroom.command import classroom
     from train.everyday.command import everyday
+    from train.machine.command import machine
     from train.rates.command import rates
     from train.segmentation.command import segmentation
     from train.shuffled.command import shuffled
@@ -29,6 +30,7 @@ except ModuleNotFoundError as error:
         classroom,
         everyday,
         features,
+        machine,
         rates,
         segmentation,
         shuffled,

@@ -12,6 +12,7 @@ from styleseam.model.weights import (
     CHANGES,
     DEFAULT_RECIPE,
     FROZEN_RECIPE,
+    MACHINE,
     SHUFFLED,
     STYLE,
     VERIFICATION,
@@ -98,12 +99,11 @@ def for_predict(model: Model) -> dict[str, Trained]:
 
 
 def write(path: Path, weights: Mapping[str, Weights]) -> None:
-    """Writes parts into a folder. With a style part, all but the shuffled one were fitted on it."""
-    others = {name: part for name, part in weights.items() if name != SHUFFLED}
-    if others:
-        folder.save(path, others)
-    if SHUFFLED in weights:
-        folder.save(path, {SHUFFLED: weights[SHUFFLED]})
+    """Writes parts into a folder. With a style part, those that use one were fitted on it."""
+    alone = {name: part for name, part in weights.items() if name in (SHUFFLED, MACHINE)}
+    others = {name: part for name, part in weights.items() if name not in alone}
+    for group in filter(None, (others, alone)):
+        folder.save(path, group)
 
 
 def save_weights(space: Workspace, weights: Mapping[str, Weights]) -> None:

@@ -3,8 +3,9 @@
 | Job                      | Parts                                                |
 |--------------------------|------------------------------------------------------|
 | `predict`                | changes, shuffled, and style for the everyday expert |
-| `analyze`                | segmentation, style                                  |
-| `verify`, pairs          | verification, style                                  |
+| `analyze`                | segmentation, machine, style                         |
+| `verify`, pairs          | verification, machine, style                         |
+| Voight-Kampff            | machine                                              |
 
 Torch takes seconds to import, so whatever needs it is imported only by the job that does.
 """
@@ -13,10 +14,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from styleseam.machine.model import MachineModel
 from styleseam.model.loader import Model
 from styleseam.model.weights import (
     CHANGES,
     FROZEN_RECIPE,
+    MACHINE,
     PAPER_RECIPE,
     SEGMENTATION,
     SHUFFLED,
@@ -25,6 +28,7 @@ from styleseam.model.weights import (
 )
 from styleseam.segmentation.analysis import Analysis
 from styleseam.segmentation.analyzer import Analyzer
+from styleseam.segmentation.machine_text import MachineQuestion
 from styleseam.segmentation.question import Case, Question
 from styleseam.segmentation.segmenter import Segmenter
 from styleseam.style.model import StyleModel
@@ -71,7 +75,18 @@ def segmenter(model: Model) -> "Segmenter | FrozenSegmenter":
         return FrozenSegmenter.read(
             everyday, model.encoder(part, FrozenSegmenter.adaptations(everyday))
         )
-    return Segmenter.read(style_model(model, part), part, model.trunk(part))
+    found = Segmenter.read(style_model(model, part), part, model.trunk(part))
+    machine = model.part(MACHINE)
+    # The head reads the segmenter's states, so on another trunk the wording must do alone.
+    shares_trunk = machine.config["backbone"] == part.config["backbone"]
+    question = MachineQuestion(MachineModel.read(machine), found.trunk if shares_trunk else None)
+    return replace(found, machine=question)
+
+
+def machine_question(model: Model, *, fast: bool = False) -> MachineQuestion:
+    """Returns what asks whether a machine wrote a text. With `fast`, it needs no backbone."""
+    part = model.part(MACHINE)
+    return MachineQuestion(MachineModel.read(part), None if fast else model.trunk(part))
 
 
 def analyzer(

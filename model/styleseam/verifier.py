@@ -8,8 +8,10 @@ from styleseam.formats.arguments import Texts, as_documents
 from styleseam.formats.document import Document
 from styleseam.model.loader import Model
 from styleseam.model.weights import VERIFICATION, PathLike
+from styleseam.segmentation.machine_text import MachineQuestion
 from styleseam.threads import map_batches_within
 from styleseam.verification.evidence import Comparator, Sides
+from styleseam.verification.machines import WaryOfMachines
 from styleseam.verification.population import Source
 from styleseam.verification.result import Verification, verifications
 from styleseam.verification.style_verifier import StyleVerifier
@@ -25,11 +27,16 @@ class Verifier:
     """
 
     def __init__(
-        self, comparator: Comparator, threshold: float, threads: int | None = None
+        self,
+        comparator: Comparator,
+        threshold: float,
+        threads: int | None = None,
+        machine: MachineQuestion | None = None,
     ) -> None:
         self._comparator = comparator
         self._threshold = threshold
         self._threads = threads
+        self._machine = machine
 
     @classmethod
     def load(
@@ -76,6 +83,8 @@ class Verifier:
         if not 0 < belief < 1:
             raise StyleseamError(f"the prior must lie between 0 and 1, and {prior} does not")
         comparator = self._comparator if reference is None else self._with_reference(reference)
+        if self._machine:
+            comparator = WaryOfMachines(comparator, self._machine.probability)
 
         def work(batch: list[DocumentPair]) -> list[Verification]:
             return verifications(comparator, [_own_words(pair) for pair in batch], belief)
@@ -94,7 +103,8 @@ class Verifier:
 def verifier_of(model: Model) -> Verifier:
     """Returns the verifier of a model that is already open."""
     threshold = float(model.part(VERIFICATION).config["threshold"])
-    return Verifier(assembly.comparator(model), threshold, model.threads)
+    machine = assembly.machine_question(model, fast=True)
+    return Verifier(assembly.comparator(model), threshold, model.threads, machine)
 
 
 def _size(pair: DocumentPair) -> int:

@@ -32,6 +32,7 @@ class LabelledText:
     genre: str = ""
     variant: str = ""
     spans: tuple[Span, ...] = ()
+    generator: str = ""
 
     @property
     def is_usable(self) -> bool:
@@ -79,4 +80,5 @@ def _labelled(place: str, source: str, genre: str, fields: dict[str, Any]) -> La
     except (TypeError, ValueError):
         raise StyleseamError(f"{place}: each of the spans must be a start and an end") from None
     variant = str(fields.get("variant") or "")
-    return LabelledText(source, label, fields["text"], genre, variant, spans)
+    generator = str(fields.get("generator") or "")
+    return LabelledText(source, label, fields["text"], genre, variant, spans, generator)

@@ -11,8 +11,9 @@ from torch import nn
 
 from styleseam.changes.dropout import dropout
 from styleseam.console import progress
-from styleseam.segmentation.expert import BoundaryExpert, Neighbours, Scales, as_read, forward
+from styleseam.segmentation.expert import BoundaryExpert, Neighbours, Scales, forward
 from styleseam.segmentation.prose import Prose
+from styleseam.segmentation.states import as_read
 from styleseam.stylometry.tokens import commonest, tokenize
 from train.loop import Schedule, fit
 from train.splicing.splicer import Splice

@@ -32,8 +32,13 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=Command)
+@click.argument("places", type=PATH, nargs=-1, metavar="[INPUT OUTPUT]")
 @click.option(
-    "-i", "--input", "source", type=PATH, help="The data folder.  [default: $TIRA_INPUT_DATASET]"
+    "-i",
+    "--input",
+    "source",
+    type=PATH,
+    help="The data folder, or a dataset.jsonl.  [default: $TIRA_INPUT_DATASET]",
 )
 @click.option(
     "-o", "--output", type=PATH, help="The folder for the answers.  [default: $TIRA_OUTPUT_DIR]"
@@ -66,6 +71,7 @@ if TYPE_CHECKING:
 )
 @with_model_options
 def predict(
+    places: tuple[Path, ...],
     source: Path | None,
     output: Path | None,
     dataset: str | None,
@@ -78,7 +84,14 @@ def predict(
     sentence_encoder: Path | None,
     model_options: ModelOptions,
 ) -> None:
-    """Solve a folder of PAN's style change or verification problems. An interrupted run resumes."""
+    """Solve PAN's style change, verification or Voight-Kampff problems.
+
+    INPUT and OUTPUT stand for -i and -o. An interrupted run resumes.
+    """
+    if places:
+        if len(places) != 2 or source or output:
+            raise click.UsageError("give INPUT and OUTPUT, or else -i and -o")
+        source, output = places
     quieten_thread_pools()
     spare_the_collector()
     source, output = locate_folders(source, dataset, output)
@@ -87,8 +100,10 @@ def predict(
     if reference and not data.pair_tasks:
         raise click.UsageError(f"--reference is for pairs, and {source} holds none")
     atomic.require_writable(output)
-    for task in data.pair_tasks:
-        atomic.require_output_file(task.answers, inputs=[], mark=task.mark)
+    for line_task in data.line_tasks:
+        atomic.require_output_file(
+            line_task.answers, inputs=[line_task.source], mark=line_task.mark
+        )
     inputs = [*data.files, *resuming.files(reference)]
     solvers = _Solvers(model_options, sentence_encoder)
 
@@ -119,6 +134,11 @@ def predict(
                 prior=prior,
                 reference=reference,
             )
+        if data.text_task:
+            from styleseam.cli.detecting import write_scores
+
+            resume = run.has_written(data.text_task.answers)
+            write_scores(solvers.model, data.text_task, faults, resume=resume)
     faults.finish()
 
 
@@ -130,7 +150,7 @@ class _Solvers:
         self._sentence_encoder = sentence_encoder
 
     @functools.cached_property
-    def _model(self) -> "Model":
+    def model(self) -> "Model":
         return self._options.load(self._sentence_encoder)
 
     @functools.cached_property
@@ -138,13 +158,13 @@ class _Solvers:
         from styleseam import assembly
         from styleseam.detector import with_experts
 
-        return with_experts(self._model, assembly.experts(self._model))
+        return with_experts(self.model, assembly.experts(self.model))
 
     @functools.cached_property
     def verifier(self) -> "Verifier":
         from styleseam.verifier import verifier_of
 
-        return verifier_of(self._model)
+        return verifier_of(self.model)
 
     def digest(self, data: Dataset) -> str | None:
         """Returns a digest of the parts that the dataset's tasks use.
@@ -152,6 +172,8 @@ class _Solvers:
         Building a solver reads its parts. A fault in that is left for its task to report, because
         the other task may still be done.
         """
+        from styleseam.model.weights import MACHINE
+
         if data.entries:
             with suppress(StyleseamError):
                 _ = self.detector
@@ -159,5 +181,7 @@ class _Solvers:
             with suppress(StyleseamError):
                 _ = self.verifier
         with suppress(StyleseamError):
-            return self._model.digest()
+            if data.text_task:
+                self.model.part(MACHINE)
+            return self.model.digest()
         return None

@@ -101,9 +101,11 @@ def _by_level_and_number(entry: PanFile) -> tuple[int, int, str]:
     return level_rank, len(entry.id), entry.id
 
 
-def find_pairs(root: Path, *, split: str | None = None, report: Report = refuse) -> Path | None:
-    """Finds the folder's `pairs.jsonl`. Two are an error, for they would share `answers.jsonl`."""
-    paths = walk_split(root, r"pairs\.jsonl", split, report)
+def find_one(
+    root: Path, name: str, *, split: str | None = None, report: Report = refuse
+) -> Path | None:
+    """Finds the folder's file of this name. Two would share their answers, and are refused."""
+    paths = walk_split(root, re.escape(name), split, report)
     if len(paths) > 1:
         raise StyleseamError(
             f"{paths[0]} and {paths[1]} would share their answers; choose one with --split"

@@ -17,7 +17,6 @@ from styleseam.segmentation.naming import about_length, names, rolling
 from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.segmentation.question import LEAST_WORDS, Case, Question
 from styleseam.segmentation.reasons import Explainer
-from styleseam.segmentation.renaming import with_machines_named
 from styleseam.segmentation.scan import Scan
 from styleseam.segmentation.segmenter import Segmenter, chances, read
 from styleseam.segmentation.verdict import Decision
@@ -40,24 +39,33 @@ class Analyzer:
             self._verifier = self._verifier.with_reference(question.reference)
         mode = segmenter.fast if question.fast else segmenter.full
         self._record = mode.record
+        self._machine = segmenter.machine
+        if self._machine and question.fast:
+            self._machine = replace(self._machine, trunk=None)
 
     def analyze(self, cases: Sequence[Case]) -> list[Analysis]:
         """Analyses a batch of documents, each with its writer's earlier work."""
         cases = [_apart(text, known) for text, known in cases]
         layouts = [Layout.of(text, self._question.unit) for text, _ in cases]
-        logits = self._boundary_logits(layouts)
-        return [
-            with_machines_named(self._analyze(layouts[number], logits.get(number), known))
-            for number, (_, known) in enumerate(cases)
-        ]
+        from_trunk = self._read_with_trunk(layouts)
+        analyses = []
+        for number, (layout, (_, known)) in enumerate(zip(layouts, cases, strict=True)):
+            logits, machine_scores = from_trunk.get(number, (None, None))
+            analysis = self._analyze(layout, logits, known)
+            if self._machine:
+                analysis = replace(analysis, machine=self._machine.answer(layout, machine_scores))
+            analyses.append(analysis)
+        return analyses
 
-    def _boundary_logits(self, layouts: Sequence[Layout]) -> dict[int, np.ndarray]:
-        """Returns the boundary expert's logits for the documents that need them, by number."""
+    def _read_with_trunk(
+        self, layouts: Sequence[Layout]
+    ) -> dict[int, tuple[np.ndarray, np.ndarray | None]]:
+        """Returns the boundaries' logits and the sentences' machine scores, by document."""
         if self._question.fast:
             return {}
         numbers = [number for number, layout in enumerate(layouts) if _can_be_judged(layout)]
-        logits = self._segmenter.logits([layouts[number].prose for number in numbers])
-        return dict(zip(numbers, logits, strict=True))
+        documents = [layouts[number].prose for number in numbers]
+        return dict(zip(numbers, self._segmenter.logits_and_machine_scores(documents), strict=True))
 
     def _analyze(
         self, layout: Layout, logits: np.ndarray | None, known: Sequence[OwnWords]

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from styleseam.segmentation.prose import Prose
+from styleseam.segmentation.states import by_boundary, read_sections
 from styleseam.stylometry.boundaries import Counts
-from styleseam.stylometry.tokens import neutral
-from styleseam.trunk.sections import by_section
 
 if TYPE_CHECKING:
     from styleseam.trunk.encoder import Encoder
@@ -22,7 +21,6 @@ Array = TypeVar("Array", bound=Any)  # of numpy or of torch
 # The numbers of sentences before and after a boundary whose counts are compared
 REACH = np.array([(1, 1), (2, 2), (3, 3), (5, 5), (1, 3), (3, 1), (1, 5), (5, 1)])
 CONTEXT = 3  # sentences on each side whose states are averaged
-SENTENCE_CHARACTERS = 2000  # a longer one keeps its head and tail
 
 
 @dataclass(frozen=True)
@@ -145,17 +143,6 @@ class Scales:
         return {token: rank for rank, token in enumerate(self.vocabulary)}
 
 
-def as_read(prose: Prose) -> Prose:
-    """Returns prose as the expert reads it: with neutral typography, and long sentences clipped."""
-    half = SENTENCE_CHARACTERS // 2
-    sentences = []
-    for sentence in prose.sentences:
-        if len(sentence) > SENTENCE_CHARACTERS:
-            sentence = f"{sentence[:half]} {sentence[-half:]}"
-        sentences.append(neutral(sentence) or ".")
-    return Prose(tuple(sentences), prose.opens)
-
-
 @dataclass(frozen=True)
 class BoundaryExpert:
     """The weights of several heads, and the scales of their inputs."""
@@ -188,25 +175,10 @@ class BoundaryExpert:
 
     def logits(self, encoder: "Encoder", documents: Sequence[Prose]) -> list[np.ndarray]:
         """Returns `forward`, averaged over the heads, for documents of two sentences or more."""
+        return list(map(by_boundary, read_sections(encoder, documents, self.section_logits)))
 
-        def section_logits(sections: list[Sequence[tuple[str, bool]]]) -> list[np.ndarray]:
-            texts = []
-            for section in sections:
-                sentences, opens = zip(*section, strict=True)
-                texts.append(as_read(Prose(sentences, opens)))
-            windows = [encoder.windower.windows(prose.sentences) for prose in texts]
-            return [
-                self._logits(prose, encoded.units)
-                for prose, encoded in zip(texts, encoder.encode(windows), strict=True)
-            ]
-
-        rows = [list(zip(prose.sentences, prose.opens, strict=True)) for prose in documents]
-        joined = []
-        for sections in by_section(section_logits, rows, size=lambda row: len(row[0])):
-            joined.append(np.concatenate([logits[kept] for logits, kept in sections]))
-        return joined
-
-    def _logits(self, prose: Prose, units: np.ndarray) -> np.ndarray:
+    def section_logits(self, prose: Prose, units: np.ndarray) -> np.ndarray:
+        """Returns the same for one section, given its sentences' states."""
         states = self.scales.states(units)
         counted = self.scales.counted(prose, units)
         near = Neighbours.of([len(prose)])

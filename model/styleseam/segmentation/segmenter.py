@@ -8,9 +8,11 @@ import numpy as np
 
 from styleseam.model.weights import Weights
 from styleseam.segmentation.expert import BoundaryExpert
+from styleseam.segmentation.machine_text import MachineQuestion
 from styleseam.segmentation.pieces import MaskedDocument, Pieces
 from styleseam.segmentation.prose import Prose
 from styleseam.segmentation.scan import Scan, SpanModel
+from styleseam.segmentation.states import by_boundary, by_sentence, read_sections
 from styleseam.segmentation.verdict import CalibrationRecord, Decision
 from styleseam.style.model import StyleModel
 from styleseam.style.reference import Reference, pooled
@@ -36,7 +38,8 @@ class Segmenter:
     """The boundary expert and the span models.
 
     `verifier` is the style part with the segmenter's own copy of the fusion, for earlier work.
-    `fast` goes by style alone, and never opens the trunk.
+    `fast` goes by style alone, and never opens the trunk. `machine` has a trunk only if it is
+    this one.
     """
 
     verifier: StyleVerifier
@@ -44,6 +47,7 @@ class Segmenter:
     full: Mode
     fast: Mode
     trunk: LazyEncoder
+    machine: MachineQuestion | None = None
 
     @classmethod
     def read(cls, style: StyleModel, weights: Weights, trunk: LazyEncoder) -> "Segmenter":
@@ -67,6 +71,24 @@ class Segmenter:
     def logits(self, documents: Sequence[Prose]) -> list[np.ndarray]:
         """Returns the boundary expert's logits. Without documents, the trunk is not opened."""
         return self.expert.logits(self.trunk(), documents) if documents else []
+
+    def logits_and_machine_scores(
+        self, documents: Sequence[Prose]
+    ) -> list[tuple[np.ndarray, np.ndarray | None]]:
+        """Returns `logits` and, from the same pass, the machine head's score of each sentence."""
+        if not (documents and self.machine and self.machine.trunk):
+            return [(logits, None) for logits in self.logits(documents)]
+        head = self.machine.model.head
+
+        def read_both(prose: Prose, units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            return self.expert.section_logits(prose, units), head.scores(units)
+
+        results: list[tuple[np.ndarray, np.ndarray | None]] = []
+        for sections in read_sections(self.trunk(), documents, read_both):
+            logits = by_boundary([(logits, own) for (logits, _), own in sections])
+            scores = by_sentence([(scores, own) for (_, scores), own in sections])
+            results.append((logits, scores))
+        return results
 
     def scans(
         self, reading: MaskedDocument, decision: Decision, reference: Reference | None = None
