@@ -46,6 +46,7 @@ weights: $(READY)
 	$(TRAIN) shuffled $(MORE_WRITERS) --stories $(STORIES) $(INTO) $(SHUFFLED_OPTIONS)
 	$(TRAIN) machine --data $(DATA)/machine/train $(MORE_WRITERS) $(INTO) $(MACHINE_OPTIONS)
 	$(TRAIN) changes $(EDITIONS) $(WRITERS) --verifier $(WEIGHTS) $(INTO) $(CHANGES_OPTIONS)
+	$(TRAIN) router $(EDITIONS) $(WRITERS) --model $(WEIGHTS) --output $(WEIGHTS) $(ROUTER_OPTIONS)
 	$(TRAIN) rates $(WRITERS) --model $(WEIGHTS) $(INTO) $(RATES_OPTIONS)
 	$(TRAIN) classroom --writers $(DATA)/genres/train --segmenter $(WEIGHTS) --output $(WEIGHTS) $(CLASSROOM_OPTIONS)
 

@@ -11,6 +11,7 @@ try:
     from train.changes.command import changes
     from train.classroom.command import classroom
     from train.everyday.command import everyday
+    from train.everyday.wording import router
     from train.machine.command import machine
     from train.rates.command import rates
     from train.segmentation.command import segmentation
@@ -32,6 +33,7 @@ except ModuleNotFoundError as error:
         features,
         machine,
         rates,
+        router,
         segmentation,
         shuffled,
         verifier,

@@ -129,6 +129,7 @@ def experts(model: Model) -> "Experts":
 
 def _trunk_experts(model: Model, part: Part) -> "Experts":
     """Builds PAN's experts and the everyday one, which share one encoder."""
+    from styleseam.changes import wording
     from styleseam.changes.everyday import EverydayExpert
     from styleseam.changes.experts import Experts
     from styleseam.changes.predictors import EnsemblePredictor, read_ensemble
@@ -146,7 +147,11 @@ def _trunk_experts(model: Model, part: Part) -> "Experts":
     pan = EnsemblePredictor(ensemble.eval(), encoder)
     if not everyday.arrays:
         return Experts(pan, pan)
-    routed = replace(pan, router=Router(**everyday.under("router.")))
+    router = Router(**everyday.under("router."), wording=None)
+    if wording.SECTION in part.config:
+        classifier = wording.ProseClassifier.read(part.section(wording.SECTION))
+        router = replace(router, wording=classifier)
+    routed = replace(pan, router=router)
     if is_frozen:
         return Experts(pan, routed, FrozenSegmenter.read(everyday, encoder))
     expert = EverydayExpert.read(everyday, style_model(model, part), ensemble, encoder)

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from styleseam.machine.scan import Scored, SpanScorer
 from styleseam.machine.verdict import MachineJudge, MachineRecord
-from train.machine.wording import balancing_weights
+from train.wording import balancing_weights
 
 # The most that people's texts may be "found": over all sources, and in any one.
 FALSE_ALARMS = 0.003

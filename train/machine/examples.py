@@ -14,10 +14,10 @@ import numpy as np
 from styleseam import own_words
 from styleseam.console import progress
 from styleseam.formats.document import Document
-from styleseam.machine.ngrams import DASH
 from styleseam.segmentation import machine_text
 from styleseam.segmentation.layout import Layout
 from styleseam.segmentation.states import as_read
+from styleseam.stylometry.ngrams import DASH
 from train.corpus.writers import name_hash
 from train.machine.corpus import HUMAN, MACHINE, LabelledText
 

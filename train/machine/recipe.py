@@ -20,10 +20,11 @@ from train.machine.calibrating import Trial
 from train.machine.corpus import LabelledText
 from train.machine.examples import Example
 from train.machine.heads import fit_head
-from train.machine.wording import ITERATIONS, SOFTNESS, CountedTexts
 from train.states import StateCache
+from train.wording import ITERATIONS, SOFTNESS, CountedTexts
 from train.workspace import Workspace, digest_of
 
+COUNTED_WORDS = 450  # of each text, for the wording's model
 WHOLE_TRIALS = 400  # of each source's people and machines, that calibrate the wording alone
 
 
@@ -91,7 +92,12 @@ class Trainer:
         self._space = space
         self.examples = examples.prepare(texts)
         self._groups = _groups(self.examples, settings.folds)
-        self._counted = CountedTexts.of(self.examples)
+        unmixed = [example for example in self.examples if example.has_one_writer]
+        self._counted = CountedTexts.of(
+            [example.opening(COUNTED_WORDS).sentences for example in unmixed],
+            labels=[example.by_machine[0] for example in unmixed],
+            sources=[example.text.source for example in unmixed],
+        )
         self._crops = examples.crops(self.examples, settings.words)
         windows = [cache.windower.windows(crop.sentences) for crop in self._crops]
         cache.fill(windows)

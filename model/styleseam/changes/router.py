@@ -1,4 +1,4 @@
-"""The router, which asks of the trunk alone whether a text is Reddit's or is shuffled."""
+"""The router, which asks whether a text is Reddit's or is shuffled."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ import numpy as np
 from styleseam.changes.lines import Lines
 from styleseam.changes.names import EVERYDAY, SHUFFLED
 from styleseam.changes.pairs import attention_ahead
+from styleseam.changes.wording import ProseClassifier
 from styleseam.trunk.encoder import Encoded
 
 LEAST_SHUFFLED = 12  # sentences, without which order cannot be judged
@@ -51,7 +52,8 @@ class Router:
     order, story: the weights of `order_features` and of the scaled mean state, in the logit of
         shuffled text. A router without them never finds a text shuffled.
     unusual: its first item is the score, 0 at most, that the UNUSUAL share of PAN's problems
-        exceed. A lower score settles that a problem is PAN's.
+        exceed. A lower score settles that a problem is not shuffled.
+    wording: a second opinion, outside a level's folder.
     """
 
     centre: np.ndarray
@@ -63,6 +65,7 @@ class Router:
     order: np.ndarray | None = None
     story: np.ndarray | None = None
     unusual: np.ndarray | None = None
+    wording: ProseClassifier | None = None
 
     def features(self, mean: np.ndarray, log_length: float) -> np.ndarray:
         """Returns the features: the discriminant, the distance, the length and a constant.
@@ -86,13 +89,14 @@ class Router:
         """
         mean, log_length = mean_state(lines.sentences, encoded.units)
         score = self.score(mean, log_length)
-        if self.unusual is not None and score <= self.unusual[0]:
-            return None
+        is_unusual = self.unusual is None or score > self.unusual[0]
         shuffled_threshold = 0 if hinted else UNHINTED_SHUFFLED
-        if self._shuffled_logit(lines, encoded, mean) > shuffled_threshold:
+        if is_unusual and self._shuffled_logit(lines, encoded, mean) > shuffled_threshold:
             return SHUFFLED
-        margin = self.margins[int(lines.paragraphs)] if hinted else 0
-        return EVERYDAY if score > margin else None
+        if hinted:
+            return EVERYDAY if score > self.margins[int(lines.paragraphs)] else None
+        is_ordinary = score > 0 or (self.wording and self.wording.is_ordinary(lines.units))
+        return EVERYDAY if is_ordinary else None
 
     def _shuffled_logit(self, lines: Lines, encoded: Encoded, mean: np.ndarray) -> float:
         if self.order is None or self.story is None or len(lines.units) < LEAST_SHUFFLED:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from styleseam.machine.ngrams import NgramCounter
 from styleseam.machine.scan import Scored, SpanScorer
 from styleseam.machine.verdict import MachineJudge, MachineRecord
 from styleseam.model.weights import Weights
+from styleseam.stylometry.ngrams import NgramCounter
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,12 +11,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from styleseam.console import progress
-from styleseam.machine.ngrams import SLOTS, NgramCounter
+from styleseam.stylometry.ngrams import SLOTS, NgramCounter
 from styleseam.stylometry.tokens import commonest, tokenize
-from train.machine.examples import Example
 
 COMMON = 300  # words, which are spelt out in the longer runs
-COUNTED_WORDS = 450  # of each text
 SHORT_TEXT = 30  # tokens, which are added to a text's length so that a short one counts for less
 SOFTNESS = 10  # the inverse of the weights' penalty
 ITERATIONS = 45
@@ -25,21 +23,23 @@ BIAS_SCALE = 0.1  # It gives the bias about the same curvature as the weights.
 
 @dataclass(frozen=True, eq=False)
 class CountedTexts:
-    """Texts by one kind of writer each, with the rates of their runs of words, (texts, SLOTS)."""
+    """Texts of two kinds, with the rates of their runs of words, (texts, SLOTS)."""
 
     counter: NgramCounter
     rates: sparse.csr_array
-    by_machine: np.ndarray
+    labels: np.ndarray
     sources: np.ndarray
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> "CountedTexts":
-        examples = [example for example in examples if example.has_one_writer]
-        openings = (" ".join(example.sentences[:12]).lower() for example in examples[::8])
+    def of(
+        cls, texts: Sequence[Sequence[str]], labels: Sequence[bool], sources: Sequence[str]
+    ) -> "CountedTexts":
+        """Counts texts, each of which is a list of sentences. They must be in no special order."""
+        openings = (" ".join(sentences[:12]).lower() for sentences in texts[::8])
         counter = NgramCounter(commonest(map(tokenize, openings), COMMON))
         rows = []
-        for example in progress(examples, desc="wording", unit="text"):
-            counts, tokens = counter.count(example.opening(COUNTED_WORDS).sentences)
+        for sentences in progress(texts, desc="wording", unit="text"):
+            counts, tokens = counter.count(sentences)
             slots, places = np.unique(counts.indices, return_inverse=True)
             rates = np.bincount(places, counts.data) / (tokens.sum() + SHORT_TEXT)
             rows.append((slots.astype(np.int32), rates.astype(np.float32)))
@@ -49,29 +49,29 @@ class CountedTexts:
         return cls(
             counter=counter,
             rates=sparse.csr_array(matrix, shape=(len(rows), SLOTS)),
-            by_machine=np.array([example.by_machine[0] for example in examples]),
-            sources=np.array([example.text.source for example in examples]),
+            labels=np.array(labels),
+            sources=np.array(sources),
         )
 
     def fit(self, without: Sequence[str] = ()) -> np.ndarray:
         """Returns the weight of each slot, by logistic regression on all but some sources.
 
-        The scores are shifted so that 0 favours neither kind of writer.
+        The scores are shifted so that 0 favours neither kind of text.
         """
         is_kept = ~np.isin(self.sources, without)
         rates = self.rates[is_kept]
-        by_machine = self.by_machine[is_kept]
-        text_weights = balancing_weights(self.sources[is_kept], by_machine)
+        labels = self.labels[is_kept]
+        text_weights = balancing_weights(self.sources[is_kept], labels)
         text_counts = np.bincount(rates.indices, minlength=SLOTS)
-        rarity = (np.log(len(by_machine) / (text_counts + 1)) + 1).astype(np.float32)
-        usual = rates.sum(0) / len(by_machine)  # Centring lets the optimiser converge sooner.
+        rarity = (np.log(len(labels) / (text_counts + 1)) + 1).astype(np.float32)
+        usual = rates.sum(0) / len(labels)  # Centring lets the optimiser converge sooner.
 
         def cost(parameters: np.ndarray) -> tuple[float, np.ndarray]:
             raw = parameters[:-1]
             weights = raw.astype(np.float32) * rarity
             logits = rates @ weights - usual @ weights + BIAS_SCALE * parameters[-1]
-            loss = text_weights @ np.logaddexp(0, np.where(by_machine, -logits, logits))
-            errors = (text_weights * (expit(logits) - by_machine)).astype(np.float32)
+            loss = text_weights @ np.logaddexp(0, np.where(labels, -logits, logits))
+            errors = (text_weights * (expit(logits) - labels)).astype(np.float32)
             gradient = (errors @ rates - usual * errors.sum()) * rarity + raw / SOFTNESS
             return loss + raw @ raw / SOFTNESS / 2, np.append(gradient, BIAS_SCALE * errors.sum())
 
@@ -83,11 +83,11 @@ class CountedTexts:
         return (weights + bias / usual.sum()).astype(np.float32)
 
 
-def balancing_weights(sources: np.ndarray, by_machine: np.ndarray) -> np.ndarray:
-    """Weighs texts so that people and machines count alike, and no large source drowns the rest."""
-    strata = list(zip(sources.tolist(), by_machine.tolist(), strict=True))
+def balancing_weights(sources: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Weighs texts so that both kinds count alike, and no large source drowns the rest."""
+    strata = list(zip(sources.tolist(), labels.tolist(), strict=True))
     sizes = Counter(strata)
     weights = np.array([1 / math.sqrt(sizes[stratum]) for stratum in strata])
-    for kind in (by_machine, ~by_machine):
+    for kind in (labels, ~labels):
         weights[kind] *= len(weights) / 2 / weights[kind].sum()
     return weights
