@@ -32,9 +32,7 @@ def test_the_threshold_is_set_on_the_worst_genre_however_small():
 
 def test_markdown_titles_and_typography_leave_no_trace_in_an_example():
     plain = "It rained all day, and we stayed in. She didn't mind it at all."
-    dressed = (
-        "# A Wet Day\n\nIt **rained** all day—and we stayed in.  She didn’t mind it *at all* ."
-    )
+    dressed = "# Wet Day\n\nIt **rained** all day—and we stayed in.  She didn’t mind it *at all* ."
 
     def read(text):
         sentences = Example.of(LabelledText("a source", "machine", text)).sentences
