@@ -6,10 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from styleseam import ChangeDetector, Verifier
-from styleseam.model import folder as model_folder
 from styleseam.trunk.backbone import pin
 from tests import synthetic
-from tests.model.folders import parts_of
+from tests.model.folders import parts_of, saved
 from train.__main__ import main as train_main
 
 TRIALS = {(25, 25): 60, (60, 60): 60, (130, 110): 60, (300, 200): 60}
@@ -213,11 +212,20 @@ def verifier(tiny_verifier):
 
 
 @pytest.fixture(scope="session")
-def tiny_model(tmp_path_factory, tiny_verifier, tiny_everyday):
-    """Returns one folder that answers `predict`, `analyze` and `verify`."""
-    folder = tmp_path_factory.mktemp("tiny") / "model"
-    model_folder.save(folder, parts_of(tiny_verifier) | parts_of(tiny_everyday))
+def tiny_machine(tmp_path_factory, run, backbone):
+    data = synthetic.write_labelled(tmp_path_factory.mktemp("labelled"), 30)
+    folder = tmp_path_factory.mktemp("tiny") / "machine"
+    options = ["--backbone", backbone.name, "--depth", 2, "--threads", 1]
+    with mock.patch("train.wording.ITERATIONS", 8):
+        run(train_main, "machine", "--data", data, "--output", folder, *options)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory, tiny_verifier, tiny_everyday, tiny_machine):
+    """Returns one folder that answers `predict`, `analyze` and `verify`."""
+    parts = parts_of(tiny_verifier) | parts_of(tiny_everyday) | parts_of(tiny_machine)
+    return saved(tmp_path_factory.mktemp("tiny") / "model", parts)
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ import pytest
 from benchmarks.shuffled import problems as shuffled_problems
 from pan_eval.measures import confusion, f1_macro
 from pan_eval.verification import auc, cllr
-from styleseam import AuthorIndex, ChangeDetector, Verifier
+from styleseam import AuthorIndex, ChangeDetector, Verifier, app
 from styleseam.formats.pairs import read_labelled
 from styleseam.formats.problems import read_changes, read_units
 from styleseam.formats.records import read_jsonl
@@ -28,6 +28,8 @@ from tests.model.folders import parts_of
 from train.attribution.benchmark import index_accuracy
 from train.attribution.sessions import build_sessions, read_parts
 from train.corpus.writers import by_genre, read_genres
+from train.splicing.problems import of_genre
+from train.splicing.splicer import Splicer
 
 PROBLEMS = 25
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -113,6 +115,22 @@ def test_chained_fan_fiction_reaches_its_expert_which_holds_its_scores(corpus, s
         answers = list(shipped.predict_many(each.units for each in documents))
         assert share("shuffled", answers) == 1
         assert f1([each.changes for each in documents], answers) >= least_f1
+
+
+def test_one_ordinary_document_alone_is_told_from_reddit(corpus, shipped):
+    splicer = Splicer(read_genres([corpus("genres") / "measure"]))
+    documents = [each for genre in ("essays", "news") for each in of_genre(splicer, genre, 10, "0")]
+    answers = list(shipped.predict_many(each.units for each in documents))
+    assert share("everyday", answers) >= 0.75
+
+
+def test_a_chatbots_essay_is_found_and_students_essays_are_not(corpus, shipped):
+    chatbot = Path(app.__file__).parent / "examples" / "Essay 3" / "Di Example.txt"
+    assert shipped.analyze(chatbot).machine.verdict == "found"
+    students = by_genre(read_genres([corpus("genres") / "measure"]))["essays"]
+    essays = [passage for student in students for passage in student.passages]
+    answers = shipped.analyze_many(essays[:60], fast=True)
+    assert sum(answer.machine.verdict == "found" for answer in answers) <= 1
 
 
 def test_the_verifier_holds_its_scores(corpus):

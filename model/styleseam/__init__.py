@@ -29,6 +29,8 @@ _MODULES = {
     "Finding": "finding",
     "Habit": "stylometry.habits",
     "Imposters": "comparison.imposters",
+    "MachinePassage": "machine.result",
+    "MachineText": "machine.result",
     "Marker": "comparison.nodes",
     "Passage": "segmentation.analysis",
     "PassedOver": "formats.document",

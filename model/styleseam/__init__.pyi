@@ -42,3 +42,5 @@ from styleseam.verification.tallies import Tally as Tally
 from styleseam.verifier import Verifier as Verifier
 
 __all__: list[str]
+from styleseam.machine.result import MachinePassage as MachinePassage
+from styleseam.machine.result import MachineText as MachineText

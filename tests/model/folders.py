@@ -3,7 +3,8 @@
 import json
 
 from styleseam.model import folder
-from styleseam.model.weights import SHUFFLED, Weights
+from styleseam.model.weights import Weights
+from train.parts import write
 
 
 def parts_of(path):
@@ -12,10 +13,8 @@ def parts_of(path):
 
 
 def saved(path, parts):
-    """Saves the parts as training would, which fits all but the shuffled expert on the style."""
-    folder.save(path, {name: part for name, part in parts.items() if name != SHUFFLED})
-    if SHUFFLED in parts:
-        folder.save(path, {SHUFFLED: parts[SHUFFLED]})
+    """Saves the parts as training would."""
+    write(path, parts)
     return path
 
 

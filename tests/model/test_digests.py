@@ -16,11 +16,12 @@ from tests.synthetic import labelled_pairs, mixed_text, write_corpus
 
 USES = {
     "predict_problems": {"style", "changes", "shuffled"},
-    "predict_pairs": {"style", "verification"},
-    "analyze_corpus": {"style", "segmentation"},
-    "analyze_page": {"style", "segmentation"},
-    "class_page": {"style", "segmentation", "classroom"},
-    "verify_page": {"style", "verification"},
+    "predict_pairs": {"style", "verification", "machine"},
+    "predict_texts": {"machine"},
+    "analyze_corpus": {"style", "segmentation", "machine"},
+    "analyze_page": {"style", "segmentation", "machine"},
+    "class_page": {"style", "segmentation", "machine", "classroom"},
+    "verify_page": {"style", "verification", "machine"},
     "compare_page": {"style"},
     "new_index": {"style", "attribution"},
 }
@@ -40,6 +41,9 @@ class Jobs:
 
     def predict_pairs(self):
         return self._resume_digest("pairs")
+
+    def predict_texts(self):
+        return self._resume_digest("texts")
 
     def analyze_corpus(self):
         printed = self._command("analyze", self.inputs / "corpus.jsonl", "--device", "cpu")
@@ -88,6 +92,7 @@ def inputs(tmp_path_factory):
     files = {
         "problems/problem-1.txt": "We sold the engine.\nNobody wanted it.",
         "pairs/pairs.jsonl": json.dumps({"id": 1, "pair": labelled_pairs(1)[0][:2]}),
+        "texts/dataset.jsonl": json.dumps({"id": 1, "text": mixed_text()}),
         "mixed.txt": mixed_text(),
     }
     for author, text in by_writers(3, 1):

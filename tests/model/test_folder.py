@@ -21,6 +21,7 @@ COMMANDS = {
     "segmentation": ["analyze", "authors/Ann_1.txt"],
     "changes": ["predict", "-i", "problems", "-o", "out"],
     "shuffled": ["predict", "-i", "problems", "-o", "out"],
+    "machine": ["analyze", "authors/Ann_1.txt"],
     "attribution": ["authors", "add", "index", "authors"],
     "classroom": ["analyze", "authors"],
 }

@@ -21,6 +21,7 @@ from train.__main__ import main as train
 from train.changes import default_recipe as changes_recipe
 from train.corpus.writers import Writer, Writers
 from train.everyday import recipe as everyday_recipe
+from train.machine import recipe as machine_recipe
 from train.segmentation import recipe as segmentation_recipe
 from train.shuffled import recipe as shuffled_recipe
 from train.shuffled.command import DEPTH
@@ -32,7 +33,9 @@ ADDED = {
     "features": {"attribution"},
     "segmentation": {"segmentation"},
     "shuffled": {"shuffled"},
+    "machine": {"machine"},
     "changes": {"changes"},
+    "router": set(),
     "classroom": {"classroom"},
     "rates": set(),
 }
@@ -76,6 +79,7 @@ def test_the_makefiles_commands_are_those_in_the_shipped_card():
         ("verification", "Model", verifier_recipe),
         ("segmentation", "Model", segmentation_recipe),
         ("shuffled", "Model", shuffled_recipe),
+        ("machine", "Model", machine_recipe),
         ("changes", "Model", changes_recipe),
         ("changes", "Everyday expert", everyday_recipe),
     ],
@@ -134,6 +138,8 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
         SHUFFLED_OPTIONS=f"{trunk} --steps 4 --sentence-encoder {backbone.name} "
         f"--chain-encoder {backbone.name}",
         CHANGES_OPTIONS=f"{trunk} --heads 1 --epochs 1 --problems 90",
+        MACHINE_OPTIONS=f"{trunk} --folds 2 --words 2000",
+        ROUTER_OPTIONS="--threads 1",
         RATES_OPTIONS="--trials 24 --threads 1",
     )
     stages = {}
@@ -144,6 +150,7 @@ def built(tmp_path_factory, run, backbone, no_shipped_model):
         ),
         mock.patch("train.attribution.features.LINEUPS", 20),
         mock.patch("train.shuffled.learning.THRESHOLD_BATCHES", 3),
+        mock.patch("train.wording.ITERATIONS", 4),
         mock.patch("train.shuffled.gating.PROBLEMS", 20),
         mock.patch("train.changes.default_recipe.GATE_STEPS", 10),
     ):
@@ -164,8 +171,9 @@ def test_each_command_adds_its_parts_and_keeps_the_others_with_their_chapters(bu
     for command, after in stages.items():
         assert after.keys() - before.keys() == ADDED[command]
         changed = {name for name in before if after[name] != before[name]}
-        assert changed == (MEASURED if command == "rates" else set())
-        assert all(after[name][0]["sha256"] == before[name][0]["sha256"] for name in before)
+        assert changed == {"rates": MEASURED, "router": {"changes"}}.get(command, set())
+        if command != "router":
+            assert all(after[name][0]["sha256"] == before[name][0]["sha256"] for name in before)
         assert all({"Model", "Data", "Command"} <= chapter.keys() for _, chapter in after.values())
         before = after
     assert before.keys() == set(PARTS)

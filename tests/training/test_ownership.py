@@ -9,7 +9,7 @@ import safetensors.numpy
 from styleseam import StyleseamError, atomic
 from styleseam.model import folder as model_folder
 from styleseam.model.weights import Weights
-from tests.synthetic import labelled_pairs
+from tests.synthetic import labelled_pairs, write_labelled
 from train import card, ownership, parts
 from train.__main__ import main as train
 from train.attribution import benchmark
@@ -26,6 +26,7 @@ COMMANDS = {
     "classroom": ("classroom --writers {writers}", MODEL_FILES),
     "everyday": ("everyday --data {download} --writers {writers}", MODEL_FILES),
     "features": ("features --writers {writers}", MODEL_FILES),
+    "machine": ("machine --data {labelled} --backbone {backbone} --depth 2", MODEL_FILES),
     "segmentation": ("segmentation --writers {writers}", MODEL_FILES),
     "shuffled": ("shuffled --writers {writers} --backbone {backbone} --depth 2", MODEL_FILES),
     "verifier": ("verifier --writers {writers}", MODEL_FILES),
@@ -72,6 +73,7 @@ def arguments(tmp_path_factory, download, writers, backbone):
         "writers": writers,
         "pairs": pairs,
         "corpus": corpus,
+        "labelled": write_labelled(pairs / "labelled", 2),
         "backbone": backbone.name,
     }
     return lambda name: [word.format(**places) for word in COMMANDS[name][0].split()]
