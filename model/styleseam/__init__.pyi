@@ -29,6 +29,8 @@ from styleseam.detector import ChangeDetector as ChangeDetector
 from styleseam.errors import StyleseamError as StyleseamError
 from styleseam.finding import Finding as Finding
 from styleseam.formats.document import PassedOver as PassedOver
+from styleseam.machine.result import MachinePassage as MachinePassage
+from styleseam.machine.result import MachineText as MachineText
 from styleseam.segmentation.analysis import Analysis as Analysis
 from styleseam.segmentation.analysis import Boundary as Boundary
 from styleseam.segmentation.analysis import Passage as Passage
@@ -42,5 +44,3 @@ from styleseam.verification.tallies import Tally as Tally
 from styleseam.verifier import Verifier as Verifier
 
 __all__: list[str]
-from styleseam.machine.result import MachinePassage as MachinePassage
-from styleseam.machine.result import MachineText as MachineText
