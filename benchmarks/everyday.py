@@ -10,6 +10,7 @@ from benchmarks.accuracy import f1_with_interval
 from benchmarks.bench import Bench
 from benchmarks.cases import unseen_writers
 from styleseam import ChangeDetector, Changes
+from styleseam.changes import wording
 from styleseam.changes.names import EVERYDAY
 from styleseam.formats import layout, problems
 from styleseam.formats.text import read_text
@@ -21,6 +22,7 @@ from train.changes import scoring
 from train.corpus.problems import Problem, read_splits
 from train.corpus.writers import read_writers
 from train.everyday import recipe
+from train.everyday.wording import fit_classifier
 from train.splicing.problems import of_genre
 from train.splicing.splicer import Splicer
 from train.verifier import default_recipe
@@ -49,6 +51,8 @@ def unseen_genre(bench: Bench) -> str:
     verifier, _ = default_recipe.learn_style(writers, default_recipe.Settings(), bench.space)
     base = Model.load().part(CHANGES)
     changes = recipe.train(base, pan, writers, verifier.style, recipe.Settings(), bench.space)
+    classifier, _ = fit_classifier(pan, writers.fit, bench.space.seed)
+    changes = changes.with_section(wording.SECTION, classifier.weights())
     parts.save_weights(bench.space, {STYLE: verifier.style.weights(), CHANGES: changes})
 
     splicer = Splicer(unseen_writers(bench))

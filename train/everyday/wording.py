@@ -1,6 +1,7 @@
 """`python -m train router`."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,8 @@ from styleseam.model.weights import CHANGES
 from train import card, parts
 from train.changes import scoring
 from train.changes.command import data_options
-from train.corpus.problems import read_splits
-from train.corpus.writers import read_writers
+from train.corpus.problems import Splits, read_splits
+from train.corpus.writers import Writer, read_writers
 from train.segmentation.recipe import TOO_FEW_WRITERS
 from train.splicing.problems import problems
 from train.wording import CountedTexts
@@ -53,12 +54,25 @@ def router(
     corpus = read_writers(writers)
     space = Workspace.open(**where, resumes=False)
 
+    classifier, about = fit_classifier(pan, corpus.fit, space.seed)
+    weights = changes.weights.with_section(wording.SECTION, classifier.weights())
+    saved[CHANGES] = parts.Trained(
+        weights, card.continued(changes.chapter, {HEADING: about}, space)
+    )
+    parts.save(space, saved)
+    click.echo(f"Wrote {space.output}")
+
+
+def fit_classifier(
+    pan: Splits, writers: Sequence[Writer], seed: int
+) -> tuple[ProseClassifier, str]:
+    """Fits the classifier and its threshold. Also returns what the card says of them."""
     reddit = [problem for group in scoring.groups(pan.fit).values() for problem in group[:PROBLEMS]]
-    ordinary = problems(corpus.fit, len(reddit), f"router {space.seed}")
+    ordinary = problems(writers, len(reddit), f"router {seed}")
     if not ordinary:
         raise StyleseamError(TOO_FEW_WRITERS)
     labelled = [(problem, False) for problem in reddit] + [(problem, True) for problem in ordinary]
-    random.Random(space.seed).shuffle(labelled)
+    random.Random(seed).shuffle(labelled)
     counted = CountedTexts.of(
         [wording.as_counted(problem.units) for problem, _ in labelled],
         labels=[is_ordinary for _, is_ordinary in labelled],
@@ -67,16 +81,9 @@ def router(
     classifier = ProseClassifier(counted.counter, counted.fit(), threshold=0)
     scores = [classifier.score(problem.units) for problem in pan.held_out]
     threshold = max(0.0, float(np.quantile(scores, KEPT, method="higher")))
-    classifier = replace(classifier, threshold=threshold)
-
     about = (
         f"A linear model of runs of words, fitted to {len(reddit):,} of PAN's problems and "
         f"{len(ordinary):,} documents that a script spliced from the same writers. It leaves "
         f"{KEPT:.1%} of PAN's held-out problems to its experts."
     )
-    weights = changes.weights.with_section(wording.SECTION, classifier.weights())
-    saved[CHANGES] = parts.Trained(
-        weights, card.continued(changes.chapter, {HEADING: about}, space)
-    )
-    parts.save(space, saved)
-    click.echo(f"Wrote {space.output}")
+    return replace(classifier, threshold=threshold), about
