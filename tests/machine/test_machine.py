@@ -108,7 +108,7 @@ def test_ordinary_letters_and_spaces_are_no_disguise(text):
     [
         (by_machine(0, 3), "too short"),
         ("Das ist nicht die Antwort, auf die wir den ganzen Tag gewartet haben. " * 12, "English"),
-        ("```\n" + "total = first[0] + second(1);\n" * 40 + "```", "too short"),
+        ("```\n" + "total = first[0] + second(1);\n" * 40 + "```", "English prose"),
         ("| one | two | three |\n" * 40, "too short"),
     ],
 )
@@ -116,6 +116,12 @@ def test_what_is_no_english_prose_is_not_judged(judge, text, cause):
     answer = judge.analyze(text).machine
     assert (answer.verdict, answer.log10_likelihood_ratio) == ("not judged", None)
     assert cause in answer.why_not_judged
+
+
+def test_a_text_with_no_sentence_break_is_still_judged(judge):
+    assert (
+        judge.analyze(by_machine(0).lower().replace(".", ",") + ".").machine.verdict != "not judged"
+    )
 
 
 def test_length_alone_does_not_raise_the_evidence():

@@ -13,7 +13,7 @@ from styleseam.cli import main
 from styleseam.machine.result import MachinePassage, MachineText
 from styleseam.report.html import render
 from styleseam.report.terminal import for_terminal
-from styleseam.segmentation import analyzer
+from styleseam.segmentation.machine_text import MachineQuestion
 from styleseam.segmentation.renaming import with_machines_named
 from tests.report.test_html import browser, colours  # noqa: F401
 from tests.synthetic import mixed_text
@@ -187,10 +187,7 @@ def test_a_corpus_record_has_the_findings_and_the_machines_name(run, tiny_everyd
     text = mixed_text()
     machine = replace(MACHINE, passages=(MachinePassage(0, len(text), 270, 2.2),))
     (tmp_path / "c.jsonl").write_text(json.dumps({"id": 1, "text": text}))
-    plain = analyzer.Analyzer._analyze
-    with mock.patch.object(
-        analyzer.Analyzer, "_analyze", lambda *given: replace(plain(*given), machine=machine)
-    ):
+    with mock.patch.object(MachineQuestion, "answer", return_value=machine):
         printed = run(main, "analyze", "--model", tiny_everyday, tmp_path / "c.jsonl").stdout
     record = json.loads(printed)
     assert asdict(machine.finding) in record["findings"]

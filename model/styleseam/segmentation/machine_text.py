@@ -58,7 +58,8 @@ class MachineQuestion:
         return float(expit(judge.scorer.whole(Scored.joined([scored for scored, _ in weighed]))))
 
     def _weigh(self, prose: Prose, state_scores: np.ndarray | None) -> tuple[Scored, MachineJudge]:
-        if self.trunk and state_scores is None:
+        # The trunk reads by boundary, so a text with no sentence break goes by its wording alone.
+        if self.trunk and state_scores is None and len(prose) > 1:
             head = self.model.head
             (sections,) = read_sections(self.trunk(), [prose], lambda _, units: head.scores(units))
             state_scores = by_sentence(sections)
@@ -78,9 +79,9 @@ def _undisguised(layout: Layout) -> tuple[Layout, Unmasked | None]:
 
 
 def _can_be_judged(layout: Layout) -> bool:
-    return len(layout.prose) > 1 and layout.words[-1] >= LEAST_WORDS
+    return bool(layout.words[-1] >= LEAST_WORDS)
 
 
 def _why_not_judged(text: OwnWords) -> str:
     cause = text.why_empty if text.set_aside else "is too short to judge"
-    return f"it {cause}; this question takes two sentences and {LEAST_WORDS} words of English prose"
+    return f"it {cause}; this question takes {LEAST_WORDS} words of English prose"
