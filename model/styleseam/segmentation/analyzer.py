@@ -17,6 +17,7 @@ from styleseam.segmentation.naming import about_length, names, rolling
 from styleseam.segmentation.pieces import MaskedDocument
 from styleseam.segmentation.question import LEAST_WORDS, Case, Question
 from styleseam.segmentation.reasons import Explainer
+from styleseam.segmentation.renaming import with_machines_named
 from styleseam.segmentation.scan import Scan
 from styleseam.segmentation.segmenter import Segmenter, chances, read
 from styleseam.segmentation.verdict import Decision
@@ -54,7 +55,7 @@ class Analyzer:
             analysis = self._analyze(layout, logits, known)
             if self._machine:
                 analysis = replace(analysis, machine=self._machine.answer(layout, machine_scores))
-            analyses.append(analysis)
+            analyses.append(with_machines_named(analysis))
         return analyses
 
     def _read_with_trunk(
