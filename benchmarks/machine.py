@@ -60,7 +60,7 @@ def left_out(bench: Bench) -> str:
     cache = bench.space.states(model.backbone(model.part(MACHINE_PART)))
     trainer = recipe.Trainer(training, recipe.Settings(), cache, bench.space)
     validation = trainer.cross_validate()
-    questions = {}
+    questions: dict[str, MachineQuestion] = {}
     for fold in progress(validation.folds, desc="calibrating"):
         question = MachineQuestion(validation.model(fold), lambda: cache)
         questions |= dict.fromkeys(fold.without, question)

@@ -108,8 +108,13 @@ class ShuffledExpert:
             vectors = np.stack([vector for _, vector in section])
             cosines = vectors @ vectors.T
             likeness = self.describer.describe(sentences, states).likeness(cosines)
-            inputs = (torch.from_numpy(array)[None] for array in (likeness, chain.links(cosines)))
-            solved.append(self.probabilities(*inputs, torch.tensor([hint_number]))[0])
+            links = chain.links(cosines)
+            probabilities = self.probabilities(
+                torch.from_numpy(likeness)[None],
+                torch.from_numpy(links)[None],
+                torch.tensor([hint_number]),
+            )
+            solved.append(probabilities[0])
         return solved
 
 
