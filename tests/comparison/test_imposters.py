@@ -30,13 +30,23 @@ def test_a_candidates_text_gets_a_yes(options):
         600,
         12,
     )
-    assert for_terminal(result).startswith("Yes: the text holds to Bo")
+    assert for_terminal(result).startswith("Yes: the text is steadily nearest to Bo")
 
 
 def test_an_outsider_has_a_nearest_candidate_and_gets_no_yes():
     texts = [prose(f"outsider {number}", 600) for number in range(6)]
     verdicts = [imposters(text, CANDIDATES, OTHERS, words=150).verdict for text in texts]
     assert "yes" not in verdicts and verdicts.count("no") >= 4
+
+
+def test_no_yes_when_the_method_fails_on_the_candidates_own_works():
+    """An imposter has the candidate's words in another order, and so wins every held-out work."""
+    works = CANDIDATES["Bo"][:2]
+    twin = {"twin": [" ".join(reversed(" ".join(works).split()))]}
+    result = imposters(prose("Bo", 600, "new", own=0.2), {"Bo": works}, OTHERS | twin, words=150)
+    (candidate,) = result.candidates
+    assert candidate.score > 0.5 and candidate.false_alarm_rate <= 0.1
+    assert (result.trust.accuracy, result.verdict) == (0, "inconclusive")
 
 
 def test_few_writers_cannot_rule_an_outsider_out():

@@ -85,6 +85,7 @@ def test_a_window_that_straddles_two_hands_is_not_clear():
     result = rolling(SPLICE, shelf(["Ann", "Bo", "Cy"], words=2000), window=400, step=100)
     clear = {window.first_word: window.clear for window in result.windows}
     assert not clear[700] and sum(clear.values()) >= 6
+    assert " windows. Clear: " in for_terminal(result).splitlines()[0]
 
 
 def test_ngrams_that_follow_the_subject_are_not_clear():

@@ -190,8 +190,11 @@ def imposters(
         if author in names
     ]
     scored.sort(key=lambda candidate: -candidate.score)
-    # A text has one author, so only the best can get a "yes", and only if the words agree.
-    for place in range(0 if words_agree is False else 1, len(scored)):
+    tested = trust.measure(trials, names)
+    # A text has one author, so only the best can get a "yes". Then the words must agree, and the
+    # method must not have failed on the candidates' own works.
+    is_doubtful = words_agree is False or (tested is not None and not tested.beats_chance)
+    for place in range(0 if is_doubtful else 1, len(scored)):
         if scored[place].verdict == YES:
             scored[place] = replace(scored[place], verdict=INCONCLUSIVE)
     return Imposters(
@@ -201,7 +204,7 @@ def imposters(
         features=lineup.profiles.features,
         sample=size,
         writers=len(lineup.authors),
-        trust=trust.measure(trials, names),
+        trust=tested,
         words_agree=words_agree,
         candidates=tuple(scored),
         own_scores=tuple(own.scores),

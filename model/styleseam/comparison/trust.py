@@ -38,6 +38,11 @@ class Trust:
     by_author: dict[str, float]
     untested: tuple[str, ...]
 
+    @property
+    def beats_chance(self) -> bool:
+        """Says whether the whole interval lies above what guessing would score."""
+        return self.low > self.chance
+
     def __str__(self) -> str:
         return (
             f"{self.accuracy:.0%} right ({self.low:.0%} to {self.high:.0%}), "

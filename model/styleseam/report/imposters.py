@@ -18,12 +18,12 @@ def headline(result: Imposters) -> str:
     """Gives the verdict on the candidate with the highest score."""
     best = f"{result.nearest}, at {result.candidates[0].score:.2f}"
     if result.verdict == YES:
-        return f"Yes: the text holds to {best}."
+        return f"Yes: the text is steadily nearest to {best}."
     if result.verdict != NO:
         return f"Inconclusive: the highest score is for {best}."
     if len(result.candidates) == 1:
-        return f"No: the text does not hold to {best}."
-    return f"No: the text holds to none of the candidates. The highest score is for {best}."
+        return f"No: the text is too seldom nearest to {best}."
+    return f"No: the text is too seldom nearest to any candidate. The highest score is for {best}."
 
 
 def statements(result: Imposters) -> list[str]:

@@ -1,5 +1,6 @@
 """The result of `rolling` in plain words, for the terminal and as a page."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from styleseam.comparison import tables
@@ -27,7 +28,14 @@ def headline(result: Rolling) -> str:
     """Says which candidates are nearest, and in how much of the text."""
     shares = [f"{author} in {share:.0%}" for author, share in result.shares.items() if share]
     count = len(result.windows)
-    return f"Nearest: {listing(shares, 4)} of {count:,} {'window' if count == 1 else 'windows'}."
+    line = f"Nearest: {listing(shares, 4)} of {count:,} {'window' if count == 1 else 'windows'}."
+    clear = Counter(window.author for window in result.windows if window.clear)
+    if clear.total() == count:
+        return line
+    if not clear:
+        return f"{line} No window is clear."
+    leads = [f"{author} in {number / count:.0%}" for author, number in clear.most_common()]
+    return f"{line} Clear: {listing(leads, 4)}."
 
 
 def statements(result: Rolling) -> list[str]:
@@ -38,10 +46,9 @@ def statements(result: Rolling) -> list[str]:
         *trust_statements(result.trust, f"the candidates' own windows of {result.window:,} words"),
     ]
     if result.clear_margin is not None:
-        clear = sum(window.clear for window in result.windows) / len(result.windows)
         lines.append(
             f"With a margin of {result.clear_margin:.3g} or more, {CLEAR_ACCURACY:.0%} or more "
-            f"were right. Here {clear:.0%} of the windows are clear."
+            "were right, so such a window is called clear."
         )
     elif result.trust:
         lines.append("No margin proved reliable in that test, so no window here is marked clear.")

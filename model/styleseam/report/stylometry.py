@@ -43,7 +43,9 @@ def trust_statements(trust: Trust | None, tested: str, owner: str = "author") ->
         f"{owner} ({trust.low:.0%} to {trust.high:.0%}, from {trust.works:,} works). "
         f"Chance would give {trust.chance:.0%}."
     )
-    if trust.low <= trust.chance:
+    if len(set(trust.by_author.values())) > 1:
+        statement += f" Every {owner} counts alike in that mean."
+    if not trust.beats_chance:
         statement += " So it may be no better than chance: do not rely on this result."
     elif trust.accuracy < RELIABLE:
         statement += " So it is often wrong: take this result as a lead only."

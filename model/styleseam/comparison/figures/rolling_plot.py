@@ -45,9 +45,9 @@ def draw(
     height = lanes_height + DISTANCES + MARGINS + 2 * GAP + BOTTOM
     caption += " A bar marks the nearest candidate, and a thin line the runner-up."
     if clear_margin is None:
-        caption += " The bars are pale because no margin proved reliable."
+        caption += " The bars are faint because no margin proved reliable."
     else:
-        caption += " A bar is pale where the answer is not clear, as below the dashed margin."
+        caption += " A bar is faint where the answer is not clear, as below the dashed margin."
     key: Key = [(_line(number), author) for number, author in enumerate(shown)]
 
     with open_sheet("rolling", width, height, key, caption) as sheet:
