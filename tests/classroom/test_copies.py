@@ -5,6 +5,7 @@ from styleseam.classroom.copies import find_copies
 from styleseam.classroom.opening import open_class
 from styleseam.classroom.progress import unheard
 from styleseam.classroom.submissions import read_class
+from styleseam.report import class_words
 from tests.classroom.classes import by_writer, essay, inserted, prose, surveyed, write
 
 PASSAGE = " ".join(prose("formal1").split()[:100])
@@ -61,6 +62,20 @@ def test_a_copy_of_100_words_is_listed_with_where_it_is(tmp_path, original, copi
 )
 def test_a_quotation_or_a_sentence_that_two_chose_is_no_copy(tmp_path, shared):
     assert read(tmp_path, dict.fromkeys([2, 5], within(shared)))[0] == []
+
+
+@pytest.mark.parametrize("copier", [2, 5])
+def test_the_headline_names_both_pupils_of_a_copy_alike(tmp_path, copier):
+    now = {f"{n}.txt": essay(n, 0) for n in range(8)}
+    now[f"{copier}.txt"] = inserted(
+        now[f"{copier}.txt"], " ".join(essay(7 - copier, 0).split()[:130])
+    )
+    now["blank.txt"] = ""
+    result = surveyed(tmp_path, now)
+    said = class_words.strongest(result)
+    assert said.endswith("2.txt and 5.txt share a copied passage. That does not say who copied.")
+    assert "1 submission could not be judged." in class_words.gaps(result)
+    assert any("is empty" in warning for warning in result.rows[-1].analysis.warnings)
 
 
 def test_three_who_copy_are_not_taken_for_the_class(tmp_path):

@@ -62,10 +62,10 @@ class Row:
 def in_order(rows: Sequence[Row]) -> list[Row]:
     """Ranks the flagged rows by their strongest finding, and then the others by their leaning."""
 
-    def rank(row: Row) -> tuple[bool, bool, float, int]:
+    def rank(row: Row) -> tuple[bool, bool, float, int, int]:
         leaning = max(map(_against, row.flags or row.findings), default=-math.inf)
         shared = max((copy.words for copy in row.copies), default=0)
-        return not row.analysis, not row.flags, -leaning, -shared
+        return not row.analysis, not row.flags, -leaning, -shared, -len(row.flags)
 
     return sorted(rows, key=rank)
 

@@ -126,6 +126,13 @@ class OwnWords:
             return "is a copy of another text that is compared, and does not count"
         return f"has too little left once this is set aside: {_explanation(self.passed_over)}"
 
+    @property
+    def why_too_short(self) -> str:
+        """Says why a text has too few words to judge."""
+        if self.set_aside:
+            return self.why_empty
+        return "is too short to judge" if self.document.text.strip() else "is empty"
+
     def split(self, unit: str) -> Split:
         """Cuts the words that count into sentences or paragraphs, and passes over non-prose."""
         units, passed = split_document(self.document, unit, self.blanked)

@@ -91,7 +91,9 @@ def page_names(writers: Iterable[str]) -> dict[str, str]:
 
 
 def _alone(writer: str, reports: dict[str, Markup]) -> str:
-    return pages.render("pupil.html", writer=writer, reports=reports, anchor=_anchor)
+    return pages.render(
+        "pupil.html", writer=writer, reports=reports, anchor=_anchor, title=class_words.title
+    )
 
 
 def _report(row: Row, survey: Survey, record: dict[str, str]) -> Markup:

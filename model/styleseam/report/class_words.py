@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 
 from styleseam.classroom.common import CommonPassage
 from styleseam.classroom.copies import Copy
@@ -63,7 +62,12 @@ def strongest(survey: Survey) -> str | None:
     finding = row.flags[0]
     if finding.question == COPY:
         copy = next(copy for copy in row.copies if copy.finding == finding)
-        finding = replace(finding, subject=names[copy.second.file])
+        # Neither name may stand alone, or come first for a reason: one may be the copied party.
+        first, second = sorted([names[copy.first.file], names[copy.second.file]])
+        return (
+            f"The strongest finding is {finding.strength} evidence that {first} and {second} "
+            "share a copied passage. That does not say who copied."
+        )
     said = findings.headline(finding)
     if finding.question == KNOWN_WRITER:
         said = said.replace("the known writer", "the writer of the earlier work")
@@ -104,6 +108,8 @@ def gaps(survey: Survey) -> list[str]:
         if survey.roll.known:
             unchecked += ", so “the same writer” may also be the same chatbot"
         lines.append(f"{unchecked}.")
+    if unjudged := sum(bool(row.analysis) and not _is_judged(row) for row in survey.rows):
+        lines.append(f"{_count(unjudged, 'submission')} could not be judged.")
     if unread := sum(not row.analysis for row in survey.rows):
         lines.append(f"{_count(unread, 'file')} could not be read.")
     return lines
@@ -155,7 +161,7 @@ def tally_cells(tally: Tally) -> list[str]:
     if tally.expected is None or tally.interval is None:
         return [FLAGS[tally.question], flagged, "not measured for this model"]
     low, high = tally.interval
-    usually = f"{low:,} to {high:,}" if tally.expected >= 0.1 else "none"
+    usually = f"{low:,} to {high:,}" if high else "none"
     return [FLAGS[tally.question], flagged, f"{_roughly(tally.expected)}; usually {usually}"]
 
 
@@ -173,6 +179,11 @@ def cell(row: Row, question: str) -> str:
     if question == KNOWN_WRITER and _is_withdrawn(row, finding):
         return "not judged: reads like a machine's"
     return findings.label(finding)
+
+
+def title(writer: str, name: str) -> str:
+    """Heads a submission's report. A platform's long file name comes after the pupil's name."""
+    return f"{writer} ({name})" if len(name) > LONGEST_NAME else name
 
 
 def copy_title(copy: Copy, names: Mapping[File, str]) -> str:

@@ -113,7 +113,7 @@ def _ratio(row: Row, question: str) -> float | None:
     finding = row.finding(question)
     if not finding or finding.log10_likelihood_ratio is None:
         return None
-    return round(finding.log10_likelihood_ratio, 3)
+    return round(finding.log10_likelihood_ratio, 3) or 0.0  # not -0.0
 
 
 def for_program(survey: Survey) -> dict[str, Any]:

@@ -83,5 +83,4 @@ def _can_be_judged(layout: Layout) -> bool:
 
 
 def _why_not_judged(text: OwnWords) -> str:
-    cause = text.why_empty if text.set_aside else "is too short to judge"
-    return f"it {cause}; this question takes {LEAST_WORDS} words of English prose"
+    return f"it {text.why_too_short}; this question takes {LEAST_WORDS} words of English prose"

@@ -35,7 +35,7 @@ class Question:
 
     def why_not_judged(self, text: OwnWords) -> str:
         """Says why a text gets no verdict, in words that follow its name."""
-        cause = text.why_empty if text.set_aside else "is too short to judge"
+        cause = text.why_too_short
         return f"{cause}; a verdict takes two {self.unit}s and {LEAST_WORDS} words of prose"
 
 
