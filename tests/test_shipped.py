@@ -166,7 +166,7 @@ def test_jay_is_not_called_hamilton(corpus):
     own, *others = known["hamilton"][:21]
     answers = list(Verifier.load().verify_many((others, path) for path in [own, *known["jay"]]))
     assert [answer.same for answer in answers] == [True, False, False, False, False]
-    assert "other writers of that kind with --reference" in answers[0].warnings[-1]
+    assert "other writers of that kind as a reference (--reference)" in answers[0].warnings[-1]
 
 
 @pytest.mark.parametrize(("fast", "least_auc"), [(False, 0.8), (True, 0.65)])

@@ -53,7 +53,7 @@ def test_names_stay_text_and_the_figures_are_the_answers(page, report):
     for number, result in enumerate(report[1][:2], 1):
         outsider = result["none_probability"]
         rows = [(c["probability"] * (1 - outsider), c["author"], "3") for c in result["candidates"]]
-        rows.append((outsider, "someone not in the index", ""))
+        rows.append((outsider, "someone else", ""))
         assert sum(chance for chance, *_ in rows) == pytest.approx(1)
         rows.sort(key=lambda row: -row[0])
         cells = [cell for chance, *row in rows for cell in (*row, percent(chance), "")]
@@ -109,7 +109,7 @@ def test_the_summary_has_the_runner_up_the_outsider_and_every_file(page, report)
     assert f"{HOSTILE} {percent(result['probability'])}" in rows[0]
     assert result["runner_up"] == result["candidates"][1]
     assert result["runner_up"]["author"] in rows[0]
-    assert f"not in the index {percent(result['none_probability'])}" in rows[0]
+    assert f"someone else {percent(result['none_probability'])}" in rows[0]
     assert "not read" in rows[3]
     assert "No such file" in rows[3]
 
@@ -117,10 +117,10 @@ def test_the_summary_has_the_runner_up_the_outsider_and_every_file(page, report)
 @pytest.mark.parametrize(
     ("outsider", "headline", "chances"),
     [
-        (0.05, "Weak evidence that Cy wrote", "Cy 88%, Di 7%, someone not in the index 5%"),
-        (0.32, "Inconclusive", "Cy 63%, Di 5%, someone not in the index 32%"),
-        (0.6, "Inconclusive", "Cy 37%, Di 3%, someone not in the index 60%"),
-        (0.8, "Weak evidence that none of", "Cy 19%, Di 1%, someone not in the index 80%"),
+        (0.05, "Weak evidence that Cy wrote", "Cy 88%, Di 7%, someone else 5%"),
+        (0.32, "Inconclusive", "Cy 63%, Di 5%, someone else 32%"),
+        (0.6, "Inconclusive", "Cy 37%, Di 3%, someone else 60%"),
+        (0.8, "Weak evidence that none of", "Cy 19%, Di 1%, someone else 80%"),
     ],
 )
 def test_the_headline_figure_allows_for_an_outsider(outsider, headline, chances):

@@ -25,7 +25,7 @@ VERDICTS = {
     "no": "These authors cannot be told apart by these texts: luck would do as well.",
     "too few texts": "There are too few texts to say if these authors differ. Add more by each.",
 }
-OUTSIDER = "someone not in the index"
+OUTSIDER = "someone else"
 WIDEST_MATRIX = 20
 LISTED = 5
 
@@ -76,25 +76,29 @@ def notes(result: "Attribution") -> list[str]:
             lines.append(f"Its {result.words:,} words show too little of anyone's habits.")
         else:
             lines.append("No one of these is clearly ahead of the rest together.")
+    elif result.words < SHORT_WORDS:
+        lines.append(f"This rests on only {result.words:,} words, so take the figures as rough.")
     return lines
 
 
 def next_step(result: "Attribution") -> str:
     """Says what to do about the finding, or what would settle it."""
     (finding,) = result.findings
-    more = "enrol more texts of this kind by each author"
+    more = "add more texts of this kind by each author"
     if finding.answer == NOT_JUDGED:
-        return "Give a text that is in the writer's own words, and is not in the index."
+        return "Give a text that is in the writer's own words, and is not among the known texts."
     if finding.answer == INCONCLUSIVE:
         return f"Name nobody. To help settle it, {more}, or give a longer text."
     if finding.answer == NO:
         return (
-            "Enrol anyone else who could have written it. "
+            "Add anyone else who could have written it. "
             "If the known texts are of another kind, add some of this kind."
         )
     if finding.strength == "weak":
         return f"{WEAK} To be surer, {more}."
-    return "Make sure that everyone who could have written it is enrolled, and seek other evidence."
+    return (
+        "Make sure that everyone who could have written it is a candidate, and seek other evidence."
+    )
 
 
 def remarks(result: "Attribution") -> list[str]:

@@ -26,7 +26,7 @@ from styleseam.verification.snippets import Snippets, is_short
 Habits = tuple[Habit, ...]
 REMOTE = (
     "these texts are of a kind that the model does not know, in which strangers look alike too; "
-    "to get an answer, give ten or more other writers of that kind with --reference"
+    "to get an answer, give ten or more other writers of that kind as a reference (--reference)"
 )
 RECORDS = "records"  # the setting that holds them
 ALONE = "alone"
