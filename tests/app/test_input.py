@@ -171,3 +171,11 @@ def test_a_field_refuses_more_files_or_bytes_than_its_limits(tmp_path, monkeypat
     with pytest.raises(StyleseamError, match=r"c\.txt: would pass the limit of 2 files"):
         keep("c.txt", 0)
     assert [(entry.name, entry.files) for entry in draft.entries(field.key)] == [("a", 2)]
+
+
+def test_an_example_is_whole_in_each_tab_of_the_corpus_page(app):
+    example = app.get("new/map/example/0").headers["Location"]
+    rolling = app.get(f"new/rolling?from={example.rpartition('/')[2]}").headers["Location"]
+    page = app.get(rolling).text
+    assert "Cy Example.txt" in page
+    assert "Earlier essays" in page

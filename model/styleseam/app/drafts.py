@@ -107,7 +107,6 @@ class Draft:
             for key in self._entries.keys() & other._entries.keys():
                 _link_all(other.folder / key, self.folder / key)
                 self._entries[key] = copy.deepcopy(other._entries[key])
-        self.is_example = other.is_example
 
     def remove(self, field: Field, name: str) -> None:
         """Deletes an entry of a field, and forgets the corrections, which may have been of it."""

@@ -26,7 +26,8 @@ DOCUMENT = Form(
             "text",
             Holds.TEXT,
             "The document",
-            "Word, PDF, plain text and most other kinds are read.",
+            "Word, PDF, plain text and most other kinds are read. Take out any cover sheet or set "
+            "question first, or it may be marked as another writer's.",
             missing="Choose a file, or paste its text.",
         ),
         Field(
@@ -104,7 +105,7 @@ PAIR = Form(
             {"known": ("Earlier essays/Bo Example",), "text": ("Essay 3/Ann Example.txt",)},
         ),
         Example(
-            "by one",
+            "by one, where the answer stays open",
             {"known": ("Earlier essays/Ann Example",), "text": ("Essay 3/Ann Example.txt",)},
         ),
     ),

@@ -32,9 +32,12 @@ def begin(key: str, example: int | None = None) -> ResponseReturnValue:
     if example is not None and example >= len(form.examples):
         abort(404)
     draft = desk().new_draft(form)
+    earlier = desk().draft(request.args.get("from", ""))
     if example is not None:
         desk().intake.add_example(draft, form.examples[example])
-    elif earlier := desk().draft(request.args.get("from", "")):
+    elif earlier and earlier.is_example:  # One method's example does not fill another's form.
+        desk().intake.add_example(draft, form.examples[0])
+    elif earlier:
         draft.adopt(earlier)
     return to_form(draft)
 
