@@ -1,44 +1,36 @@
 """Machine-written text, judged by models that never saw the text's source or genre."""
 
-import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.bench import Bench
-from benchmarks.cases import Cases, unseen_writers
+from benchmarks.cases import unseen_writers
+from benchmarks.machine_passages import ask, laid_out, passages_table
 from pan_eval.verification import auc
-from styleseam import own_words
 from styleseam.console import progress
-from styleseam.formats.document import Document
 from styleseam.machine.result import MachineText
 from styleseam.model.loader import Model
 from styleseam.model.weights import MACHINE as MACHINE_PART
-from styleseam.segmentation.layout import Layout
 from styleseam.segmentation.machine_text import MachineQuestion
-from styleseam.segmentation.scan import overlaps
 from styleseam.verdicts import FOUND, NOT_JUDGED
 from train.card import table
 from train.corpus.writers import name_hash, read_genres
 from train.machine import calibrating, examples, recipe
 from train.machine.corpus import HUMAN, MACHINE, MIXED, LabelledText, by_people, read_labelled
 from train.machine.examples import Example
-from train.splicing.cuts import split_sentences
 
-PEOPLE_TEXTS = 120  # from each source
-MACHINE_TEXTS = 60  # from each source
-POLISHED_TEXTS = 120
-HOSTS = 60
+MACHINE_TEXTS = 200  # from each source
+POLISHED_TEXTS = 400
 BASELINE_TEXTS = 400  # from each source's people and machines
 SCHOOL_ESSAYS = ("argugpt", "biscope_essay", "outfox", "school_essays")
 CHATBOTS = ("gpt-3.5", "gpt-4", "gpt4", "chatgpt", "claude", "gemini")
 DISGUISES = ("paraphrase", "dipper", "humanize")
 NAMED_GENRES = ("learners", "essays", "papers")
-GUEST_WORDS = (150, 400)
 LONG_TEXT = 1000  # words
 Selection = Callable[[LabelledText], bool]
 
@@ -66,36 +58,28 @@ def left_out(bench: Bench) -> str:
         questions |= dict.fromkeys(fold.without, question)
 
     texts = _texts(bench)
-    layouts = [_layout(text.text) for text in texts]
+    layouts = [laid_out(text.text) for text in texts]
     methods = {}
     for name, fast in (("styleseam", False), ("`--fast`", True)):
         pairs = progress(zip(texts, layouts, strict=True), desc=name, total=len(texts))
-        answers = [_ask(questions[text.source], layout, fast) for text, layout in pairs]
+        answers = [ask(questions[text.source], layout, fast) for text, layout in pairs]
         methods[name] = _answers(answers)
     methods["TF-IDF"] = _baseline(trainer.examples, validation, texts, methods["styleseam"])
-    return f"{_documents_table(texts, methods)}\n\n{_passages_table(bench, texts, questions)}"
+    return f"{_documents_table(texts, methods)}\n\n{passages_table(bench, questions)}"
 
 
 def _texts(bench: Bench) -> list[LabelledText]:
-    """Returns the texts that are judged: people's, and a sample of the rest."""
+    """Returns the texts that are judged: all of people's, and a sample of the rest."""
     strata = defaultdict(list)
     measure = read_labelled([bench.corpus("machine") / "measure"])
     for text in [*measure, *by_people(unseen_writers(bench))]:
         if text.label != MIXED or text.source == "polished":
             strata[text.source, text.label].append(text)
-    most = {HUMAN: PEOPLE_TEXTS, MACHINE: MACHINE_TEXTS, MIXED: POLISHED_TEXTS}
+    most = {HUMAN: None, MACHINE: MACHINE_TEXTS, MIXED: POLISHED_TEXTS}
     texts = []
     for (_, label), members in sorted(strata.items()):
         texts += sorted(members, key=lambda text: name_hash(text.text))[: most[label]]
     return texts
-
-
-def _layout(text: str) -> Layout:
-    return Layout.of(own_words.choose(Document.plain("a text", text)), "sentence")
-
-
-def _ask(question: MachineQuestion, layout: Layout, fast: bool) -> MachineText:
-    return (replace(question, trunk=None) if fast else question).answer(layout)
 
 
 def _answers(results: Sequence[MachineText]) -> Answers:
@@ -167,7 +151,12 @@ def _documents_table(texts: Sequence[LabelledText], methods: dict[str, Answers])
         "Paraphrased or “humanised” texts found": lambda text: (
             text.label == MACHINE and any(word in text.variant for word in DISGUISES)
         ),
-        "People's texts that a model polished or rewrote, found": lambda text: text.label == MIXED,
+        "People's texts that a model polished, found": lambda text: (
+            text.label == MIXED and text.variant.startswith("polish")
+        ),
+        "… that it rewrote or expanded": lambda text: (
+            text.label == MIXED and not text.variant.startswith("polish")
+        ),
     }
     is_judged = ~np.isnan(methods["styleseam"].scores)
     rows: list[list[object]] = [
@@ -179,7 +168,7 @@ def _documents_table(texts: Sequence[LabelledText], methods: dict[str, Answers])
     ]
     for name, selection in groups.items():
         chosen = np.array([selection(text) for text in texts]) & is_judged
-        shares = [f"{answers.found[chosen].mean():.1%}" for answers in methods.values()]
+        shares = [f"{_percent(answers.found[chosen].mean())}" for answers in methods.values()]
         rows.append([name, chosen.sum(), *shares])
     rows.insert(
         2, ["… in the worst source", "", *(_worst(texts, each) for each in methods.values())]
@@ -212,46 +201,5 @@ def _worst(texts: Sequence[LabelledText], answers: Answers) -> str:
     return f"{np.mean(found[worst]):.1%} (`{worst}`)"
 
 
-def _passages_table(
-    bench: Bench, texts: Sequence[LabelledText], questions: dict[str, MachineQuestion]
-) -> str:
-    """Puts a machine's passage into untouched documents. Its source is the one that is left out."""
-    rng = random.Random(0)
-    hosts = [
-        case["text"] for case in Cases.read(bench, "documents").records if case["kind"] == "one"
-    ]
-    guests = [
-        text
-        for text in texts
-        if text.label == MACHINE
-        and text.variant == "prompted"
-        and len(text.text.split()) >= GUEST_WORDS[1]
-    ]
-    spliced = []
-    for host in rng.sample(hosts, min(HOSTS, len(hosts))):
-        guest = rng.choice(guests)
-        text, span = _with_guest(host, guest.text, rng)
-        spliced.append((questions[guest.source], _layout(text), np.array(span)))
-    rows = []
-    for name, fast in (("styleseam", False), ("`--fast`", True)):
-        found = []
-        placed = []
-        for question, layout, span_array in spliced:
-            answer = _ask(question, layout, fast)
-            spans = [np.array([passage.start, passage.end]) for passage in answer.passages]
-            found.append(answer.verdict == FOUND)
-            placed.append(any(overlaps(each, span_array) >= 0.5 for each in spans))
-        rows.append([name, f"{np.mean(found):.0%}", f"{np.mean(placed):.0%}"])
-    header = f"A machine's 150 to 400 words, in {len(spliced)} documents"
-    return table([header, "Found", "Overlapping by half of the union"], rows)
-
-
-def _with_guest(host: str, guest: str, rng: random.Random) -> tuple[str, tuple[int, int]]:
-    """Inserts a run of the guest's sentences between two of the host's."""
-    sentences = split_sentences(guest).sentences
-    before = np.cumsum([0, *(len(sentence.split()) for sentence in sentences)])
-    words = rng.randint(*GUEST_WORDS)
-    start = rng.randint(0, max(0, int(np.searchsorted(before, before[-1] - words)) - 1))
-    passage = " ".join(sentences[start : np.searchsorted(before, before[start] + words)])
-    place = rng.choice(_layout(host).units).start
-    return f"{host[:place]}{passage} {host[place:]}", (place, place + len(passage))
+def _percent(share: float) -> str:
+    return f"{share:.2%}" if share < 0.01 else f"{share:.1%}"

@@ -125,7 +125,7 @@ def test_a_text_with_no_sentence_break_is_still_judged(judge):
 
 def test_length_alone_does_not_raise_the_evidence():
     rng = np.random.default_rng(0)
-    scorer = SpanScorer(np.array([2.0, 0, 0, 0]))
+    scorer = SpanScorer(np.array([2.0, 0, 0, 0]), np.array([2.0, -1, -2]))
 
     def high_evidence(sentences):
         sizes = np.full(sentences, 20)

@@ -1,26 +1,28 @@
 """Calibrates on texts that were each scored by a model which had not seen their source."""
 
 import math
-import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
-from styleseam.machine.scan import Scored, SpanScorer
+from styleseam.machine.scan import STEEPNESS, Scored, SpanScorer
 from styleseam.machine.verdict import MachineJudge, MachineRecord
+from train.machine.examples import LONG_WORDS
+from train.machine.passages import WithGuest, fit_passage_weights
 from train.wording import balancing_weights
 
 # The most that people's texts may be "found": over all sources, and in any one.
-FALSE_ALARMS = 0.003
+FALSE_ALARMS = 0.002
 WORST_FALSE_ALARMS = 0.015
 LEAST_TEXTS = 30  # by people, without which a source's own rate says nothing
 WEAKEST_FOUND = math.log10(4)
 LARGEST = 3  # in log10; a few thousand texts cannot support more
 WORST_SOURCES = 0.25  # the share of people's sources that carry half of their weight
-PASSAGE_WORDS = (150, 400)
+LEAST_LONG_TEXTS = 300  # by people, without which so rare an alarm cannot be counted
+NEVER = -1000.0  # a logit
 KNOTS = 200
 
 
@@ -43,17 +45,17 @@ def fit_state_weight(trials: Sequence[Trial], state_scores: Sequence[np.ndarray]
     return float(np.clip(states / max(wording, 1e-6), 0, 10))
 
 
-def calibrate(trials: Sequence[Trial]) -> MachineJudge:
-    """Fits the scorer of spans, the likelihood ratio and the threshold."""
-    wholes = [trial.scored.features(np.array([[0, len(trial.scored)]]))[0] for trial in trials]
-    model = _logistic(np.array(wholes)[:, :-1], trials)
-    scorer = SpanScorer(np.append(model.coef_[0], model.intercept_))
+def calibrate(trials: Sequence[Trial], spliced: Sequence[WithGuest]) -> MachineJudge:
+    """Fits the scorer of spans, the likelihood ratio and the threshold.
 
+    `spliced` are people's texts with a machine's passage.
+    """
     people = [trial for trial in trials if not trial.by_machine]
-    machines = [trial for trial in trials if trial.by_machine]
+    scorer = _with_shared_alarms(_fit_scorer(trials, spliced), people)
     sources = np.array([trial.source for trial in people])
     human = np.array([scorer.evidence(trial.scored) for trial in people])
-    with_machine = [trial.scored for trial in machines] + _with_passages(people, machines)
+    with_machine = [trial.scored for trial in trials if trial.by_machine]
+    with_machine += [each.scored for each in spliced]
     machine = np.array([scorer.evidence(text) for text in with_machine])
 
     knots = np.unique(np.quantile(np.r_[human, machine], np.linspace(0, 1, KNOTS)))
@@ -72,10 +74,14 @@ def calibrate(trials: Sequence[Trial]) -> MachineJudge:
     return MachineJudge(scorer, record)
 
 
-def least_threshold(human: np.ndarray, sources: np.ndarray) -> float:
-    """Returns the lowest threshold that few enough people reach, over all and in every source."""
-    by_source = [_exceeded_by(each, WORST_FALSE_ALARMS) for each in _by_source(human, sources)]
-    return max(_exceeded_by(human, FALSE_ALARMS), *by_source)
+def least_threshold(human: np.ndarray, sources: np.ndarray, allowance: float = 1) -> float:
+    """Returns the lowest threshold that few enough people reach, over all and in every source.
+
+    `allowance` is the share of the permitted false alarms that this evidence may raise.
+    """
+    worst = allowance * WORST_FALSE_ALARMS
+    by_source = [_exceeded_by(each, worst) for each in _by_source(human, sources)]
+    return max(_exceeded_by(human, allowance * FALSE_ALARMS), *by_source)
 
 
 def _logistic(features: np.ndarray, trials: Sequence[Trial]) -> LogisticRegression:
@@ -84,18 +90,40 @@ def _logistic(features: np.ndarray, trials: Sequence[Trial]) -> LogisticRegressi
     return LogisticRegression(max_iter=1000).fit(features, by_machine, weights)
 
 
-def _with_passages(people: Sequence[Trial], machines: Sequence[Trial]) -> list[Scored]:
-    """Puts the scores of a machine's passage among those of a person's text."""
-    rng = random.Random(0)
-    spliced = []
-    for trial in machines:
-        words = np.cumsum(trial.scored.words)
-        if words[-1] >= PASSAGE_WORDS[0]:
-            guest = trial.scored[: int(np.searchsorted(words, rng.randint(*PASSAGE_WORDS))) + 1]
-            host = max((rng.choice(people).scored for _ in range(5)), key=len)
-            place = rng.randint(0, len(host))
-            spliced.append(Scored.joined([host[:place], guest, host[place:]]))
-    return spliced
+def _fit_scorer(trials: Sequence[Trial], spliced: Sequence[WithGuest]) -> SpanScorer:
+    wholes = [trial.scored.features(np.array([[0, len(trial.scored)]]))[0] for trial in trials]
+    model = _logistic(np.array(wholes)[:, :-1], trials)
+    weights = np.append(model.coef_[0], model.intercept_)
+    people = [trial.scored for trial in trials if not trial.by_machine]
+    passage_weights = fit_passage_weights(spliced, people)
+    if passage_weights is None:
+        passage_weights = np.array([weights[0] + weights[1], 0, weights[2] / 2 + weights[3]])
+    return SpanScorer(weights, passage_weights)
+
+
+def _with_shared_alarms(scorer: SpanScorer, people: Sequence[Trial]) -> SpanScorer:
+    """Shifts the passages' logits, so that they raise false alarms as often as whole texts do.
+
+    Otherwise the short texts that are most like a machine's would set the threshold for both.
+    """
+    long_texts = [trial for trial in people if trial.scored.words.sum() >= LONG_WORDS[0]]
+    if len(long_texts) < LEAST_LONG_TEXTS:
+        return scorer
+
+    def threshold(part: SpanScorer, trials: Sequence[Trial]) -> float:
+        evidence = np.array([part.evidence(trial.scored) for trial in trials])
+        sources = np.array([trial.source for trial in trials])
+        return least_threshold(evidence, sources, allowance=0.5)
+
+    wholes_only = replace(scorer, passage_weights=_shifted(scorer.passage_weights, NEVER))
+    passages_only = replace(scorer, weights=_shifted(scorer.weights, NEVER))
+    gap = threshold(wholes_only, people) - threshold(passages_only, long_texts)
+    return replace(scorer, passage_weights=_shifted(scorer.passage_weights, gap / STEEPNESS))
+
+
+def _shifted(weights: np.ndarray, amount: float) -> np.ndarray:
+    """Adds to the last weight, which is the bias."""
+    return np.append(weights[:-1], weights[-1] + amount)
 
 
 def _human_weights(evidence: np.ndarray, sources: np.ndarray) -> np.ndarray:

@@ -31,9 +31,10 @@ from train.workspace import (
 
 ABOUT = (
     "Tells whether a language model wrote a text, or 150 words or more of it. A linear model of "
-    "runs of words and a head on the trunk's states score each sentence. The ratio and the "
-    "threshold come from scores of sources that had been left out of training, and allow for the "
-    "worst of them. Texts that a model only polished were not used."
+    "runs of words and a head on the trunk's states score each sentence. A passage counts for "
+    "more if it stands out from the rest of its document. The ratio and the threshold come from "
+    "scores of sources that had been left out of training, and allow for the worst of them. Texts "
+    "that a model only polished were not used."
 )
 
 
@@ -47,6 +48,8 @@ ABOUT = (
 )
 @writers_option(required=False)
 @click.option("--words", type=COUNT, help="Of each source's people, for the trunk to read.")
+@click.option("--long-texts", type=COUNT, help="Of each source's people, for it to read as well.")
+@click.option("--splices", type=COUNT, help="People's texts that get a machine's passage.")
 @click.option("--folds", type=click.IntRange(2), help="Each source is left out in one of them.")
 @click.option("--epochs", type=POSITIVE, help="For the head.")
 @click.option("--backbone", default=DEFAULT_NAME, show_default=True, help="A hub name or a folder.")

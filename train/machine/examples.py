@@ -23,6 +23,7 @@ from train.machine.corpus import HUMAN, MACHINE, LabelledText
 
 # People's and machines' texts are cropped alike, so that length says nothing of the writer.
 CROP_WORDS = {120: 7, 200: 6, 350: 4, 600: 2, 1200: 1}
+LONG_WORDS = (450, 1500)
 LEAST_WORDS = 30
 JUDGED_WORDS = machine_text.LEAST_WORDS
 HUMAN_WORDS = 600_000  # the most that is taken from one source's people
@@ -75,9 +76,13 @@ class Example:
         return Example(self.text, self.sentences[:stop], self.by_machine[:stop])
 
     def cropped(self) -> "Example":
-        """Draws a run of sentences."""
+        """Draws a run of sentences, of one of the lengths in CROP_WORDS."""
         rng = random.Random(f"crop {self.text.text}")
         (size,) = rng.choices(list(CROP_WORDS), list(CROP_WORDS.values()))
+        return self.run(size, rng)
+
+    def run(self, size: int, rng: random.Random) -> "Example":
+        """Draws a run of sentences that has `size` words, or all that there are."""
         before = np.cumsum([0, *(len(sentence.split()) for sentence in self.sentences)])
         last_start = max(0, int(np.searchsorted(before, before[-1] - size, "right")) - 1)
         start = rng.randint(0, last_start)
@@ -122,6 +127,19 @@ def crops(examples: Sequence[Example], words: int) -> list[Example]:
                 cropped.append(crop)
                 left -= crop.words
     return cropped
+
+
+def long_texts(examples: Sequence[Example], count: int) -> list[Example]:
+    """Returns up to `count` of each source's people's long texts, from their first words.
+
+    In these, a careful paragraph has the chance to be taken for a machine's passage.
+    """
+    chosen = []
+    for stratum in strata([each for each in examples if each.text.label == HUMAN]):
+        long_enough = [each for each in stratum if each.words >= LONG_WORDS[0]]
+        middle = max(0, (len(long_enough) - count) // 2)  # Crops and splices take the two ends.
+        chosen += [each.opening(LONG_WORDS[1]) for each in long_enough[middle : middle + count]]
+    return chosen
 
 
 def _repaired(sentence: str) -> str:

@@ -1,10 +1,11 @@
 """The machine part's recipe.
 
-The wording's model learns from every text, and the head from crops of some, for the trunk is slow.
+The wording's model learns from every text. The trunk is slow, so the head learns from crops of
+some, from some long texts by people, and from people's texts with a machine's passage spliced in.
 Both are also trained with each source left out, and all calibration is on those scores.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +20,9 @@ from train.machine import calibrating, examples
 from train.machine.calibrating import Trial
 from train.machine.corpus import LabelledText
 from train.machine.examples import Example
-from train.machine.heads import fit_head
+from train.machine.heads import Share, fit_head, shares_of
+from train.machine.passages import WithGuest
+from train.machine.splices import Splice, splices
 from train.states import StateCache
 from train.wording import ITERATIONS, SOFTNESS, CountedTexts
 from train.workspace import Workspace, digest_of
@@ -33,10 +36,14 @@ class Settings:
     """The defaults are the shipped part's.
 
     words: of each source's people that the trunk reads, and twice as many of its machines.
+    long_texts: of each source's people, that the trunk reads too.
+    splices: people's texts that get a machine's passage.
     folds: each source is left out in one of so many.
     """
 
-    words: int = 20_000
+    words: int = 80_000
+    long_texts: int = 90
+    splices: int = 1500
     folds: int = 15
     epochs: float = 5
 
@@ -51,6 +58,19 @@ class Scorers:
 
 
 @dataclass(frozen=True)
+class SplicedTrial:
+    """A splice's scores by wording and by the head, and the sources of its host and its guest."""
+
+    sources: tuple[str, str]
+    by_wording: WithGuest
+    state_scores: np.ndarray
+
+    def fused(self, state_weight: float) -> WithGuest:
+        scored = self.by_wording.scored.plus(state_weight * self.state_scores)
+        return WithGuest(scored, self.by_wording.rows)
+
+
+@dataclass(frozen=True)
 class CrossValidation:
     """Each fold's scorers, and what they made of the sources that they had not seen.
 
@@ -61,6 +81,7 @@ class CrossValidation:
     wholes: Sequence[Trial]
     crops: Sequence[Trial]
     state_scores: Sequence[np.ndarray]
+    spliced: Sequence[SplicedTrial]
 
     def model(self, scorers: Scorers) -> MachineModel:
         """Calibrates some scorers on all the sources that they learned from."""
@@ -73,12 +94,13 @@ class CrossValidation:
             for crop, scores in zip(crops, state_scores, strict=True)
         ]
         wholes = [trial for trial in self.wholes if trial.source not in scorers.without]
+        spliced = [each for each in self.spliced if set(each.sources).isdisjoint(scorers.without)]
         return MachineModel(
             wording=scorers.wording,
             head=scorers.head,
             state_weight=state_weight,
-            full=calibrating.calibrate(fused),
-            fast=calibrating.calibrate(wholes),
+            full=calibrating.calibrate(fused, [each.fused(state_weight) for each in spliced]),
+            fast=calibrating.calibrate(wholes, [each.by_wording for each in spliced]),
         )
 
 
@@ -98,12 +120,20 @@ class Trainer:
             labels=[example.by_machine[0] for example in unmixed],
             sources=[example.text.source for example in unmixed],
         )
-        self._crops = examples.crops(self.examples, settings.words)
-        windows = [cache.windower.windows(crop.sentences) for crop in self._crops]
-        cache.fill(windows)
-        self._states = [cache.units(each)[:, :2].copy() for each in windows]
+        crops = examples.crops(self.examples, settings.words)
+        long_texts = examples.long_texts(self.examples, settings.long_texts)
+        # A small source has too few texts for both, and none may count twice.
+        long_originals = {example.text for example in long_texts}
+        self._crops = [crop for crop in crops if crop.text not in long_originals] + long_texts
+        self._splices = splices(self.examples, settings.splices)
+        self._states = _states(cache, [crop.sentences for crop in self._crops])
+        self._splice_states = _states(cache, [splice.sentences for splice in self._splices])
+        self._shares = self._all_shares()
         self._all_digest = digest_of([example.sentences for example in self.examples])
-        self._crops_digest = (digest_of(self._crops), cache.backbone.fingerprint())
+        self._crops_digest = (
+            digest_of([*self._crops, *self._splices]),
+            cache.backbone.fingerprint(),
+        )
 
     def scorers(self, without: Sequence[str] = ()) -> Scorers:
         """Trains both scorers on all but some sources, or reads them from their checkpoints."""
@@ -112,13 +142,12 @@ class Trainer:
             atomic.write_bytes(path, save({"weights": self._counted.fit(without)}))
         wording = WordingScorer(self._counted.counter, load_file(path)["weights"])
 
-        rows = [row for row, crop in enumerate(self._crops) if crop.text.source not in without]
         schedule = Schedule(
-            self._settings.epochs, 24, learning_rate=1e-3, weight_decay=0.1, seed=self._space.seed
+            self._settings.epochs, 32, learning_rate=1e-3, weight_decay=0.1, seed=self._space.seed
         )
         checkpoint = self._space.file("machine-head", self._crops_digest, without, schedule)
-        crops = [self._crops[row] for row in rows]
-        head = fit_head(crops, [self._states[row] for row in rows], schedule, checkpoint)
+        shares = [share for share in self._shares if share.source not in without]
+        head = fit_head(shares, schedule, checkpoint)
         return Scorers(without, wording, head)
 
     def cross_validate(self) -> CrossValidation:
@@ -143,7 +172,41 @@ class Trainer:
             for example in stratum[:WHOLE_TRIALS]
             if example.has_one_writer and example.words >= examples.JUDGED_WORDS
         ]
-        return CrossValidation(folds, wholes, crops, state_scores)
+        spliced = [
+            _spliced_trial(splice, states, unseen_by)
+            for splice, states in zip(self._splices, self._splice_states, strict=True)
+        ]
+        return CrossValidation(folds, wholes, crops, state_scores, spliced)
+
+    def _all_shares(self) -> list[Share]:
+        shares = []
+        for crop, states in zip(self._crops, self._states, strict=True):
+            shares += shares_of(crop, states)
+        for splice, states in zip(self._splices, self._splice_states, strict=True):
+            shares += shares_of(splice.host, np.delete(states, splice.guest_rows, axis=0))
+            shares += shares_of(splice.guest, states[splice.guest_rows])
+        return shares
+
+
+def _states(cache: StateCache, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    """Returns the views that the head reads, (sentences, 2, width), for each text."""
+    windows = [cache.windower.windows(sentences) for sentences in texts]
+    cache.fill(windows)
+    return [cache.units(each)[:, :2].copy() for each in windows]
+
+
+def _spliced_trial(
+    splice: Splice, states: np.ndarray, unseen_by: Mapping[str, Scorers]
+) -> SplicedTrial:
+    """Scores the host and the guest, each by the fold that has not seen its source."""
+    sources = (splice.host.text.source, splice.guest.text.source)
+    for_host, for_guest = (unseen_by[source] for source in sources)
+    rows = splice.guest_rows
+    scored = for_host.wording.scored(splice.sentences)
+    scored.scores[rows] = for_guest.wording.scored(splice.guest.sentences).scores
+    state_scores = for_host.head.scores(states)
+    state_scores[rows] = for_guest.head.scores(states[rows])
+    return SplicedTrial(sources, WithGuest(scored, rows), state_scores)
 
 
 def _groups(prepared: Sequence[Example], folds: int) -> list[list[str]]:

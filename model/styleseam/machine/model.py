@@ -60,7 +60,7 @@ class MachineModel:
     @classmethod
     def read(cls, weights: Weights) -> "MachineModel":
         def judge(name: str) -> MachineJudge:
-            scorer = SpanScorer(weights.arrays[f"{name}.spans"])
+            scorer = SpanScorer(**weights.under(f"{name}.spans."))
             return MachineJudge(scorer, MachineRecord(**weights.under(f"{name}.record.")))
 
         counter = NgramCounter(weights.config["common"])
@@ -80,7 +80,7 @@ class MachineModel:
         head = {name: array.astype(np.float16) for name, array in vars(self.head).items()}
         weights = weights.with_arrays("head", head)
         for name, judge in (("full", self.full), ("fast", self.fast)):
-            section = Weights({}, {"spans": judge.scorer.weights})
+            section = Weights({}, {}).with_arrays("spans", vars(judge.scorer))
             weights = weights.with_section(name, section.with_arrays("record", vars(judge.record)))
         return weights
 
