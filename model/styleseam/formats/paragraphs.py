@@ -20,6 +20,7 @@ FENCE = re.compile(r"\s*(?:```|~~~)")
 TABLE_ROW = re.compile(r"\S *\t+ *\S.*\t|\|.*\||\S {3,}\S.* {3,}\S")
 MARKUP = re.compile(r"^#{1,6} |[-=_*~]{4}$")
 CODE = re.compile(r"[{}<>=\[\]\\|_]|\w\(|;$", re.MULTILINE)
+BLOCK_END = re.compile(r";\s*\}$")
 LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)")
 
 
@@ -145,4 +146,14 @@ def _reason_not_prose(paragraph: str) -> str | None:
     if re.search(r"[.!?]\W?$", paragraph[-2:]):
         return None
     code_marks = len(CODE.findall(LINK.sub(r"\1", paragraph)))
-    return "code" if code_marks >= words / 3 else None
+    if code_marks >= words / 3 or BLOCK_END.search(paragraph[-9:]) or _is_indented_code(paragraph):
+        return "code"
+    return None
+
+
+def _is_indented_code(paragraph: str) -> bool:
+    """Tells whether lines are nested as a program's are, and a third of them have its marks."""
+    lines = LINE.findall(paragraph)
+    depths = {_indent(line) for line in lines[1:]} - {0}
+    marked = sum(bool(CODE.search(line.rstrip("; "))) for line in lines)
+    return len(depths) >= 2 and marked >= len(lines) / 3

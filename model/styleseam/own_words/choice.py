@@ -19,6 +19,7 @@ from styleseam.formats.document import (
 from styleseam.formats.paragraphs import paragraphs
 from styleseam.formats.units import Split, split_document
 from styleseam.own_words.language import foreign_spans
+from styleseam.own_words.look_alikes import legible
 from styleseam.own_words.quotations import is_long_story, quotation_spans
 from styleseam.own_words.sharing import Words
 
@@ -44,12 +45,14 @@ class OwnWords:
     """A document and the words of it that count.
 
     `pieces` cover the document's blocks, in order. Each has the reason why it is set aside, or None
-    if it counts. `words` are all those of the blocks, for finding what two texts share.
+    if it counts. `words` are all those of the blocks, for finding what two texts share. `legible`
+    is the document's text as a reader sees it, with the same offsets.
     """
 
     document: Document
     pieces: tuple[Marked, ...]
     words: Words = field(compare=False, repr=False)
+    legible: str = field(compare=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -79,7 +82,7 @@ class OwnWords:
     @functools.cached_property
     def blanked(self) -> str:
         """Returns the text with spaces for the words that are set aside, so that offsets hold."""
-        text = self.document.text
+        text = self.legible
         parts = []
         done = 0
         for start, end, reason in self.pieces:
@@ -92,7 +95,7 @@ class OwnWords:
     def prose(self) -> str:
         """The words that count, as one text."""
         if not self.set_aside:
-            return self.document.prose
+            return replace(self.document, text=self.legible).prose
         if not self.counted.any():  # Marks alone are no text.
             return ""
         blocks = (
@@ -131,6 +134,9 @@ class OwnWords:
         """Says why a text has too few words to judge."""
         if self.set_aside:
             return self.why_empty
+        _, passed_over = self.split("sentence")
+        if not_prose := [span for span in passed_over if span.reason in ("code", "table")]:
+            return f"has too little left once this is set aside: {_explanation(not_prose)}"
         return "is too short to judge" if self.document.text.strip() else "is empty"
 
     def split(self, unit: str) -> Split:
@@ -178,10 +184,12 @@ def choose(
     With `whole_novels`, a long story is not searched for quotations. It has too few to move a count
     of all its words, and the search would be most of the cost of that count.
     """
-    words = Words.of(document.text, document.blocks)
-    own = OwnWords(document, tuple((start, end, None) for start, end in document.blocks), words)
+    text = legible(document.text) if english_only else document.text
+    words = Words.of(text, document.blocks)
+    pieces = tuple((start, end, None) for start, end in document.blocks)
+    own = OwnWords(document, pieces, words, text)
     if english_only:
-        own = own.without(foreign_spans(document.text, document.blocks, words), LANGUAGE)
+        own = own.without(foreign_spans(text, document.blocks, words), LANGUAGE)
     if whole_novels and is_long_story(document):
         return own
     if MAY_QUOTE.search(own.blanked):

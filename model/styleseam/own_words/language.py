@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from styleseam.formats.document import Span
+from styleseam.own_words.look_alikes import ZERO_WIDTH_SPACE
 from styleseam.own_words.sharing import Words, is_among
 
 # These are common in English, and seldom words elsewhere.
@@ -131,6 +132,7 @@ def _is_passage(text: str) -> bool:
 
 def _leaning(piece: str) -> float:
     """Returns how much likelier a piece is in some other language than in English, in nats."""
+    piece = piece.replace(ZERO_WIDTH_SPACE, "")
     if piece.count(" ") >= 3 and english_share(piece) >= PLAINLY_ENGLISH:
         return SURELY_ENGLISH
     scores = _identifier().rank(NAME_OR_CODE.sub("", piece))
