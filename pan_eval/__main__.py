@@ -112,7 +112,7 @@ def _show(
 ) -> None:
     """Prints the measures of a task that has one answer for each id, and writes them for TIRA."""
     if missing:
-        log.warning("%d ids have no answer and count as 0.5, such as %s", len(missing), missing[0])
+        log.warning("ids without an answer count as 0.5: %d, such as %s", len(missing), missing[0])
     write_prototext(output, {name: value for name, value in measures.items() if value is not None})
     if as_json:
         click.echo(json.dumps(measures))

@@ -16,6 +16,10 @@ def trials(source, by_machine, mean, count, rng):
     ]
 
 
+def judged(judge, scored):
+    return judge.judge(scored, lambda start, stop: (start, stop), scored.words)
+
+
 def test_the_threshold_is_set_on_the_worst_genre_however_small():
     rng = np.random.default_rng(0)
     careful = trials("careful", False, 0, 100, rng)
@@ -23,7 +27,7 @@ def test_the_threshold_is_set_on_the_worst_genre_however_small():
     judge = calibrate([*careful, *others], [])
 
     def found(group):
-        answers = [judge.judge(trial.scored, lambda start, stop: (start, stop)) for trial in group]
+        answers = [judged(judge, trial.scored) for trial in group]
         return np.mean([answer.verdict == "found" for answer in answers])
 
     assert found(careful) <= WORST_FALSE_ALARMS
@@ -51,7 +55,7 @@ def test_a_passage_counts_for_more_the_further_it_stands_out():
     judge = calibrate(known, spliced)
 
     def places(scored):
-        answer = judge.judge(scored, lambda start, stop: (start, stop))
+        answer = judged(judge, scored)
         return [(passage.start, passage.end) for passage in answer.passages]
 
     assert judge.scorer.passage_weights[1] < 0

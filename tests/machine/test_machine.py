@@ -13,10 +13,21 @@ from styleseam.machine.disguises import unmasked
 from styleseam.machine.scan import Scored, SpanScorer
 from styleseam.segmentation.scan import overlaps
 from styleseam.trunk.encoder import Encoder
+from styleseam.verification.evidence import Evidence
+from styleseam.verification.machines import BOTH_LIKE_A_MACHINE, WaryOfMachines
+from styleseam.verification.style_verifier import REMOTE
 from tests.model.folders import parts_of, saved
 from tests.synthetic import machine_passage, passage
 
 LOOK_ALIKES = str.maketrans("aeopcI", "аеорсІ")
+FUNCTION = """def price_of(items, rate):
+    total = 0
+    for item in items:
+        if item.price is not None and item.price > rate:
+            total += item.price * 2
+    return total
+
+"""
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +107,26 @@ def test_a_disguise_changes_neither_the_answer_nor_the_passage(judge, disguise):
     assert found == disguise(text[seen.start : seen.end])
 
 
+def test_a_disguised_passage_is_weighed_as_a_second_writers_too(judge):
+    def analysis(guest):
+        return judge.analyze(f"{by_person(0)}\n\n{guest}\n\n{by_person(0)}")
+
+    guest = by_machine(0, 25)
+    plain = analysis(guest)
+    assert replace(analysis(guest.translate(LOOK_ALIKES)), text="", passages=()) == replace(
+        plain, text="", passages=()
+    )
+    hidden = analysis(guest.replace("e", "е\u2060"))
+    assert hidden.passed_over == plain.passed_over == ()
+    assert hidden.log10_likelihood_ratio == pytest.approx(plain.log10_likelihood_ratio)
+
+
+def test_both_questions_count_a_texts_words_alike(judge):
+    analysis = judge.analyze(by_machine(0).replace(" the ", " the well-known "))
+    written = sum(passage.words for passage in analysis.machine.passages)
+    assert written == round(analysis.machine.share * sum(each.words for each in analysis.segments))
+
+
 @pytest.mark.parametrize(
     "text", ["A café in Łódź.", "Let α and β be small.", "Это обычный текст", "one\ttwo\r\nthree"]
 )
@@ -109,7 +140,9 @@ def test_ordinary_letters_and_spaces_are_no_disguise(text):
         (by_machine(0, 3), "too short"),
         ("Das ist nicht die Antwort, auf die wir den ganzen Tag gewartet haben. " * 12, "English"),
         ("```\n" + "total = first[0] + second(1);\n" * 40 + "```", "English prose"),
-        ("| one | two | three |\n" * 40, "too short"),
+        ("nav { color: red; display: flex; margin: 0 auto; }\n" * 20, "prose"),
+        (FUNCTION * 8, "set aside: code"),
+        ("| one | two | three |\n" * 40, "set aside: table"),
     ],
 )
 def test_what_is_no_english_prose_is_not_judged(judge, text, cause):
@@ -153,3 +186,10 @@ def test_two_machine_written_texts_are_no_evidence_of_one_hand(tiny_model):
     assert "read like a language model's" in answer.warnings[-1]
     one_person = [passage(901, random.Random(seed), 40) for seed in (0, 1)]
     assert verifier.verify(*one_person).log10_likelihood_ratio > 0
+
+
+@pytest.mark.parametrize("ratio", [0.2, 0.0, -0.1])
+def test_machines_in_an_unknown_genre_are_named_in_place_of_the_genre(ratio):
+    remote = mock.Mock(compare=lambda pairs: [Evidence(ratio, warnings=(REMOTE,))])
+    (evidence,) = WaryOfMachines(remote, lambda side: 0.99).compare([mock.Mock()])
+    assert (evidence.log10_ratio, evidence.warnings) == (min(ratio, 0), (BOTH_LIKE_A_MACHINE,))

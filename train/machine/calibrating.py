@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 
-from styleseam.machine.scan import STEEPNESS, Scored, SpanScorer
+from styleseam.machine.scan import HALF_TRUST, STEEPNESS, Scored, SpanScorer
 from styleseam.machine.verdict import MachineJudge, MachineRecord
 from train.machine.examples import LONG_WORDS
 from train.machine.passages import WithGuest, fit_passage_weights
@@ -24,6 +24,7 @@ WORST_SOURCES = 0.25  # the share of people's sources that carry half of their w
 LEAST_LONG_TEXTS = 300  # by people, without which so rare an alarm cannot be counted
 NEVER = -1000.0  # a logit
 KNOTS = 200
+PASSAGE_TOKENS = 250  # of a usual passage
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,15 @@ def _fit_scorer(trials: Sequence[Trial], spliced: Sequence[WithGuest]) -> SpanSc
     people = [trial.scored for trial in trials if not trial.by_machine]
     passage_weights = fit_passage_weights(spliced, people)
     if passage_weights is None:
-        passage_weights = np.array([weights[0] + weights[1], 0, weights[2] / 2 + weights[3]])
+        passage_weights = _without_contrast(weights)
     return SpanScorer(weights, passage_weights)
+
+
+def _without_contrast(weights: np.ndarray) -> np.ndarray:
+    """Returns passages' weights that weigh a passage of usual length as if it were a whole text."""
+    slope_by_trust, slope, offset_by_trust, offset = weights
+    trust = PASSAGE_TOKENS / (PASSAGE_TOKENS + HALF_TRUST)
+    return np.array([slope_by_trust + slope / trust, 0, offset + offset_by_trust * trust])
 
 
 def _with_shared_alarms(scorer: SpanScorer, people: Sequence[Trial]) -> SpanScorer:

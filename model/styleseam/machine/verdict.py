@@ -57,15 +57,18 @@ class MachineJudge:
     scorer: SpanScorer
     record: MachineRecord
 
-    def judge(self, text: Scored, locate: Locate) -> MachineText:
-        """Gives the verdict on a text, with the passages that it rests on."""
+    def judge(self, text: Scored, locate: Locate, sizes: np.ndarray) -> MachineText:
+        """Gives the verdict on a text, with the passages that it rests on.
+
+        `sizes` are its sentences' words, as the other questions count them.
+        """
         suspects = self.scorer.suspects(text)
         first = next(suspects)
         found = _joined(self._found(itertools.chain([first], suspects)))
         passages = []
         for suspect in found:
             start, end = locate(suspect.start, suspect.stop)
-            words = int(text.words[suspect.start : suspect.stop].sum())
+            words = int(sizes[suspect.start : suspect.stop].sum())
             ratio = self.record.log10_ratio(suspect.evidence)
             passages.append(MachinePassage(start, end, words, ratio))
         overall_rate, worst_rate = self.record.false_alarm_rates.tolist()
@@ -73,7 +76,7 @@ class MachineJudge:
             verdict=self.record.verdict(first.evidence),
             log10_likelihood_ratio=self.record.log10_ratio(first.evidence),
             passages=tuple(passages),
-            share=sum(passage.words for passage in passages) / int(text.words.sum()),
+            share=sum(passage.words for passage in passages) / int(sizes.sum()),
             false_alarm_rate=overall_rate,
             worst_false_alarm_rate=worst_rate,
             misleading_rate=self.record.misleading_rate(first.evidence),

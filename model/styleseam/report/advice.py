@@ -5,11 +5,13 @@ from styleseam.machine.result import MachineText
 from styleseam.report.findings import frequency
 from styleseam.segmentation.analysis import Analysis
 from styleseam.verdicts import FOUND, INCONCLUSIVE, NOT_JUDGED
+from styleseam.verification.machines import BOTH_LIKE_A_MACHINE
 from styleseam.verification.result import Verification
 from styleseam.verification.style_verifier import REMOTE
 
 SHORT_WORDS = 300  # under this, length is the likeliest cause of an open answer
 WHOLE = 0.9  # the share of a text from which all of it is said to read like a machine's
+ENOUGH_BY_DEFAULT = 1  # in log10; the default settings find any passage that is so unlike
 NOT_PROOF = "This comes from the writing alone. It is evidence, never proof."
 WEAK = "Weak evidence often arises by chance, so do not act on it alone."
 ASK = "Ask the writer for drafts or notes, and talk the text through with them."
@@ -45,7 +47,9 @@ def on_known_writer(result: Verification) -> list[str]:
     if finding.answer == NO:
         lines.append("A different kind of writing, or an editor's help, also changes a style.")
     elif finding.answer == INCONCLUSIVE:
-        if REMOTE in result.warnings:
+        if BOTH_LIKE_A_MACHINE in result.warnings:
+            lines.append("Both sides read like a machine's (AI), and all such texts are alike.")
+        elif REMOTE in result.warnings:
             lines.append("In writing of this unfamiliar kind, strangers look alike too.")
         elif min(result.words) < SHORT_WORDS:
             lines.append("So few words show too little of anyone's habits.")
@@ -66,6 +70,8 @@ def _on_second_writer(finding: Finding, analysis: Analysis) -> list[str]:
         return ["This does not say who: work done wholly by someone else looks the same."]
     if analysis.verdict == FOUND:
         return ["A passage is marked only because the settings ask for every hint."]
+    if (analysis.log10_likelihood_ratio or 0) >= ENOUGH_BY_DEFAULT:
+        return ["The style varies, but not enough for the prior or sensitivity that you chose."]
     words = sum(segment.words for segment in analysis.segments)
     if words < SHORT_WORDS:
         return [f"With {words:,} words, there is little to compare one part with."]
@@ -127,6 +133,8 @@ def next_step_for(result: Verification) -> str:
     more = "add more of the known writer's texts, of the same kind as this one"
     if not result.reference_writers:
         more += ", and texts of that kind by ten or more other people (--reference)"
+    if finding.answer == INCONCLUSIVE and BOTH_LIKE_A_MACHINE in result.warnings:
+        return "Draw no conclusion. Check each text by itself for a machine (analyze)."
     if finding.answer == INCONCLUSIVE:
         return f"Draw no conclusion. To help settle it, {more}."
     if finding.answer == NO:

@@ -53,7 +53,9 @@ def _machine(analysis: Analysis) -> list[str]:
     for passage in passages:
         opening = wording.opening(analysis.text[passage.start : passage.end])
         lines.append(f"    {_place(analysis.text, passage, passage.words)}: {opening}")
-    about = " ".join(advice.about_machines(analysis.machine))
+    about = " ".join(
+        line for line in advice.about_machines(analysis.machine) if line != advice.AT_RISK
+    )
     return [*lines, *findings.wrapped(f"About this test: {about}")]
 
 

@@ -27,7 +27,7 @@ def for_terminal(result: Verification) -> str:
         lines += [f"  {sentence}" for _, sentence in listing.habits]
     lines.append("")
     if result.judged:
-        lines.append(f"log10 likelihood ratio: {result.log10_likelihood_ratio:+.2f}.")
+        lines.append(f"log10 likelihood ratio: {result.log10_likelihood_ratio:+z.2f}.")
     return "\n".join([*lines, advice.NOT_PROOF])
 
 

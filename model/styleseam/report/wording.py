@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from styleseam.finding import NO, NO_EVIDENCE, YES, strength
 from styleseam.formats.document import PassedOver
+from styleseam.machine.disguises import INVISIBLE
 from styleseam.own_words.choice import EXPLANATIONS
 from styleseam.segmentation.analysis import (
     KNOWN,
@@ -158,7 +159,7 @@ def percent(probability: float) -> str:
 
 def opening(text: str) -> str:
     """Returns the first few words of a text, on one line."""
-    words = " ".join(text[: 20 * OPENING].split())
+    words = " ".join(INVISIBLE.sub("", text[: 20 * OPENING]).split())
     return words if len(words) <= OPENING else words[:OPENING] + "..."
 
 

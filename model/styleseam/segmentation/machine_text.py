@@ -43,7 +43,7 @@ class MachineQuestion:
             return mask.to_disguised(*span) if mask else span
 
         scored, judge = self._weigh(plain.prose, state_scores)
-        return judge.judge(scored, locate)
+        return judge.judge(scored, locate, np.diff(plain.words))
 
     def probability(self, texts: Sequence[OwnWords]) -> float | None:
         """Returns the chance, at even odds, that a machine wrote all of these texts.
