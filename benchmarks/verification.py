@@ -178,4 +178,4 @@ def _by_genre(cases: Cases, ratios: np.ndarray) -> list[str]:
 
 def _spread(verifier: Verifier, pairs: Sequence[tuple]) -> list[object]:
     ratios = np.array([result.log10_likelihood_ratio for result in verifier.verify_many(pairs)])
-    return [len(ratios), (ratios > 0).sum(), f"{np.median(ratios):+.2f}", f"{ratios.max():+.2f}"]
+    return [len(ratios), (ratios > 0).sum(), f"{np.median(ratios):+z.2f}", f"{ratios.max():+z.2f}"]

@@ -4,6 +4,7 @@ import itertools
 import json
 import random
 import shutil
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -93,10 +94,8 @@ def test_a_released_index_knows_a_repeat_that_it_enrolled_with_its_quotations(re
     choose = own_words.choose
 
     def every_word(document):
-        own = choose(document)
-        return type(own)(
-            document, tuple((start, end, None) for start, end in document.blocks), own.words
-        )
+        pieces = tuple((start, end, None) for start, end in document.blocks)
+        return replace(choose(document), pieces=pieces)
 
     with mock.patch.object(own_words, "choose", every_word):
         path = released(texts)

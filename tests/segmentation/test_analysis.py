@@ -163,7 +163,7 @@ def test_reasons_mark_what_they_name(full):
 
 @MODES
 def test_short_and_foreign_texts_get_no_verdict(full, fast):
-    for text in ("", "Far too short. Really."):
+    for text, cause in (("", "is empty"), ("Far too short. Really.", "too short")):
         short = full.analyze(text, fast=fast)
         assert (short.verdict, len(short.segments), short.probability, short.authors_range) == (
             "not judged",
@@ -171,7 +171,7 @@ def test_short_and_foreign_texts_get_no_verdict(full, fast):
             None,
             None,
         )
-        assert "too short" in short.warnings[-1]
+        assert cause in short.warnings[-1]
     foreign = full.analyze("Der Hafen lag still im Morgenlicht, als er kam. " * 8, fast=fast)
     assert foreign.verdict == "not judged"
     assert "English" in foreign.warnings[0]

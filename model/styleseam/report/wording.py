@@ -1,12 +1,12 @@
 """Words that several reports share."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from styleseam.finding import NO, NO_EVIDENCE, YES, strength
 from styleseam.formats.document import PassedOver
-from styleseam.machine.disguises import INVISIBLE
 from styleseam.own_words.choice import EXPLANATIONS
 from styleseam.segmentation.analysis import (
     KNOWN,
@@ -159,7 +159,8 @@ def percent(probability: float) -> str:
 
 def opening(text: str) -> str:
     """Returns the first few words of a text, on one line."""
-    words = " ".join(INVISIBLE.sub("", text[: 20 * OPENING]).split())
+    visible = (each for each in text[: 20 * OPENING] if unicodedata.category(each) != "Cf")
+    words = " ".join("".join(visible).split())
     return words if len(words) <= OPENING else words[:OPENING] + "..."
 
 
