@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 from click.testing import CliRunner
+from threadpoolctl import threadpool_limits
 
 from styleseam import ChangeDetector, Verifier
 from styleseam.trunk.backbone import pin
@@ -20,6 +21,13 @@ def own_environment(tmp_path_factory):
         patch.setenv("STYLESEAM_CACHE", str(tmp_path_factory.mktemp("graphs")))
         patch.delenv("TIRA_INPUT_DATASET", raising=False)
         patch.delenv("TIRA_OUTPUT_DIR", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """The workers fill the cores already, and BLAS's threads would spin while they wait."""
+    with threadpool_limits(1, "blas"):
         yield
 
 
