@@ -13,12 +13,14 @@ from benchmarks.cases import unseen_writers
 from styleseam import Comparison, atomic, compare
 from styleseam.comparison.settings import DISTANCES, MOST_TEXTS
 from styleseam.comparison.structure import members
+from styleseam.own_words.language import english_share
 from train.card import table
 from train.corpus.writers import Writer, by_genre, prolific, read_genres
 
 WRITERS = 8  # in each corpus
 TEXTS = 4  # by each writer, at most
 DRAWS = 5  # corpora of each genre
+LEAST_ENGLISH = 0.1
 POSTS = 60_000
 BANDS = {"Under 50%": (0, 0.5), "50-69%": (0.5, 0.7), "70% or more": (0.7, 2)}
 TIMED = ("cosine", "burrows", "style")  # the other two cost what Burrows's Delta does
@@ -54,7 +56,9 @@ def grouping(bench: Bench) -> str:
 def cost(bench: Bench) -> str:
     """Times `compare` with the page and every file written, on runs of bloggers' posts."""
     posts = (post for writer in read_genres([bench.corpus("blog1000")]) for post in writer.passages)
-    words = " ".join(itertools.islice(posts, POSTS)).split()
+    # The style distance would leave out a text in another language.
+    english = (post for post in posts if english_share(post) >= LEAST_ENGLISH)
+    words = " ".join(itertools.islice(english, POSTS)).split()
     out = bench.space.output / "out"
     options = ["--html", out / "page.html", "-o", out, "--threads", bench.space.threads]
     rows = []
